@@ -2,7 +2,8 @@
 
 use core::fmt;
 
-use crate::{Bounds, Skeleton, v1};
+use crate::format::Tracks;
+use crate::{Bounds, Skeleton};
 
 /// A name for moments in clips, such as a footstep. Generated code has a constant for each, in
 /// `events`, which a `match` can use. Events with the same name are equal.
@@ -22,51 +23,59 @@ impl<'a> Event<'a> {
 /// One animation of a whole skeleton. It holds no playback state, so any number of characters
 /// share it.
 pub struct Clip<'a> {
-    pub(crate) data: v1::Clip<'a>,
+    pub(crate) name: &'a str,
+    pub(crate) skeleton: u32,
+    pub(crate) duration: f32,
+    pub(crate) looping: bool,
+    pub(crate) additive: bool,
+    pub(crate) bounds: Bounds,
+    /// In order of time.
+    pub(crate) events: &'a [(f32, Event<'a>)],
+    pub(crate) tracks: Tracks<'a>,
 }
 
 impl<'a> Clip<'a> {
     /// Its name, from the file or the manifest.
     #[must_use]
     pub const fn name(&self) -> &'a str {
-        self.data.name
+        self.name
     }
 
     /// Its length in seconds; 0 for a single pose.
     #[must_use]
     pub const fn duration(&self) -> f32 {
-        self.data.duration
+        self.duration
     }
 
     /// Whether a player repeats it by default. True unless the manifest says `loop = false`.
     #[must_use]
     pub const fn is_looping(&self) -> bool {
-        self.data.looping
+        self.looping
     }
 
     /// Whether it holds differences from a reference pose, which layering adds to a pose.
     #[must_use]
     pub const fn is_additive(&self) -> bool {
-        self.data.additive
+        self.additive
     }
 
     /// A box in model space that holds every skinned vertex while this clip plays alone.
     #[must_use]
     pub const fn bounds(&self) -> Bounds {
-        Bounds { min: self.data.bounds[0], max: self.data.bounds[1] }
+        self.bounds
     }
 
     /// Its events with their times in seconds, earliest first. A [`Playhead`](crate::Playhead)
     /// fires them.
     pub fn events(&self) -> impl ExactSizeIterator<Item = (f32, Event<'a>)> + Clone + use<'a> {
-        self.data.events.iter().copied()
+        self.events.iter().copied()
     }
 
     /// Whether it was made for a skeleton with these joints and parents, at this scale and with
     /// this up axis.
     #[must_use]
     pub const fn fits(&self, skeleton: &Skeleton<'_>) -> bool {
-        self.data.skeleton == skeleton.data.id
+        self.skeleton == skeleton.id
     }
 
     /// `time` wrapped into the clip, negative times too. 0 if the clip has no length, or `time` is

@@ -32,11 +32,11 @@ compile_error!("skin-runtime reads packed little-endian data, and this target is
 mod bone;
 mod bounds;
 mod clip;
+mod format;
 mod mask;
 mod material;
 mod mesh;
 mod model;
-mod packed;
 mod play;
 mod pose;
 mod root_motion;
@@ -48,8 +48,6 @@ mod vertex;
 
 #[doc(hidden)]
 pub mod internal;
-#[doc(hidden)]
-pub mod v1;
 #[cfg(feature = "wgpu-31")]
 #[path = "gpu/mod.rs"]
 pub mod wgpu_31;
@@ -57,6 +55,8 @@ pub mod wgpu_31;
 pub use bone::{BoneMatrix, DualQuatBone};
 pub use bounds::Bounds;
 pub use clip::{Clip, Event};
+#[doc(hidden)]
+pub use format::{v1, v2};
 pub use mask::Mask;
 pub use material::{Material, Texture};
 pub use mesh::{Indices, Mesh, Submesh};
@@ -90,6 +90,7 @@ pub(crate) use pod;
 #[macro_export]
 macro_rules! require_format {
     (1) => {};
+    (2) => {};
     ($newer:literal) => {
         ::core::compile_error!(::core::concat!(
             "this file was generated in format ",

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use fearless_simd::{f32x8, mask32x8, prelude::*, u32x8};
 
-use crate::packed::LANES;
+use crate::format::LANES;
 use crate::simd::unit;
 use crate::skeleton::check_len;
 use crate::{Joint, Skeleton};
@@ -103,7 +103,7 @@ impl<'a> Mask<'a> {
             Shape::Subtree(root) => span([root.index()].into_iter()),
             Shape::Subtrees(roots) => span(roots.iter().map(|root| root.index())),
             Shape::Weights(weights) => {
-                let pairs = weights.iter().zip(skeleton.data.joints).enumerate();
+                let pairs = weights.iter().zip(skeleton.joints).enumerate();
                 let rises =
                     pairs.filter(|(_, (own, joint))| **own > unit(weights[joint.parent as usize]));
                 span(rises.map(|(index, _)| index))
@@ -145,7 +145,7 @@ impl<'a> Mask<'a> {
         if let Shape::Weights(weights) = self.shape {
             check_len("mask weights", weights.len(), skeleton.joint_count());
         }
-        self.check_joints(skeleton.data.id);
+        self.check_joints(skeleton.id);
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use core::fmt;
 use core::ops::Range;
 
 use crate::vertex::MorphDelta;
-use crate::{Influences, Material, Vertex, v1};
+use crate::{Influences, Material, Vertex};
 
 /// A mesh's triangles: three indices each, anticlockwise from outside.
 #[derive(Clone, Copy, Debug)]
@@ -76,7 +76,26 @@ impl<'a> Submesh<'a> {
 ///
 /// Each optional stream has an entry for every vertex.
 pub struct Mesh<'a> {
-    pub(crate) data: v1::Mesh<'a>,
+    pub(crate) name: &'a str,
+    pub(crate) bone_count: u32,
+    /// How many morphs the skeleton has, over all meshes.
+    pub(crate) morph_count: u32,
+    /// `Vertex`.
+    pub(crate) vertices: &'a [u32],
+    pub(crate) indices: Indices<'a>,
+    pub(crate) submeshes: &'a [Submesh<'a>],
+    /// Optional `Influences`.
+    pub(crate) extra_influences: &'a [u32],
+    /// Optional `[u16; 4]`.
+    pub(crate) colors: &'a [u32],
+    /// Optional `[f32; 2]`.
+    pub(crate) second_uvs: &'a [u32],
+    /// Optional `[f32; 4]`.
+    pub(crate) tangents: &'a [u32],
+    /// Optional: where each vertex's run in `morph_deltas` starts, then where the last one ends.
+    pub(crate) morph_starts: &'a [u32],
+    /// `MorphDelta`.
+    pub(crate) morph_deltas: &'a [u32],
 }
 
 fn optional<T: bytemuck::Pod>(words: &[u32]) -> Option<&[T]> {
@@ -87,62 +106,62 @@ impl<'a> Mesh<'a> {
     /// Its name in the file.
     #[must_use]
     pub const fn name(&self) -> &'a str {
-        self.data.name
+        self.name
     }
 
     /// How many vertices it has.
     #[must_use]
     pub const fn vertex_count(&self) -> usize {
-        size_of_val(self.data.vertices) / size_of::<Vertex>()
+        size_of_val(self.vertices) / size_of::<Vertex>()
     }
 
     /// Its vertices, in the order that its triangles first use them.
     #[must_use]
     pub fn vertices(&self) -> &'a [Vertex] {
-        bytemuck::cast_slice(self.data.vertices)
+        bytemuck::cast_slice(self.vertices)
     }
 
     /// Its triangles, ordered for the GPU's vertex cache.
     #[must_use]
     pub const fn indices(&self) -> Indices<'a> {
-        self.data.indices
+        self.indices
     }
 
     /// One for each material; at least one.
     #[must_use]
     pub const fn submeshes(&self) -> &'a [Submesh<'a>] {
-        self.data.submeshes
+        self.submeshes
     }
 
     /// The fifth to eighth bones, if four would break the error budget.
     #[must_use]
     pub fn extra_influences(&self) -> Option<&'a [Influences]> {
-        optional(self.data.extra_influences)
+        optional(self.extra_influences)
     }
 
     /// Vertex colours: linear RGBA in 65,535ths.
     #[must_use]
     pub fn colors(&self) -> Option<&'a [[u16; 4]]> {
-        optional(self.data.colors)
+        optional(self.colors)
     }
 
     /// The second UV set, with V pointing down.
     #[must_use]
     pub fn second_uvs(&self) -> Option<&'a [[f32; 2]]> {
-        optional(self.data.second_uvs)
+        optional(self.second_uvs)
     }
 
     /// MikkTSpace tangents, if they were asked for and the mesh has UVs. The bitangent is
     /// `cross(normal, xyz) * w`, and points up the image, as glTF and Blender have it.
     #[must_use]
     pub fn tangents(&self) -> Option<&'a [[f32; 4]]> {
-        optional(self.data.tangents)
+        optional(self.tangents)
     }
 
     /// Whether any morph target moves it.
     #[must_use]
     pub const fn has_morphs(&self) -> bool {
-        !self.data.morph_starts.is_empty()
+        !self.morph_starts.is_empty()
     }
 
     /// What the morphs add to one vertex, for a renderer that morphs it itself. Empty if none moves it.
@@ -157,8 +176,8 @@ impl<'a> Mesh<'a> {
         if !self.has_morphs() {
             return &[];
         }
-        let starts = self.data.morph_starts;
-        let deltas: &[MorphDelta] = bytemuck::cast_slice(self.data.morph_deltas);
+        let starts = self.morph_starts;
+        let deltas: &[MorphDelta] = bytemuck::cast_slice(self.morph_deltas);
         &deltas[starts[vertex] as usize..starts[vertex + 1] as usize]
     }
 }

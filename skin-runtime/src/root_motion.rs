@@ -3,7 +3,6 @@
 use glam::{Quat, Vec3};
 
 use crate::Clip;
-use crate::packed::{Header, curve_at};
 
 /// How far a character moves and turns over some time. [`Transform::advance`](crate::Transform::advance)
 /// applies it to a placement.
@@ -91,9 +90,9 @@ impl RootMotion {
 
     /// From the start of a clip that has root motion.
     fn until(clip: &Clip<'_>, time: f32) -> Self {
-        let header = Header::of(clip.data.words);
-        let [_, x, y, z, yaw] = curve_at(clip.data.words, header.root_at, header.root_count, time);
-        let up = Vec3::AXES[header.root_joint_and_up as usize % 4];
+        let root = clip.tracks.root();
+        let [_, x, y, z, yaw] = root.curve.map_or([0.0; 5], |curve| curve.at(time));
+        let up = Vec3::AXES[root.up];
         Self { translation: Vec3::new(x, y, z), turn: up * yaw }
     }
 }
@@ -111,11 +110,11 @@ impl Clip<'_> {
     }
 
     pub(crate) fn has_root_motion(&self) -> bool {
-        Header::of(self.data.words).root_count != 0
+        self.tracks.root().curve.is_some()
     }
 
     /// The joint whose mask weight says how much of this clip's motion counts.
     pub(crate) fn root_joint(&self) -> usize {
-        Header::of(self.data.words).root_joint_and_up as usize / 4
+        self.tracks.root().joint
     }
 }

@@ -2,7 +2,8 @@
 
 use core::fmt;
 
-use crate::{BoneMatrix, Bounds, v1};
+use crate::format::Tracks;
+use crate::{BoneMatrix, Bounds};
 
 /// One joint of a [`Skeleton`]. Generated code has a constant for each, in `joints`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -68,28 +69,41 @@ pub struct MorphDef<'a> {
 /// Skeletons with the same joint names and parents, converted with the same scale and up axis, share
 /// clips, joints and masks. They do not share bone matrices: a mesh takes those of its own skeleton.
 pub struct Skeleton<'a> {
-    pub(crate) data: v1::Skeleton<'a>,
+    /// A hash of the joints' names and parents, the scale and the up axis.
+    pub(crate) id: u32,
+    /// The index of the axis that points up.
+    pub(crate) up: u8,
+    pub(crate) joints: &'a [JointDef<'a>],
+    pub(crate) morphs: &'a [MorphDef<'a>],
+    /// The rest pose, packed as a clip.
+    pub(crate) rest: Tracks<'a>,
+    /// A `BoneMatrix` for each bone. The first bones are the joints, in order.
+    pub(crate) inverse_binds: &'a [u32],
+    /// For each further bone, its joint; `u32::MAX` for one that stands still.
+    pub(crate) extra_bones: &'a [u32],
+    /// For each bone, the centre and half size of its vertices' box; negative if it has none.
+    pub(crate) boxes: &'a [u32],
 }
 
 impl<'a> Skeleton<'a> {
     /// How many joints it has; at least one.
     #[must_use]
     pub const fn joint_count(&self) -> usize {
-        self.data.joints.len()
+        self.joints.len()
     }
 
     /// How many bone matrices a pose gives. The first are the joints', in order. More follow where
     /// two meshes bind one joint differently, or some vertices follow no joint.
     #[must_use]
     pub const fn bone_count(&self) -> usize {
-        self.data.joints.len() + self.data.extra_bones.len()
+        self.joints.len() + self.extra_bones.len()
     }
 
     /// The unit vector that points up in model space.
     #[must_use]
     pub const fn up(&self) -> [f32; 3] {
         let mut up = [0.0; 3];
-        up[self.data.up as usize] = 1.0;
+        up[self.up as usize] = 1.0;
         up
     }
 
@@ -101,7 +115,7 @@ impl<'a> Skeleton<'a> {
     /// The first joint with exactly this name.
     #[must_use]
     pub fn joint(&self, name: &str) -> Option<Joint> {
-        self.data.joints.iter().position(|joint| joint.name == name).map(|i| self.joint_at(i))
+        self.joints.iter().position(|joint| joint.name == name).map(|i| self.joint_at(i))
     }
 
     /// A joint's name, as the file has it.
@@ -111,7 +125,7 @@ impl<'a> Skeleton<'a> {
     #[must_use]
     #[track_caller]
     pub fn joint_name(&self, joint: Joint) -> &'a str {
-        self.data.joints[self.index_of(joint)].name
+        self.joints[self.index_of(joint)].name
     }
 
     /// A joint's parent; `None` for a root.
@@ -126,7 +140,7 @@ impl<'a> Skeleton<'a> {
 
     /// Every morph target of the model's meshes, with its name.
     pub fn morphs(&self) -> impl ExactSizeIterator<Item = (Morph, &'a str)> + Clone {
-        let morphs = self.data.morphs.iter().enumerate();
+        let morphs = self.morphs.iter().enumerate();
         morphs.map(|(index, morph)| (Morph { id: morph.id, index: index as u32 }, morph.name))
     }
 
@@ -147,7 +161,7 @@ impl<'a> Skeleton<'a> {
     #[track_caller]
     pub fn bounds(&self, bones: &[BoneMatrix]) -> Bounds {
         check_len("bone matrices", bones.len(), self.bone_count());
-        let boxes: &[[[f32; 3]; 2]] = bytemuck::cast_slice(self.data.boxes);
+        let boxes: &[[[f32; 3]; 2]] = bytemuck::cast_slice(self.boxes);
         let moved = bones
             .iter()
             .zip(boxes)
@@ -156,15 +170,15 @@ impl<'a> Skeleton<'a> {
     }
 
     pub(crate) fn inverse_binds(&self) -> &'a [BoneMatrix] {
-        bytemuck::cast_slice(self.data.inverse_binds)
+        bytemuck::cast_slice(self.inverse_binds)
     }
 
     pub(crate) fn joint_at(&self, index: usize) -> Joint {
-        Joint { skeleton: self.data.id, index: index as u16, end: self.data.joints[index].end }
+        Joint { skeleton: self.id, index: index as u16, end: self.joints[index].end }
     }
 
     pub(crate) fn parent_of(&self, index: usize) -> Option<usize> {
-        Some(usize::from(self.data.joints[index].parent)).filter(|&parent| parent != index)
+        Some(usize::from(self.joints[index].parent)).filter(|&parent| parent != index)
     }
 
     /// `index`, then its parent, and so on to its root.
@@ -174,13 +188,13 @@ impl<'a> Skeleton<'a> {
 
     #[track_caller]
     pub(crate) fn index_of(&self, joint: Joint) -> usize {
-        assert!(joint.skeleton == self.data.id, "joint {} is from another skeleton", joint.index);
+        assert!(joint.skeleton == self.id, "joint {} is from another skeleton", joint.index);
         joint.index()
     }
 
     /// Where this model keeps `morph`, which may be another model's name for it.
     pub(crate) fn find_morph(&self, morph: Morph) -> Option<usize> {
-        let morphs = self.data.morphs;
+        let morphs = self.morphs;
         let as_expected = morphs.get(morph.index()).is_some_and(|found| found.id == morph.id);
         if as_expected { Some(morph.index()) } else { morphs.iter().position(|m| m.id == morph.id) }
     }

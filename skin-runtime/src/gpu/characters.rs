@@ -121,7 +121,7 @@ impl Characters {
             chunks: Vec::new(),
             chunk_len: most,
             len: 0,
-            skeleton: skeleton.data.id,
+            skeleton: skeleton.id,
             staging: Vec::new(),
             pushed: 0,
             pairings: Mutex::default(),
@@ -148,7 +148,7 @@ impl Characters {
     #[track_caller]
     pub fn push(&mut self, pose: &Pose<'_>, placement: impl Into<BoneMatrix>) {
         assert!(
-            pose.skeleton().data.id == self.skeleton,
+            pose.skeleton().id == self.skeleton,
             "the pose is for another skeleton than these characters"
         );
         check_len("bone matrices", pose.skeleton().bone_count(), self.record.bones);

@@ -58,7 +58,7 @@ impl GpuMesh {
     #[track_caller]
     pub fn new(skinning: &Skinning, mesh: &Mesh<'_>) -> Self {
         let name = mesh.name();
-        let (vertices, indices) = (bytemuck::must_cast_slice(mesh.data.vertices), mesh.indices());
+        let (vertices, indices) = (bytemuck::must_cast_slice(mesh.vertices), mesh.indices());
         let bytes = vertices.len().max(indices.as_bytes().len()) as u64;
         let limit = skinning.device.limits().max_buffer_size;
         assert!(
@@ -77,8 +77,8 @@ impl GpuMesh {
         usage.set(wgpu::BufferUsages::STORAGE, skinning.has_compute());
         let parts = Parts {
             name: name.into(),
-            bone_count: mesh.data.bone_count as usize,
-            morph_count: mesh.has_morphs().then_some(mesh.data.morph_count as usize),
+            bone_count: mesh.bone_count as usize,
+            morph_count: mesh.has_morphs().then_some(mesh.morph_count as usize),
             vertex_count: mesh.vertex_count(),
             vertices: skinning.buffer(name, usage, vertices),
             indices: skinning.buffer(name, wgpu::BufferUsages::INDEX, indices.as_bytes()),
@@ -126,18 +126,18 @@ fn pack_streams(mesh: &Mesh<'_>) -> (Vec<Texel>, Places) {
         if words.is_empty() { ABSENT } else { start as u32 }
     };
     // Two whole texels a delta, so that a morph at weight 0 costs one read.
-    let deltas: &[MorphDelta] = bytemuck::cast_slice(mesh.data.morph_deltas);
+    let deltas: &[MorphDelta] = bytemuck::cast_slice(mesh.morph_deltas);
     let deltas = deltas.iter().flat_map(|delta| {
         let ([x, y, z], [nx, ny, nz]) =
             (delta.position.map(f32::to_bits), delta.normal.map(f32::to_bits));
         [x, y, z, delta.morph, nx, ny, nz, 0]
     });
     let places = Places {
-        extra_influences: append(mesh.data.extra_influences),
-        tangents: append(mesh.data.tangents),
-        colors: append(mesh.data.colors),
-        second_uvs: append(mesh.data.second_uvs),
-        morph_starts: append(mesh.data.morph_starts),
+        extra_influences: append(mesh.extra_influences),
+        tangents: append(mesh.tangents),
+        colors: append(mesh.colors),
+        second_uvs: append(mesh.second_uvs),
+        morph_starts: append(mesh.morph_starts),
         morph_deltas: append(&deltas.collect::<Vec<_>>()),
     };
     (texels, places)

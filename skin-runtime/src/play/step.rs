@@ -24,7 +24,7 @@ impl<'a> Span<'a> {
     }
 
     fn events(self) -> impl Iterator<Item = Event<'a>> {
-        let events = self.clip.data.events;
+        let events = self.clip.events;
         let last = if events.is_empty() { 0 } else { self.laps.unsigned_abs() };
         // Negating times turns a backward span into a forward one.
         let sign = if self.backwards { -1.0 } else { 1.0 };

@@ -5,7 +5,7 @@ use fearless_simd::{dispatch, f32x4, f32x8, f32x16, prelude::*, u32x4, u32x16};
 use super::mix::load;
 use super::storage::Group;
 use super::{Pose, Storage, View};
-use crate::packed::LANES;
+use crate::format::LANES;
 use crate::simd::{spread, transpose};
 use crate::skeleton::{JointDef, check_len};
 use crate::{BoneMatrix, DualQuatBone};
@@ -48,7 +48,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
 impl View<'_, '_> {
     fn fk<const BIND: bool>(&self, out: &mut [BoneMatrix]) {
         dispatch!(self.state.level, simd => {
-            if self.state.skeleton.data.extra_bones.is_empty() {
+            if self.state.skeleton.extra_bones.is_empty() {
                 self.chain::<_, BIND>(simd, out);
             } else {
                 self.chain::<_, false>(simd, out);
@@ -62,7 +62,7 @@ impl View<'_, '_> {
     /// Parents come first, so one forward loop does it.
     #[inline(always)]
     fn chain<S: Simd, const BIND: bool>(&self, simd: S, out: &mut [BoneMatrix]) {
-        let joints = self.state.skeleton.data.joints;
+        let joints = self.state.skeleton.joints;
         let mut walk = Walk::<S, BIND> {
             joints,
             inverse_binds: &self.state.skeleton.inverse_binds()[..joints.len()],
@@ -86,7 +86,7 @@ impl View<'_, '_> {
     fn bind_with_extras<S: Simd>(&self, simd: S, out: &mut [BoneMatrix]) {
         let skeleton = self.state.skeleton;
         let (joints, extras) = out.split_at_mut(skeleton.joint_count());
-        for (extra, &joint) in extras.iter_mut().zip(skeleton.data.extra_bones) {
+        for (extra, &joint) in extras.iter_mut().zip(skeleton.extra_bones) {
             *extra = joints.get(joint as usize).copied().unwrap_or_default();
         }
         for (bone, inverse_bind) in out.iter_mut().zip(skeleton.inverse_binds()) {

@@ -4,7 +4,7 @@ use glam::{Affine3A, Mat3A, Quat, Vec3A};
 
 use super::storage::Row;
 use super::{Pose, Storage, View, ViewMut};
-use crate::packed::LANES;
+use crate::format::LANES;
 use crate::{BoneMatrix, Joint, Transform};
 
 impl<S: Storage + ?Sized> Pose<'_, S> {

@@ -2,12 +2,11 @@
 
 use fearless_simd::{dispatch, f32x8, prelude::*};
 
-use super::decode::Moment;
 use super::mix::{self, load};
 use super::model_space::Tops;
 use super::storage::Group;
 use super::{Pose, Storage, ViewMut};
-use crate::packed::Channel;
+use crate::format::{Channel, Moment};
 use crate::simd::unit;
 use crate::{Clip, Mask};
 
@@ -68,10 +67,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     #[track_caller]
     pub fn blend(&mut self, other: &Pose<'_>, mask: &Mask<'_>, weight: f32) {
         let skeleton = self.skeleton();
-        assert!(
-            other.skeleton().data.id == skeleton.data.id,
-            "the poses are for different skeletons"
-        );
+        assert!(other.skeleton().id == skeleton.id, "the poses are for different skeletons");
         mask.check_fits(skeleton);
         self.view_mut().blend(other, Share::alone(mask, weight));
     }
@@ -86,7 +82,7 @@ impl ViewMut<'_, '_> {
         if share.weight <= 0.0 {
             return;
         }
-        let moment = Moment::new(clip.data.words, clip.clamp(time));
+        let moment = Moment::new(clip.tracks.words(), clip.clamp(time));
         self.state.sheared |= moment.is_sheared();
         let (level, shear) = (self.state.level, self.state.sheared);
         if clip.is_additive() {

@@ -1,7 +1,6 @@
 //! A skeleton's local transforms at one moment, and what can be done to them.
 
 mod aim;
-mod decode;
 mod fk;
 mod joint;
 mod layer;
@@ -77,7 +76,7 @@ impl<'a, S: Storage> Pose<'a, S> {
     pub(crate) fn at_rest(skeleton: &'a Skeleton<'a>, storage: S) -> Self {
         let (groups, weights) = storage.parts();
         check_len("joint groups", groups.len(), crate::v1::groups(skeleton.joint_count()));
-        check_len("morph weights", weights.len(), skeleton.data.morphs.len());
+        check_len("morph weights", weights.len(), skeleton.morphs.len());
         let state = State { skeleton, level: crate::simd::level(), sheared: false };
         let mut pose = Self { state, storage };
         pose.reset();
@@ -96,10 +95,7 @@ impl<'a> Pose<'a, Heap> {
     #[must_use]
     pub fn new(skeleton: &'a Skeleton<'a>) -> Self {
         let groups = std::vec![Group::ZERO; crate::v1::groups(skeleton.joint_count())];
-        Self::at_rest(
-            skeleton,
-            Heap { groups, weights: std::vec![0.0; skeleton.data.morphs.len()] },
-        )
+        Self::at_rest(skeleton, Heap { groups, weights: std::vec![0.0; skeleton.morphs.len()] })
     }
 }
 

@@ -8,12 +8,11 @@ use core::ops::Range;
 use fearless_simd::dispatch;
 use glam::Quat;
 
-use super::decode::Moment;
 use super::joint::read;
 use super::mix::store;
 use super::storage::Row;
 use super::{Pose, Share, Storage, ViewMut};
-use crate::packed::{Channel, LANES};
+use crate::format::{Channel, LANES, Moment};
 use crate::{Clip, Mask, Skeleton};
 
 pub struct Tops<'a> {

@@ -2,11 +2,10 @@
 
 use fearless_simd::{dispatch, prelude::*};
 
-use super::decode::Moment;
 use super::mix::{normalize_rotations, store};
 use super::storage::Group;
 use super::{Pose, Storage, ViewMut};
-use crate::packed::Channel;
+use crate::format::{Channel, Moment};
 use crate::{Clip, Mask};
 
 impl<S: Storage + ?Sized> Pose<'_, S> {
@@ -23,7 +22,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
             self.reset();
             self.layer(clip, time, &Mask::ALL, 1.0);
         } else {
-            self.view_mut().sample(clip.data.words, clip.clamp(time));
+            self.view_mut().sample(clip.tracks.words(), clip.clamp(time));
         }
     }
 
@@ -38,7 +37,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
 
     /// Goes back to the rest pose and the default morph weights.
     pub fn reset(&mut self) {
-        let rest = self.skeleton().data.rest;
+        let rest = self.skeleton().rest.words();
         self.view_mut().sample(rest, 0.0);
     }
 }
@@ -50,7 +49,7 @@ impl ViewMut<'_, '_> {
         dispatch!(self.state.level, simd => sample_groups(simd, moment, self.groups, shear));
         self.state.sheared = moment.is_sheared();
         if !self.weights.is_empty() {
-            for (weight, morph) in self.weights.iter_mut().zip(self.state.skeleton.data.morphs) {
+            for (weight, morph) in self.weights.iter_mut().zip(self.state.skeleton.morphs) {
                 *weight = morph.default_weight;
             }
             self.update_morphs(&moment, |_, sampled| sampled);

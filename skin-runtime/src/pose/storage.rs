@@ -1,6 +1,6 @@
 //! Where a pose keeps its numbers.
 
-use crate::packed::LANES;
+use crate::format::LANES;
 
 /// One number for each joint of a group.
 pub type Row = [f32; LANES];

@@ -31,7 +31,7 @@ impl Mesh<'_> {
     #[track_caller]
     pub fn skin_tangents(&self, bones: &[BoneMatrix], out: &mut [[f32; 4]]) {
         let tangents = self.tangents().expect("the mesh was converted without tangents");
-        check_len("bones", bones.len(), self.data.bone_count as usize);
+        check_len("bones", bones.len(), self.bone_count as usize);
         check_len("skinned tangents", out.len(), tangents.len());
         for (index, (out, &[x, y, z, sign])) in out.iter_mut().zip(tangents).enumerate() {
             let parts = self

@@ -11,10 +11,10 @@ use crate::{Mesh, Vertex};
 impl Mesh<'_> {
     #[track_caller]
     fn check_buffers(&self, bones: usize, morph_weights: &[f32], out: usize) {
-        check_len("bones", bones, self.data.bone_count as usize);
+        check_len("bones", bones, self.bone_count as usize);
         check_len("skinned vertices", out, self.vertex_count());
         if self.has_morphs() {
-            check_len("morph weights", morph_weights.len(), self.data.morph_count as usize);
+            check_len("morph weights", morph_weights.len(), self.morph_count as usize);
         }
     }
 

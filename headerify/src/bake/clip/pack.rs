@@ -1,4 +1,4 @@
-//! Lays a clip out in words, as `skin_runtime`'s `packed` module describes.
+//! Lays a clip out in words, as `skin_runtime`'s `format/v1/layout.rs` describes.
 
 use skin_runtime::v1::{self, Channel, Entry, Header, LANES};
 

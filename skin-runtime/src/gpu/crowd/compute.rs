@@ -38,7 +38,7 @@ impl Compute {
         let usage = wgpu::BufferUsages::STORAGE;
         let upload = |label, words| skinning.buffer(label, usage, bytemuck::must_cast_slice(words));
         let words = upload("crowd library", &packed.words[..]);
-        let binds = upload("inverse binds", skeleton.data.inverse_binds);
+        let binds = upload("inverse binds", skeleton.inverse_binds);
         let types = [true, true, true, false]
             .map(|read_only| buffer_binding(wgpu::BufferBindingType::Storage { read_only }));
         let layout = bind_group_layout(&skinning.device, wgpu::ShaderStages::COMPUTE, types);

@@ -1,4 +1,4 @@
-// Reads a packed clip at one time, as `pose/decode.rs` does. `packed.rs` describes the words.
+// Reads a packed clip at one time, as `v1/decode.rs` does. `v1/layout.rs` describes the words.
 
 const LANES = 8u;
 const ROTATION = 0u;

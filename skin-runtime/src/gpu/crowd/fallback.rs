@@ -4,7 +4,7 @@ use std::vec::Vec;
 
 use super::super::Characters;
 use super::{Library, Member};
-use crate::{Heap, Mask, Pose, v1};
+use crate::{Clip, Heap, Mask, Pose, v1};
 
 /// A copy of a library, without its names.
 pub struct Fallback {
@@ -23,9 +23,9 @@ pub struct Fallback {
 
 impl Fallback {
     pub fn new(library: Library<'_>) -> Self {
-        let skeleton = library.skeleton.data;
+        let skeleton = library.skeleton;
         let clips = library.clips.iter().map(|clip| {
-            let v1::Clip { skeleton, duration, looping, additive, bounds, words, .. } = clip.data;
+            let Clip { skeleton, duration, looping, additive, bounds, tracks, .. } = **clip;
             let (name, events) = ("", &[]);
             let bare = v1::Clip {
                 name,
@@ -33,11 +33,11 @@ impl Fallback {
                 duration,
                 looping,
                 additive,
-                bounds,
+                bounds: [bounds.min, bounds.max],
                 events,
                 words: &[],
             };
-            (bare, words.to_vec())
+            (bare, tracks.words().to_vec())
         });
         let joints = skeleton.joints.iter().map(|joint| v1::JointDef {
             name: "",
@@ -49,7 +49,7 @@ impl Fallback {
             id: skeleton.id,
             joints: joints.collect(),
             morphs: morphs.collect(),
-            rest: skeleton.rest.to_vec(),
+            rest: skeleton.rest.words().to_vec(),
             inverse_binds: skeleton.inverse_binds.to_vec(),
             extra_bones: skeleton.extra_bones.to_vec(),
             clips: clips.collect(),

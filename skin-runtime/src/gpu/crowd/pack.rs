@@ -5,7 +5,8 @@ use std::vec::Vec;
 
 use super::Library;
 use crate::Morph;
-use crate::packed::{Header, LANES};
+use crate::format::LANES;
+use crate::format::v1::Header;
 
 /// A word that names no joint or track.
 const NONE: u32 = u32::MAX;
@@ -35,8 +36,8 @@ impl Packed {
     pub fn new(library: &Library<'_>, tile: usize) -> Self {
         let skeleton = library.skeleton;
         let morph_count = skeleton.morphs().len();
-        let clips = library.clips.iter().map(|clip| (clip.data.words, clip.is_additive()));
-        let clips = clips.chain([(skeleton.data.rest, false)]);
+        let clips = library.clips.iter().map(|clip| (clip.tracks.words(), clip.is_additive()));
+        let clips = clips.chain([(skeleton.rest.words(), false)]);
 
         let mut words = vec![0; (library.clips.len() + 1) * 2];
         let mut morph_tracks = vec![NONE; (library.clips.len() + 1) * morph_count];
@@ -70,10 +71,10 @@ impl Packed {
             ancestors = ancestors.iter().map(|&ancestor| ancestors[ancestor?]).collect();
         }
 
-        let defaults = skeleton.data.morphs.iter().map(|morph| morph.default_weight.to_bits());
+        let defaults = skeleton.morphs.iter().map(|morph| morph.default_weight.to_bits());
         Self {
             masks_at: append(&mut words, library.masks.iter().map(|weight| weight.to_bits())),
-            extra_bones_at: append(&mut words, skeleton.data.extra_bones.iter().copied()),
+            extra_bones_at: append(&mut words, skeleton.extra_bones.iter().copied()),
             morph_defaults_at: append(&mut words, defaults),
             morph_tracks_at: append(&mut words, morph_tracks),
             jump_count: jumps.len() / joints.len(),

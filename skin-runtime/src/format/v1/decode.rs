@@ -1,9 +1,10 @@
-//! Reads a packed clip at one time. `packed` describes the words.
+//! Reads a packed clip at one time. `layout` describes the words.
 
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 
+use super::layout::{Entry, Header};
 use crate::Morph;
-use crate::packed::{Channel, Entry, Header, LANES, curve_at};
+use crate::format::{Channel, Curve, LANES};
 
 /// A clip's words, and the frame that a time falls in.
 #[derive(Clone, Copy)]
@@ -98,7 +99,7 @@ impl<'a> Moment<'a> {
         let header = Header::of(self.words);
         let tracks = &self.words[header.morphs_at as usize..][..header.morph_count as usize * 4];
         tracks.as_chunks().0.iter().map(|&[id, index, at, count]| {
-            (Morph { id, index }, curve_at::<2>(self.words, at, count, self.time)[1])
+            (Morph { id, index }, Curve::<2>::new(self.words, at, count).at(self.time)[1])
         })
     }
 }

@@ -5,7 +5,7 @@
 //! | where | what |
 //! |---|---|
 //! | row 0 | the [`Header`] |
-//! | row 1 + group | an [`Entry`] for each [`Channel`] |
+//! | row 1 + group | an [`Entry`] for each [`Channel`](crate::format::Channel) |
 //! | `frames_at` | the frames' times, ascending, at least two; a jump is two frames at one time |
 //! | `morphs_at` | for each morph track: id, likely index, word of its keys, number of keys; a key is time, weight |
 //! | `root_at` | root motion keys: time, x, y, z, yaw |
@@ -22,37 +22,6 @@
 //! An animated channel has keys at some of the frames, the first and last among them. Its index
 //! has two words for every 32 frames: a bit for each frame that has a key, and the number of keys
 //! before these frames. The keys' times follow. One search for the frame serves every channel.
-
-/// Joints in a group.
-pub const LANES: usize = 8;
-
-/// The parts of a local transform, in the order of a group's entries.
-///
-/// The matrix is translation × rotation × an upper triangle, with scale on its diagonal and shear
-/// (xy, xz, yz) above it. That form holds any affine transform, and interpolates smoothly.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Channel {
-    /// A quaternion, whose sign is continuous from key to key.
-    Rotation,
-    /// A vector.
-    Translation,
-    /// A factor for each axis.
-    Scale,
-    /// The triangle's upper cells.
-    Shear,
-}
-
-impl Channel {
-    /// The value that changes nothing. Only a rotation uses the fourth component.
-    #[inline(always)]
-    pub const fn identity(self) -> [f32; 4] {
-        match self {
-            Self::Rotation => [0.0, 0.0, 0.0, 1.0],
-            Self::Scale => [1.0, 1.0, 1.0, 0.0],
-            Self::Translation | Self::Shear => [0.0; 4],
-        }
-    }
-}
 
 /// The first row of a clip. Places count words from the clip's start.
 #[derive(Clone, Copy, Debug, Default)]
@@ -89,22 +58,3 @@ pub struct Entry {
     pub index_at: u32,
 }
 crate::pod!(Entry, 8);
-
-/// FNV-1a, which names skeletons and morphs. A clip knows both by it, so that models can share it.
-pub fn hash(bytes: impl IntoIterator<Item = u8>) -> u32 {
-    bytes
-        .into_iter()
-        .fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
-}
-
-/// The value at `time` of a curve whose keys are a time and then `N - 1` values. It holds outside
-/// its keys. The time stays in the first place of the result.
-pub(crate) fn curve_at<const N: usize>(words: &[u32], at: u32, count: u32, time: f32) -> [f32; N] {
-    let floats: &[f32] = bytemuck::must_cast_slice(&words[at as usize..][..count as usize * N]);
-    let keys = floats.as_chunks::<N>().0;
-    let next = keys.partition_point(|key| key[0] <= time);
-    let Some(after) = keys.get(next) else { return keys[next - 1] };
-    let Some(before) = keys[..next].last() else { return *after };
-    let alpha = (time - before[0]) / (after[0] - before[0]);
-    core::array::from_fn(|i| before[i] + (after[i] - before[i]) * alpha)
-}

@@ -1,0 +1,18 @@
+//! Format 2: the constructors that generated code calls for whatever format 1 cannot hold.
+//!
+//! Generated code calls `v1` for everything else. Games do not call any of it.
+
+#![allow(missing_docs, clippy::must_use_candidate)]
+
+mod clip;
+
+mod mesh;
+
+mod skeleton;
+
+pub use super::Tracks;
+pub use clip::Clip;
+
+pub use mesh::Mesh;
+
+pub use skeleton::Skeleton;
