@@ -24,9 +24,6 @@ pub struct Convert {
     /// Wrap the items in `pub mod NAME`
     #[arg(long, value_name = "NAME", value_parser = module_name)]
     module: Option<String>,
-    /// Write vertices and indices as readable arrays, which compile more slowly
-    #[arg(long)]
-    literals: bool,
     #[command(flatten)]
     model: ModelArgs,
 }
@@ -39,11 +36,7 @@ fn module_name(name: &str) -> Result<String, &'static str> {
 
 impl Convert {
     pub fn run(self) -> Result<(), Failure> {
-        let mut config =
-            self.module.into_iter().fold(self.model.config(), headerify::Config::module);
-        if self.literals {
-            config = config.literals(true);
-        }
+        let config = self.module.into_iter().fold(self.model.config(), headerify::Config::module);
         let baked = model::bake(&config)?;
         let Some(file) = self.output else { return output::print(baked.to_source().as_bytes()) };
         if self.check {

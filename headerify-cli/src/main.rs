@@ -4,6 +4,7 @@ mod convert;
 mod failure;
 mod inspect;
 mod model;
+mod options;
 mod output;
 mod pose;
 #[cfg(feature = "render")]
@@ -26,7 +27,7 @@ Examples:
 
 Exit status: 0 on success, 1 for bad input, 2 for bad arguments.";
 
-/// Turns Collada characters into static Rust source.
+/// Turns glTF, FBX and Collada characters into static Rust source.
 #[derive(Parser)]
 #[command(name = "headerify", version, after_help = EXAMPLES)]
 struct Cli {

@@ -6,15 +6,16 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::diagnostic::{Log, Place};
 use crate::manifest::Manifest;
-use crate::settings::{LENGTH, Settings};
-use crate::{Axis, Baked, Error, WarningKind, bake, cargo, collada, emit};
+use crate::settings::{Filter, LENGTH, Settings};
+use crate::{Baked, Error, bake, bind, cargo, emit};
 
 /// The files that this build script has written. `knight/model.dae` and `orc/model.dae` get one name.
 static WRITTEN: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 
 /// What to convert, and how. The command line, `build.rs` and the macro all fill one of these.
 ///
-/// What is set here overrides the same option in a manifest. Clip files and allowed warnings add to its.
+/// What is set here overrides the same option in a manifest. Lists, such as the clip files and the
+/// allowed warnings, add to its.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Config {
@@ -22,22 +23,12 @@ pub struct Config {
     clip_files: Vec<PathBuf>,
     module: Option<String>,
     output: Option<PathBuf>,
-    settings: Settings,
-}
-
-macro_rules! options {
-    ($($(#[$doc:meta])* $name:ident($argument:ident: $type:ty);)*) => {$(
-        $(#[$doc])*
-        pub fn $name(mut self, $argument: $type) -> Self {
-            self.settings.$name = Some($argument);
-            self
-        }
-    )*};
+    pub(crate) settings: Settings,
 }
 
 impl Config {
-    /// Converts a `.dae` or `.zae` file, or what a `.toml` manifest names. In `build.rs` a relative
-    /// path starts at the package's root.
+    /// Converts a glTF, FBX or Collada file, a zip that holds one, or what a `.toml` manifest
+    /// names. In `build.rs` a relative path starts at the package's root.
     pub fn new(model: impl AsRef<Path>) -> Self {
         let model = model.as_ref().to_owned();
         Self {
@@ -69,37 +60,6 @@ impl Config {
         self
     }
 
-    options! {
-        /// The axis that points up in the output. The default is Y.
-        up(axis: Axis);
-        /// Output units in a metre. The default is 1.
-        scale(scale: f64);
-        /// The files' up axis, for files that state the wrong one.
-        source_up(axis: Axis);
-        /// Metres in the files' unit, for files that state the wrong one.
-        source_unit(metres: f64);
-        /// The error budget: how far a skinned vertex may be from where the file puts it, in output
-        /// units. The default is 0.05% of the model's diagonal at rest, about 1 mm on a person.
-        max_error(distance: f64);
-        /// Whether to keep meshes and materials, or only the skeleton and clips. The default is true.
-        meshes(keep: bool);
-        /// Whether to embed texture files, or only their names. The default is true.
-        textures(embed: bool);
-        /// Whether to compute MikkTSpace tangents for meshes with UVs. The default is false.
-        tangents(compute: bool);
-        /// Whether to write vertices and indices as readable arrays, which compile over ten times
-        /// more slowly. The default is false.
-        literals(readable: bool);
-        /// Whether a warning that is not allowed is an error. The default is false.
-        deny_warnings(deny: bool);
-    }
-
-    /// Silences one kind of warning. Call it once for each kind.
-    pub fn allow(mut self, kind: WarningKind) -> Self {
-        self.settings.allow.push(kind);
-        self
-    }
-
     /// Reads and converts the files, and writes nothing.
     ///
     /// # Errors
@@ -110,8 +70,15 @@ impl Config {
         let manifest = Manifest::of(&self.model, &mut log)?;
         let settings = self.settings.or(manifest.settings());
         let files = manifest.files(&self.clip_files);
-        let scene = collada::read(&files[0], &files[1..], &settings.reading(), &mut log)?;
-        let plan = manifest.plan(&scene, &files)?;
+        if let Some(folder) = settings.textures_from.iter().find(|folder| !folder.is_dir()) {
+            return Err(Error::new(Place::file(folder), "`textures_from` names no such folder"));
+        }
+        let mut scene = bind::load(&files, &settings.reading(), &mut log)?;
+        bind::trim(&mut scene, &settings, &files[0], &mut log)?;
+        let mut plan = manifest.plan(&scene, &files)?;
+        let filter = Filter { keep: &settings.keep_clips, drop: &settings.drop_clips };
+        let names = plan.clips.iter().map(|clip| clip.name.as_str());
+        plan.keep_clips(filter.apply("clip", names, &files[0])?);
         let packed = bake::bake(scene, plan, &settings, &files[0], &mut log)?;
 
         log.warnings.retain(|warning| !settings.allow.contains(&warning.kind()));

@@ -1,4 +1,4 @@
-//! Turns Collada characters into static Rust source, which `skin-runtime` plays.
+//! Turns glTF, FBX and Collada characters into static Rust source, which `skin-runtime` plays.
 //!
 //! ```no_run
 //! // build.rs
@@ -20,11 +20,13 @@
 
 mod bake;
 mod baked;
+mod bind;
 mod cargo;
-mod collada;
 mod config;
 mod diagnostic;
 mod emit;
+mod formats;
+mod import;
 mod limits;
 mod manifest;
 mod output;
@@ -36,6 +38,7 @@ mod space;
 pub use baked::{Baked, ClipReport, MeshReport};
 pub use config::Config;
 pub use diagnostic::{Error, UnknownName, Warning, WarningKind};
+pub use scene::MapKind;
 pub use space::Axis;
 
 /// What the `headerify` program shares with this crate. No part of the API: any release may change it.
@@ -44,5 +47,5 @@ pub mod internal {
     pub use crate::diagnostic::{nearest, one_line};
     pub use crate::emit::is_identifier;
     pub use crate::output::write;
-    pub use crate::settings::{LENGTH, is_length};
+    pub use crate::settings::{Kind, LENGTH, OPTIONS, OptionSpec, Replacement, Value, is_length};
 }

@@ -9,6 +9,26 @@ pub struct Plan {
     pub masks: Vec<MaskPlan>,
 }
 
+impl Plan {
+    /// Leaves the clips that are `kept`, and those that an additive one of them is measured from.
+    pub fn keep_clips(&mut self, mut kept: Vec<bool>) {
+        let mut pending: Vec<_> = (0..kept.len()).filter(|&clip| kept[clip]).collect();
+        while let Some(next) = pending.pop() {
+            if let Some(Reference::Clip { clip, .. }) = self.clips[next].additive
+                && !std::mem::replace(&mut kept[clip], true)
+            {
+                pending.push(clip);
+            }
+        }
+        let indices = scene::retain(&mut self.clips, &kept);
+        for plan in &mut self.clips {
+            if let Some(Reference::Clip { clip, .. }) = &mut plan.additive {
+                *clip = indices[*clip];
+            }
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct ClipPlan {
     pub name: String,

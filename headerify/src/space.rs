@@ -1,5 +1,7 @@
 //! The axes and units that a model is converted to.
 
+use glam::{DAffine3, DMat3, DVec3};
+
 /// One of the three axes of a right-handed space.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Axis {
@@ -23,6 +25,30 @@ pub struct Space {
     pub source_up: Option<Axis>,
     /// Replaces the metres in a unit that the files state.
     pub source_unit: Option<f64>,
+}
+
+impl Axis {
+    pub(crate) fn direction(self) -> DVec3 {
+        DVec3::AXES[self as usize]
+    }
+
+    /// The turn that makes Y the up axis in place of this one.
+    pub(crate) fn to_y_up(self) -> DMat3 {
+        match self {
+            Self::X => DMat3::from_cols(DVec3::Y, DVec3::NEG_X, DVec3::Z),
+            Self::Y => DMat3::IDENTITY,
+            Self::Z => DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y),
+        }
+    }
+}
+
+impl Space {
+    /// Takes a file's points to the output's space. The file says that its unit is so many
+    /// `metres`, and that `to_y_up` makes its axes right-handed with Y up.
+    pub fn basis(&self, to_y_up: DMat3, metres: f64) -> DAffine3 {
+        let turn = self.up.to_y_up().transpose() * self.source_up.map_or(to_y_up, Axis::to_y_up);
+        DAffine3::from_mat3(turn * (self.source_unit.unwrap_or(metres) * self.scale))
+    }
 }
 
 impl Default for Space {

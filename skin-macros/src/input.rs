@@ -1,17 +1,13 @@
 //! The macro's arguments.
 
 use std::collections::HashSet;
-use std::fmt::Display;
-use std::path::PathBuf;
-use std::str::FromStr;
+use std::path::{Path, PathBuf};
 
 use headerify::Config;
+use headerify::internal::{Kind, OPTIONS, Replacement, Value};
 use proc_macro2::Span;
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Error, Ident, Lit, LitBool, LitStr, Result, Token, Visibility};
-
-const OPTIONS: &str = "clips_from, up, scale, source_up, source_unit, max_error, meshes, textures, tangents, literals, \
-                       allow, deny_warnings";
 
 pub struct Input {
     pub attributes: Vec<Attribute>,
@@ -31,7 +27,7 @@ impl Parse for Input {
         let name = input.parse()?;
         input.parse::<Token![=]>()?;
         let model: LitStr = input.parse()?;
-        let mut config = Config::new(path(&model));
+        let mut config = Config::new(path(model.value()));
         let mut given = HashSet::new();
         while !input.is_empty() {
             input.parse::<Token![,]>()?;
@@ -47,36 +43,49 @@ impl Parse for Input {
     }
 }
 
-fn option(config: Config, name: &Ident, input: ParseStream<'_>) -> Result<Config> {
+fn option(mut config: Config, name: &Ident, input: ParseStream<'_>) -> Result<Config> {
     input.parse::<Token![=]>()?;
-    let flag = || input.parse().map(|flag: LitBool| flag.value);
-    Ok(match &*name.to_string() {
-        "clips_from" => strings(input)?.iter().map(path).fold(config, Config::clips_from),
-        "allow" => strings(input)?
+    if name == "clips_from" {
+        return Ok(strings(input)?
             .iter()
-            .try_fold(config, |config, kind| word(kind).map(|kind| config.allow(kind)))?,
-        "up" => config.up(word(&input.parse()?)?),
-        "source_up" => config.source_up(word(&input.parse()?)?),
-        "scale" => config.scale(number(input)?),
-        "source_unit" => config.source_unit(number(input)?),
-        "max_error" => config.max_error(number(input)?),
-        "meshes" => config.meshes(flag()?),
-        "textures" => config.textures(flag()?),
-        "tangents" => config.tangents(flag()?),
-        "literals" => config.literals(flag()?),
-        "deny_warnings" => config.deny_warnings(flag()?),
-        _ => {
-            return Err(Error::new(
-                name.span(),
-                format!("no such option: `{name}`; expected one of {OPTIONS}"),
-            ));
+            .map(|file| path(file.value()))
+            .fold(config, Config::clips_from));
+    }
+    let Some(option) = OPTIONS.iter().find(|option| name == option.name) else {
+        let names: Vec<_> = OPTIONS.iter().map(|option| option.name).collect();
+        let names = names.join(", ");
+        let message = format!("no such option: `{name}`; expected one of clips_from, {names}");
+        return Err(Error::new(name.span(), message));
+    };
+    let mut apply =
+        |span, value| option.apply(&mut config, value).map_err(|cause| Error::new(span, cause));
+    match option.kind {
+        Kind::Flag => apply(input.span(), Value::Flag(input.parse::<LitBool>()?.value))?,
+        Kind::Length => apply(input.span(), Value::Length(number(input)?))?,
+        kind => {
+            for text in if option.repeats { strings(input)? } else { vec![input.parse()?] } {
+                apply(text.span(), from_text(kind, &text)?)?;
+            }
         }
+    }
+    Ok(config)
+}
+
+fn from_text(kind: Kind, text: &LitStr) -> Result<Value> {
+    Ok(match kind {
+        Kind::Path => Value::Path(path(text.value())),
+        Kind::Replacement => {
+            let Replacement { name, file } =
+                text.value().parse().map_err(|cause| Error::new(text.span(), cause))?;
+            Value::Replacement(Replacement { name, file: path(file) })
+        }
+        _ => Value::Word(text.value()),
     })
 }
 
 /// From the package's root: in a workspace, rustc runs somewhere else.
-fn path(path: &LitStr) -> PathBuf {
-    PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join(path.value())
+fn path(path: impl AsRef<Path>) -> PathBuf {
+    PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default()).join(path)
 }
 
 /// A list in brackets, or one string alone.
@@ -87,10 +96,6 @@ fn strings(input: ParseStream<'_>) -> Result<Vec<LitStr>> {
     let list;
     syn::bracketed!(list in input);
     Ok(list.parse_terminated(<LitStr as Parse>::parse, Token![,])?.into_iter().collect())
-}
-
-fn word<T: FromStr<Err: Display>>(word: &LitStr) -> Result<T> {
-    word.value().parse().map_err(|error| Error::new(word.span(), error))
 }
 
 fn number(input: ParseStream<'_>) -> Result<f64> {

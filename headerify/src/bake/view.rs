@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use skin_runtime::{Clip, Event, Mesh, Model, Skeleton, Submesh, Texture, v1};
 
 use super::{Packed, PackedClip, PackedMesh, PackedSkeleton};
-use crate::scene::Material;
+use crate::scene::{MapKind, Material};
 
 /// Room for the small arrays that a [`Model`] borrows, some of which borrow from the others.
 #[derive(Default)]
@@ -120,7 +120,7 @@ fn material_view<'a>(
     material: &'a Material,
     textures: &'a [Texture<'a>],
 ) -> skin_runtime::Material<'a> {
-    let map = |image: Option<usize>| image.map(|image| &textures[image]);
+    let map = |kind| material.maps[kind].map(|map| &textures[map.image]);
     v1::Material {
         name: &material.name,
         ambient: material.ambient,
@@ -130,10 +130,10 @@ fn material_view<'a>(
         shininess: material.shininess,
         opacity: material.opacity,
         double_sided: material.double_sided,
-        diffuse_map: map(material.diffuse_map),
-        specular_map: map(material.specular_map),
-        emission_map: map(material.emission_map),
-        normal_map: map(material.normal_map),
+        diffuse_map: map(MapKind::Diffuse),
+        specular_map: map(MapKind::Specular),
+        emission_map: map(MapKind::Emission),
+        normal_map: map(MapKind::Normal),
     }
     .build()
 }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 pub use choice::{UnknownName, choose};
 pub use error::{Error, nearest};
-pub use place::{Place, one_line};
+pub use place::{Place, Text, one_line, short};
 pub use warning::{Warning, WarningKind};
 
 /// What a conversion notices on its way.

@@ -1,5 +1,7 @@
 //! Where in which file something stands.
 
+use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -29,15 +31,46 @@ impl Place {
         Self { file: file.to_owned(), spot: None }
     }
 
-    /// The bytes `span` of `text`, which is the content of `file`.
+    /// The bytes `span` of `text`, which is the content of `file`. [`Text`] is quicker for many.
     pub fn at(file: &Path, text: &str, span: Range<usize>) -> Self {
+        Text::new(file, text).place(span)
+    }
+}
+
+/// A text file's content, which can find any number of places in linear time.
+pub struct Text<'a> {
+    file: &'a Path,
+    text: &'a str,
+    /// Where each line but the first starts.
+    line_starts: OnceCell<Vec<u32>>,
+}
+
+impl<'a> Text<'a> {
+    pub fn new(file: &'a Path, text: &'a str) -> Self {
+        Self { file, text, line_starts: OnceCell::new() }
+    }
+
+    pub fn file(&self) -> &'a Path {
+        self.file
+    }
+
+    pub fn as_str(&self) -> &'a str {
+        self.text
+    }
+
+    /// The place of some of its bytes.
+    pub fn place(&self, span: Range<usize>) -> Place {
+        let text = self.text;
+        let starts = self.line_starts.get_or_init(|| {
+            let ends = text.match_indices(['\n', '\r']).map(|(at, _)| at);
+            ends.filter(|&at| !text[at..].starts_with("\r\n")).map(|at| at as u32 + 1).collect()
+        });
         let start = text.floor_char_boundary(span.start);
-        let (before, after) = text.split_at(start);
-        let line = 1
-            + before.matches('\n').count()
-            + before.split('\r').skip(1).filter(|rest| !rest.starts_with('\n')).count();
-        let before = before.rsplit(['\n', '\r']).next().unwrap_or_default().trim_start();
-        let after = after.split(['\n', '\r']).next().unwrap_or_default();
+        let index = starts.partition_point(|&line| line as usize <= start);
+        let first = index.checked_sub(1).map_or(0, |earlier| starts[earlier] as usize);
+        let last = starts.get(index).map_or(text.len(), |&next| next as usize);
+        let before = text[first..start].trim_start().trim_end_matches('\r');
+        let after = text[start..last].trim_end_matches(['\n', '\r']);
         let (marked, after) = after.split_at(after.floor_char_boundary(span.len().min(CONTEXT)));
         let head = before.ceil_char_boundary(before.len().saturating_sub(CONTEXT));
         let tail = after.floor_char_boundary(CONTEXT);
@@ -45,7 +78,7 @@ impl Place {
         let lead = format!("{}{}", dots(head > 0), &before[head..]);
         let excerpt = format!("{lead}{marked}{}{}", &after[..tail], dots(tail < after.len()));
         let marked = lead.len()..lead.len() + marked.len();
-        Self { file: file.to_owned(), spot: Some(Spot { line, excerpt, marked }) }
+        Place { file: self.file.to_owned(), spot: Some(Spot { line: index + 1, excerpt, marked }) }
     }
 }
 
@@ -54,6 +87,12 @@ impl fmt::Display for Place {
         write!(f, "{}", one_line(&self.file.to_string_lossy()))?;
         self.spot.as_ref().map_or(Ok(()), |spot| write!(f, ":{}", spot.line))
     }
+}
+
+/// Text from a file, cut to fit a message.
+pub fn short(text: &str) -> Cow<'_, str> {
+    let end = text.floor_char_boundary(100);
+    if end == text.len() { text.into() } else { format!("{}...", &text[..end]).into() }
 }
 
 /// Escapes control characters, so that text from a file can neither start a line of its own (a

@@ -7,7 +7,7 @@ use super::bulk::{Bulk, print_item};
 use super::names::{constants, in_docs};
 use super::{float, floats, int, module};
 use crate::bake::{Packed, PackedMesh, PackedSkeleton};
-use crate::scene::{Image, Material};
+use crate::scene::{Image, MapKind, Material};
 
 pub fn items<'a>(packed: &'a Packed, names: &[Ident], bulk: &mut Bulk<'a>) -> TokenStream {
     let material_names = constants(packed.materials.iter().map(|material| &*material.name));
@@ -90,10 +90,10 @@ fn material(material: &Material, ident: &Ident, textures: &[Ident]) -> TokenStre
         [material.ambient, material.diffuse, material.specular, material.emission]
             .map(|color| floats(&color));
     let (shininess, opacity) = (float(material.shininess), float(material.opacity));
-    let maps =
-        [material.diffuse_map, material.specular_map, material.emission_map, material.normal_map];
-    let [diffuse_map, specular_map, emission_map, normal_map] = maps.map(|map| {
-        map.map(|image| &textures[image])
+    let maps = [MapKind::Diffuse, MapKind::Specular, MapKind::Emission, MapKind::Normal];
+    let [diffuse_map, specular_map, emission_map, normal_map] = maps.map(|kind| {
+        material.maps[kind]
+            .map(|map| &textures[map.image])
             .map_or(quote!(None), |name| quote!(Some(&super::textures::#name)))
     });
     quote! {

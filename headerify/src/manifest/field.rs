@@ -1,15 +1,12 @@
 //! Typed values out of TOML, each able to say where it stands.
 
 use std::cell::RefCell;
-use std::fmt::Display;
-use std::path::Path;
-use std::str::FromStr;
 
 use toml_span::Span;
 use toml_span::value::{Key, Value};
 
 use crate::Error;
-use crate::diagnostic::{Place, nearest};
+use crate::diagnostic::{Place, Text, nearest};
 
 /// A value, with the place to blame if it turns out wrong.
 #[derive(Clone, Debug)]
@@ -20,14 +17,13 @@ pub struct Located<T> {
 
 #[derive(Clone, Copy)]
 pub struct Field<'a> {
-    pub file: &'a Path,
-    pub text: &'a str,
+    pub text: &'a Text<'a>,
     pub value: &'a Value<'a>,
 }
 
 impl<'a> Field<'a> {
     fn place_of(&self, span: Span) -> Place {
-        Place::at(self.file, self.text, span.start..span.end)
+        self.text.place(span.start..span.end)
     }
 
     pub fn place(&self) -> Place {
@@ -57,13 +53,6 @@ impl<'a> Field<'a> {
     pub fn string(self) -> Result<Located<String>, Error> {
         let text = self.value.as_str().ok_or_else(|| self.expected("a string in quotes"))?;
         Ok(self.located(text.to_owned()))
-    }
-
-    pub fn word<T: FromStr<Err: Display>>(self) -> Result<T, Error> {
-        self.string()?
-            .value
-            .parse()
-            .map_err(|error: T::Err| Error::new(self.place(), error.to_string()))
     }
 
     /// Reads an array's items. A single value counts as an array of one.

@@ -4,19 +4,27 @@ use std::path::{Path, PathBuf};
 
 use super::field::{Field, Located, Record};
 use super::{Additive, ClipEntry, Manifest, MaskEntry};
-use crate::Error;
-use crate::diagnostic::{Place, nearest};
+use crate::diagnostic::{Place, Text, nearest};
 use crate::plan::RootMode;
-use crate::settings::{LENGTH, Settings, is_length};
+use crate::settings::{Kind, LENGTH, OPTIONS, Replacement, Settings, Value, is_length};
+use crate::{Error, formats};
+
+const BACKSLASHES: &str = "write a path with forward slashes, or put it in single quotes";
 
 pub fn manifest(file: &Path, text: &str) -> Result<Manifest, Error> {
-    let value = toml_span::parse(text).map_err(|error| {
-        Error::new(
-            Place::at(file, text, error.span.start..error.span.end),
-            format!("this is not valid TOML: {error}"),
-        )
+    let text = &Text::new(file, text);
+    let value = toml_span::parse(text.as_str()).map_err(|error| {
+        use toml_span::ErrorKind::{InvalidEscape, InvalidEscapeValue, InvalidHexEscape};
+        let place = text.place(error.span.start..error.span.end);
+        match error.kind {
+            InvalidEscape(_) | InvalidEscapeValue(_) | InvalidHexEscape(_) => {
+                Error::new(place, "a backslash inside double quotes starts an escape")
+                    .help(BACKSLASHES.to_owned())
+            }
+            _ => Error::new(place, format!("this is not valid TOML: {error}")),
+        }
     })?;
-    let (model, manifest) = Field { file, text, value: &value }.record(|record| {
+    let (model, mut manifest) = Field { text, value: &value }.record(|record| {
         let model = record.get("model", path)?;
         let manifest = Manifest {
             model: PathBuf::new(),
@@ -31,15 +39,23 @@ pub fn manifest(file: &Path, text: &str) -> Result<Manifest, Error> {
         Error::new(Place::file(file), "the manifest names no model")
             .help("start it with `model = \"hero.dae\"`".to_owned())
     })?;
+    // A clip that has an entry is plainly wanted.
+    if !manifest.settings.keep_clips.is_empty() {
+        let listed = manifest.clips.iter().map(|clip| clip.name.value.clone());
+        manifest.settings.keep_clips.extend(listed);
+    }
     Ok(Manifest { model, ..manifest })
 }
 
-/// A file that is there, from the manifest's folder.
+/// A file or a folder that is there, from the manifest's folder.
 fn path(field: Field<'_>) -> Result<PathBuf, Error> {
     let Located { value: name, place } = field.string()?;
-    let path = field.file.with_file_name("").join(name.replace('\\', "/"));
-    if path.is_file() {
+    let path = field.text.file().with_file_name("").join(name.replace('\\', "/"));
+    if path.exists() || formats::on_disk(&path).is_some() {
         return Ok(path);
+    } else if name.contains(char::is_control) {
+        let cause = format!("there is no file {name}: a backslash in it was read as an escape");
+        return Err(Error::new(place, cause).help(BACKSLASHES.to_owned()));
     }
     let neighbours =
         Path::new(".").join(&path).with_file_name("").read_dir().into_iter().flatten().flatten();
@@ -53,20 +69,29 @@ fn path(field: Field<'_>) -> Result<PathBuf, Error> {
 }
 
 fn settings(record: &Record<'_>) -> Result<Settings, Error> {
-    let length = |field: Field<'_>| field.number(LENGTH, is_length);
-    Ok(Settings {
-        up: record.get("up", Field::word)?,
-        scale: record.get("scale", length)?,
-        source_up: record.get("source_up", Field::word)?,
-        source_unit: record.get("source_unit", length)?,
-        max_error: record.get("max_error", length)?,
-        meshes: record.get("meshes", Field::boolean)?,
-        textures: record.get("textures", Field::boolean)?,
-        tangents: record.get("tangents", Field::boolean)?,
-        literals: record.get("literals", Field::boolean)?,
-        deny_warnings: record.get("deny_warnings", Field::boolean)?,
-        allow: record.list("allow", Field::word)?,
-    })
+    let mut settings = Settings::default();
+    for option in OPTIONS {
+        let value = |field: Field<'_>| {
+            Ok(field.located(match option.kind {
+                Kind::Flag => Value::Flag(field.boolean()?),
+                Kind::Length => Value::Length(field.number(LENGTH, is_length)?),
+                Kind::Word => Value::Word(field.string()?.value),
+                Kind::Path | Kind::Replacement => Value::Path(path(field)?),
+            }))
+        };
+        let values = match option.kind {
+            Kind::Replacement => record.table(option.name, |name, field| {
+                let replacement = Replacement { name: name.value, file: path(field)? };
+                Ok(field.located(Value::Replacement(replacement)))
+            })?,
+            _ if option.repeats => record.list(option.name, value)?,
+            _ => record.get(option.name, value)?.into_iter().collect(),
+        };
+        for Located { value, place } in values {
+            (option.set)(&mut settings, value).map_err(|cause| Error::new(place, cause))?;
+        }
+    }
+    Ok(settings)
 }
 
 fn clip(name: Located<String>, field: Field<'_>) -> Result<ClipEntry, Error> {

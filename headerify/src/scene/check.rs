@@ -68,8 +68,12 @@ impl Scene {
     fn assert_material(&self, m: &Material) {
         assert!(finite(&[m.ambient, m.diffuse, m.specular, m.emission]) && m.shininess.is_finite());
         assert!((0.0..=1.0).contains(&m.opacity));
-        let maps = [m.diffuse_map, m.specular_map, m.emission_map, m.normal_map];
-        assert!(maps.into_iter().flatten().all(|image| image < self.images.len()));
+        let fractions = [m.metallic, m.roughness, m.occlusion_strength];
+        assert!(fractions.iter().all(|fraction| (0.0..=1.0).contains(fraction)));
+        assert!(finite(&[m.base_color]) && m.normal_scale.is_finite());
+        for (_, map) in m.maps.iter() {
+            assert!(map.image < self.images.len() && map.uv_set < 2 && map.transform.is_finite());
+        }
     }
 
     fn assert_clip(&self, clip: &Clip) {

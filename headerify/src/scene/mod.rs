@@ -8,18 +8,25 @@
 //! - There is at least one joint. Joints are in depth-first order.
 //! - The sizes in `limits` hold.
 //! - What each field's comment says.
+//!
+//! A clip file's scene, before it is bound, has its own file's nodes as joints, however many. Its
+//! meshes hold nothing but names, their own and their morphs'.
 
 mod check;
 mod curve;
+mod material;
 mod matrix_keys;
 mod motion;
 mod operation;
+mod trs;
 
-use glam::DAffine3;
+use glam::{DAffine3, DMat3};
 
 pub use curve::{Bend, Curve, Key, Knot, Side};
+pub use material::{AlphaMode, Channel, Filter, Image, Map, MapKind, Material, Wrap};
 pub use motion::Motion;
 pub use operation::{Operation, is_moderate};
+pub use trs::{Interpolation, Keys, Trs};
 
 /// One model with its clips.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +36,24 @@ pub struct Scene {
     pub materials: Vec<Material>,
     pub images: Vec<Image>,
     pub clips: Vec<Clip>,
+    /// What took the file's own units and axes to the output's. Binding compares two files' by it.
+    pub basis: DMat3,
+}
+
+impl Scene {
+    /// Each joint's transform in model space, at rest.
+    pub fn rest_in_model_space(&self) -> Vec<DAffine3> {
+        let mut worlds = Vec::<DAffine3>::with_capacity(self.joints.len());
+        for joint in &self.joints {
+            worlds.push(joint.parent.map_or(joint.rest, |parent| worlds[parent] * joint.rest));
+        }
+        worlds
+    }
+
+    /// A joint's parent, that one's parent, and so on.
+    pub fn ancestors(&self, joint: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.joints[joint].parent, |&above| self.joints[above].parent)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -38,6 +63,8 @@ pub struct Joint {
     pub parent: Option<usize>,
     /// Relative to the parent. It may mirror, shear or be singular.
     pub rest: DAffine3,
+    /// Whether the file calls it a bone, and not a plain node.
+    pub is_bone: bool,
 }
 
 /// Triangles, and the vertices that they use. Each attribute has an entry for every vertex; the
@@ -67,6 +94,12 @@ pub struct Mesh {
 }
 
 impl Mesh {
+    /// What a clip file has in a mesh's place.
+    pub fn of_names(name: String, morphs: impl IntoIterator<Item = String>) -> Self {
+        let morph = |name| Morph { name, default_weight: 0.0, deltas: Vec::new() };
+        Self { name, morphs: morphs.into_iter().map(morph).collect(), ..Self::default() }
+    }
+
     pub fn influences_of(&self, vertex: usize) -> &[Influence] {
         let starts = &self.influence_starts;
         &self.influences[starts[vertex] as usize..starts[vertex + 1] as usize]
@@ -113,33 +146,6 @@ pub struct MorphDelta {
     pub normal: [f32; 3],
 }
 
-/// Colours are linear RGB, and multiply their map. Maps are indices into [`Scene::images`].
-#[derive(Clone, Debug)]
-pub struct Material {
-    pub name: String,
-    pub ambient: [f32; 3],
-    pub diffuse: [f32; 3],
-    pub specular: [f32; 3],
-    pub emission: [f32; 3],
-    /// The specular exponent.
-    pub shininess: f32,
-    /// From 0 (invisible) to 1 (opaque).
-    pub opacity: f32,
-    pub double_sided: bool,
-    pub diffuse_map: Option<usize>,
-    pub specular_map: Option<usize>,
-    pub emission_map: Option<usize>,
-    pub normal_map: Option<usize>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Image {
-    /// The file's name, with no folder.
-    pub name: String,
-    /// The encoded file. `None` if it was not found or not asked for.
-    pub bytes: Option<Vec<u8>>,
-}
-
 #[derive(Clone, Debug)]
 pub struct Clip {
     pub name: String,
@@ -155,6 +161,13 @@ pub struct Clip {
     pub weights: Vec<WeightTrack>,
 }
 
+impl Clip {
+    pub fn motion_of(&self, joint: usize) -> Option<&Motion> {
+        let found = self.tracks.binary_search_by_key(&joint, |track| track.joint);
+        found.ok().map(|index| &self.tracks[index].motion)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Track {
     pub joint: usize,
@@ -167,4 +180,13 @@ pub struct WeightTrack {
     /// An index into that mesh's morphs.
     pub morph: usize,
     pub curve: Curve,
+}
+
+/// Keeps the items that are `kept`, and returns each one's new index.
+pub fn retain<T>(items: &mut Vec<T>, kept: &[bool]) -> Vec<usize> {
+    let mut flags = kept.iter();
+    items.retain(|_| flags.next() == Some(&true));
+    kept.iter()
+        .scan(0, |next, &is_kept| Some(std::mem::replace(next, *next + usize::from(is_kept))))
+        .collect()
 }

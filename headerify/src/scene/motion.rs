@@ -5,6 +5,7 @@ use glam::DAffine3;
 use super::curve::{Curve, Knot, Side};
 use super::matrix_keys::MatrixKeys;
 use super::operation::{Operation, is_moderate, reach};
+use super::trs::Trs;
 use crate::limits;
 
 /// A joint's transform relative to its parent, at any time: a product of steps, which starts as
@@ -21,6 +22,7 @@ enum Step {
     /// A curve for each of the operation's numbers.
     Driven(Operation, Vec<Curve>),
     Keyed(MatrixKeys),
+    Trs(Trs),
 }
 
 impl Step {
@@ -28,6 +30,7 @@ impl Step {
         match self {
             Self::Fixed(transform) => *transform,
             Self::Keyed(keys) => keys.at(time, side),
+            Self::Trs(keys) => keys.at(time, side),
             Self::Driven(operation, curves) => {
                 let mut numbers = [0.0; Operation::WIDEST];
                 for (number, curve) in numbers.iter_mut().zip(curves) {
@@ -41,6 +44,7 @@ impl Step {
     fn reach(&self) -> (f64, f64) {
         match self {
             Self::Fixed(transform) => reach(transform),
+            Self::Trs(keys) => keys.reach(),
             Self::Keyed(keys) => keys
                 .matrices()
                 .iter()
@@ -54,6 +58,38 @@ impl Step {
 }
 
 impl Motion {
+    /// A motion that never changes.
+    pub fn fixed(transform: DAffine3) -> Self {
+        let mut motion = Self::default();
+        motion.push_fixed(transform);
+        motion
+    }
+
+    pub fn is_fixed(&self) -> bool {
+        matches!(self.steps[..], [] | [Step::Fixed(_)])
+    }
+
+    /// Multiplies on the right by another motion.
+    pub fn append(&mut self, other: &Self) {
+        for step in &other.steps {
+            match step {
+                Step::Fixed(transform) => self.push_fixed(*transform),
+                step => self.steps.push(step.clone()),
+            }
+        }
+    }
+
+    /// Multiplies on the right by keys that are in the space that `basis` converts from.
+    pub fn push_keys(&mut self, keys: Trs, basis: &DAffine3) {
+        self.push_fixed(*basis);
+        if keys.is_constant() {
+            self.push_fixed(keys.at(0.0, Side::After));
+        } else {
+            self.steps.push(Step::Trs(keys));
+        }
+        self.push_fixed(basis.inverse());
+    }
+
     /// Multiplies on the right by a transform that never changes.
     pub fn push_fixed(&mut self, mut transform: DAffine3) {
         if let Some(Step::Fixed(last)) = self.steps.last() {
@@ -110,6 +146,7 @@ impl Motion {
         for step in &self.steps {
             match step {
                 Step::Fixed(_) => {}
+                Step::Trs(keys) => keys.knots(start, end, into),
                 Step::Keyed(keys) => keys.knots(start, end, into),
                 Step::Driven(operation, curves) => {
                     curves.iter().for_each(|curve| curve.knots(start, end, into));

@@ -16,7 +16,7 @@ fn dependencies(package: &str) -> BTreeSet<String> {
 
 #[test]
 fn the_libraries_bring_few_crates_and_no_c() {
-    for (package, most) in [("skin-runtime", 6), ("headerify", 35)] {
+    for (package, most) in [("skin-runtime", 6), ("headerify", 40)] {
         let crates = dependencies(package);
         assert!((1..=most).contains(&crates.len()), "{package}: {crates:#?}");
         let builds_c = |line: &String| line.starts_with("cc ") || line.contains("-sys ");

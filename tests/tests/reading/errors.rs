@@ -33,7 +33,7 @@ help: did you mean `bone1`?",
 fn other_formats_are_named() {
     refused("", &["empty"]);
     refused("version https://git-lfs.github.com/spec/v1\n", &["Git LFS pointer", "git lfs pull"]);
-    refused(b"Kaydara FBX Binary  \0\x1a\0", &["FBX", "export it as Collada"]);
+    refused(b"Kaydara FBX Binary  \0\x1a\0", &["FBX"]);
     refused("; FBX 7.4.0 project file", &["FBX"]);
     refused(b"glTF\x02\0\0\0", &["glTF"]);
     refused(r#"{"asset": {"version": "2.0"}}"#, &["glTF"]);

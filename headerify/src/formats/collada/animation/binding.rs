@@ -1,0 +1,65 @@
+//! Which of a document's nodes and morphs stand for which of the scene's.
+
+use std::collections::HashMap;
+
+use roxmltree::NodeId;
+
+use super::target::Target;
+use crate::formats::collada::document::Document;
+use crate::formats::collada::element::Element;
+
+/// A mesh, and one of its morphs.
+type MorphIndex = (usize, usize);
+
+pub struct Binding<'a> {
+    /// Where channels find their targets.
+    pub document: &'a Document<'a>,
+    /// For each joint, its node, unless its channels are not wanted.
+    pub nodes: Vec<Option<Element<'a>>>,
+    /// Whether a joint that no channel drives gets a track too, as it does in a clip file.
+    pub poses_every_joint: bool,
+    /// For each node, its joints: one for each instance of it.
+    joints: HashMap<NodeId, Vec<usize>>,
+    /// For each `<morph>`, what each of its targets stands for.
+    morphs: HashMap<NodeId, Vec<Vec<MorphIndex>>>,
+}
+
+impl<'a> Binding<'a> {
+    pub fn new(
+        document: &'a Document<'a>,
+        nodes: Vec<Option<Element<'a>>>,
+        poses_every_joint: bool,
+    ) -> Self {
+        let mut joints: HashMap<_, Vec<_>> = HashMap::new();
+        for (joint, node) in nodes.iter().enumerate() {
+            node.iter().for_each(|node| joints.entry(node.key()).or_default().push(joint));
+        }
+        Self { document, nodes, poses_every_joint, joints, morphs: HashMap::new() }
+    }
+
+    /// Has a target of `element`, which is a `<morph>`, drive the morph of the same index in `mesh`.
+    pub fn add_morph(&mut self, element: Element, mesh: usize, target: usize) {
+        let targets = self.morphs.entry(element.key()).or_default();
+        targets.resize(targets.len().max(target + 1), Vec::new());
+        targets[target].push((mesh, target));
+    }
+
+    pub fn joints_of(&self, node: Element) -> &[usize] {
+        self.joints.get(&node.key()).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn morphs_of(&self, morph: Element, target: usize) -> &[MorphIndex] {
+        self.morphs
+            .get(&morph.key())
+            .and_then(|targets| targets.get(target))
+            .map_or(&[], Vec::as_slice)
+    }
+
+    pub fn drives(&self, target: Target) -> bool {
+        match (target.node(), target.index) {
+            (Some(node), _) => !self.joints_of(node).is_empty(),
+            (None, Some(index)) => !self.morphs_of(target.element, index).is_empty(),
+            (None, None) => self.morphs.contains_key(&target.element.key()),
+        }
+    }
+}

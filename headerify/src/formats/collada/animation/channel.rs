@@ -1,0 +1,92 @@
+//! The `<channel>` elements that move the model.
+
+use super::binding::Binding;
+use super::sampler::Sampler;
+use super::target::{Aim, Target, aim};
+use crate::diagnostic::{WarningKind, short};
+use crate::formats::collada::document::Document;
+use crate::formats::collada::element::Element;
+use crate::formats::collada::graph::is_joint;
+use crate::formats::collada::{Result, blender};
+use crate::import::{Quota, Site};
+use crate::scene::Curve;
+
+pub struct Channel<'a> {
+    pub element: Element<'a>,
+    /// The outermost `<animation>` around it.
+    pub top: Element<'a>,
+    pub target: Target<'a>,
+    pub sampler: Sampler<'a>,
+}
+
+impl Channel<'_> {
+    /// The times of its first and last keys.
+    pub fn span(&self) -> (f64, f64) {
+        self.sampler.curves[0].span()
+    }
+
+    /// Each column of its keys, with the index of the target's number that it drives.
+    pub fn components(&self) -> impl Iterator<Item = (usize, usize)> {
+        (self.target.index.unwrap_or(0)..).take(self.sampler.curves.len()).enumerate()
+    }
+
+    /// One column from `start` to `end`, with what it does outside its keys written out.
+    pub fn curve(&self, column: usize, start: f64, end: f64) -> Result<Curve> {
+        let Sampler { curves, behaviours, .. } = &self.sampler;
+        behaviours.write_out(&curves[column], start, end, self.element)
+    }
+}
+
+/// In document order.
+pub fn read_all<'a>(document: &'a Document<'a>, binding: &Binding<'a>) -> Result<Vec<Channel<'a>>> {
+    let mut channels = Vec::new();
+    for top in document.library("library_animations", "animation") {
+        for element in top.descendants("channel") {
+            let Some(target) = playable_target(element, binding)? else { continue };
+            let Some(mut sampler) = Sampler::read(element, target.width())? else { continue };
+            if blender::is_recent(element)
+                && target.is_angle()
+                && target.node().is_some_and(is_joint)
+            {
+                blender::restore_tangents(&mut sampler.curves[0]);
+            }
+            channels.push(Channel { element, top, target, sampler });
+        }
+    }
+    Ok(channels)
+}
+
+/// The target, if it is part of the model. Cameras, lights and control rigs go without a word.
+fn playable_target<'a>(channel: Element<'a>, binding: &Binding<'a>) -> Result<Option<Target<'a>>> {
+    let warn = |kind, fault: &str| {
+        let target = channel.attribute("target").unwrap_or_default();
+        channel.warn(kind, || format!("the channel for `{}` is left out: {fault}", short(target)));
+    };
+    // Exporters key every attribute, and most never change.
+    let changes = || {
+        let sampler = Sampler::read(channel, None).ok().flatten();
+        sampler.is_some_and(|sampler| !sampler.curves.iter().all(Curve::is_constant))
+    };
+    Quota::Steps.spend(16, channel)?;
+    match aim(channel, binding)? {
+        Aim::Playable(target) if binding.drives(target) => return Ok(Some(target)),
+        Aim::Playable(target) => {
+            if binding.poses_every_joint && target.node().is_none_or(is_joint) && changes() {
+                warn(WarningKind::UnmatchedJoint, "the model has nothing of that name");
+            }
+        }
+        Aim::Other(element) => {
+            let mut owners = element.ancestors().take(8);
+            let owner = owners
+                .find(|owner| matches!(owner.tag(), "node" | "effect" | "material" | "geometry"));
+            let has_mesh = |node: Element| {
+                node.child("instance_geometry").or(node.child("instance_controller")).is_some()
+            };
+            if owner.is_some_and(|owner| owner.tag() != "node" || has_mesh(owner)) && changes() {
+                warn(WarningKind::SkippedAnimation, "only transforms and morph weights are played");
+            }
+        }
+        Aim::Nothing => warn(WarningKind::SkippedAnimation, "there is no such target"),
+    }
+    Ok(None)
+}

@@ -1,0 +1,163 @@
+//! A parsed file, with the indices that make each look-up quick.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use glam::DAffine3;
+use roxmltree::{Node, NodeId};
+
+use super::Result;
+use super::asset::{Exporter, Frame};
+use super::element::Element;
+use super::xml::leading_padding;
+use crate::diagnostic::{Place, Text};
+use crate::import::{Reading, Site};
+use crate::limits;
+
+/// Elements in document order.
+type Found<'a> = Vec<Node<'a, 'a>>;
+
+#[derive(Default)]
+struct Index<'a> {
+    ids: HashMap<&'a str, Found<'a>>,
+    sids: HashMap<&'a str, Found<'a>>,
+    /// By parent and sid.
+    scoped: HashMap<(NodeId, &'a str), Node<'a, 'a>>,
+    /// Each frame, and the first element of a stretch of the document where it holds.
+    frames: Vec<(u32, Frame)>,
+}
+
+pub struct Document<'a> {
+    pub reading: &'a Reading<'a>,
+    pub exporter: Exporter,
+    /// The numbers of each element that has been parsed.
+    pub arrays: RefCell<HashMap<NodeId, Rc<Vec<f64>>>>,
+    text: Text<'a>,
+    root: Node<'a, 'a>,
+    index: Index<'a>,
+}
+
+impl<'a> Document<'a> {
+    pub fn new(
+        reading: &'a Reading<'a>,
+        text: &'a str,
+        xml: &'a roxmltree::Document<'a>,
+    ) -> Result<Self> {
+        let mut document = Self {
+            reading,
+            exporter: Exporter::default(),
+            arrays: RefCell::default(),
+            text: Text::new(&reading.file.path, text),
+            root: xml.root_element(),
+            index: Index::default(),
+        };
+        let root = document.root();
+        if !root.tag().eq_ignore_ascii_case("COLLADA") {
+            return Err(root.error(format!("this is XML, but its root is {root}, not <COLLADA>")));
+        }
+        (document.exporter, document.index) = (Exporter::of(root), document.build_index()?);
+        Ok(document)
+    }
+
+    fn build_index(&self) -> Result<Index<'a>> {
+        let mut index = Index::default();
+        let mut path: Vec<(NodeId, Frame)> = Vec::new();
+        for node in self.root.descendants().filter(Node::is_element) {
+            let element = self.element(node);
+            let parent = node.parent().map(|parent| parent.id());
+            while path.pop_if(|(open, _)| Some(*open) != parent).is_some() {}
+            if path.len() == limits::NESTING {
+                let cause = format!("elements nest past the limit of {} levels", limits::NESTING);
+                return Err(element.error(cause));
+            }
+
+            let mut frame = path.last().map_or_else(Frame::default, |&(_, frame)| frame);
+            if let Some(asset) = element.child("asset") {
+                frame = frame.within(asset)?;
+            }
+            path.push((node.id(), frame));
+            if index.frames.last().is_none_or(|&(_, last)| last != frame) {
+                index.frames.push((node.id().get(), frame));
+            }
+
+            for attribute in node.attributes() {
+                let (name, value) = (attribute.name(), attribute.value());
+                if value.len() > limits::NAME_BYTES && NAMING.contains(&name) {
+                    let limit = limits::NAME_BYTES;
+                    return Err(
+                        element.error(format!("`{name}` passes the limit of {limit} bytes"))
+                    );
+                } else if name == "id" {
+                    index.ids.entry(value).or_default().push(node);
+                } else if let ("sid", Some(parent)) = (name, parent) {
+                    index.sids.entry(value).or_default().push(node);
+                    index.scoped.entry((parent, value)).or_insert(node);
+                }
+            }
+        }
+        Ok(index)
+    }
+
+    pub fn root(&self) -> Element<'_> {
+        self.element(self.root)
+    }
+
+    fn element<'b>(&'b self, node: Node<'b, 'b>) -> Element<'b> {
+        Element { node, document: self }
+    }
+
+    /// Everything called `item` in the libraries called `library`.
+    pub fn library(
+        &self,
+        library: &'static str,
+        item: &'static str,
+    ) -> impl Iterator<Item = Element<'_>> {
+        self.root().children(library).flat_map(move |library| library.children(item))
+    }
+
+    /// The elements with this id, in document order. Ids should be unique, and are not.
+    pub fn with_id<'b>(
+        &'b self,
+        id: &str,
+    ) -> impl ExactSizeIterator<Item = Element<'b>> + DoubleEndedIterator + use<'a, 'b> {
+        let found = self.index.ids.get(id).map_or(&[][..], Vec::as_slice);
+        found.iter().map(|&node| self.element(node))
+    }
+
+    /// The ids of all elements with one of these tags.
+    pub fn ids_of(&self, tags: &[&str]) -> impl Iterator<Item = &str> {
+        let tagged = self.root.descendants().filter(|node| tags.contains(&node.tag_name().name()));
+        tagged.filter_map(|node| node.attribute("id"))
+    }
+
+    pub fn child_with_sid<'b>(&'b self, parent: Element<'b>, sid: &'b str) -> Option<Element<'b>> {
+        self.index.scoped.get(&(parent.key(), sid)).map(|&node| self.element(node))
+    }
+
+    /// A child with this sid, else the first such element at any depth.
+    pub fn with_sid<'b>(&'b self, scope: Element<'b>, sid: &'b str) -> Option<Element<'b>> {
+        self.child_with_sid(scope, sid).or_else(|| {
+            let found = self.index.sids.get(sid)?;
+            let next = found.partition_point(|node| node.id().get() <= scope.key().get());
+            Some(self.element(*found.get(next)?)).filter(|&next| scope.contains(next))
+        })
+    }
+
+    /// Takes a point in the units and axes that hold at `element` to the output's space.
+    pub fn basis(&self, element: Element) -> DAffine3 {
+        let frames = &self.index.frames;
+        let next = frames.partition_point(|&(first, _)| first <= element.key().get());
+        frames[next - 1].1.basis(&self.reading.options.space)
+    }
+
+    /// The place of some bytes of the XML.
+    pub fn place(&self, span: Range<usize>) -> Place {
+        let padding = leading_padding(self.text.as_str());
+        self.text.place(span.start + padding..span.end + padding)
+    }
+}
+
+/// The attributes that are hashed or copied for each instance.
+const NAMING: [&str; 8] = ["id", "sid", "name", "url", "source", "target", "symbol", "material"];

@@ -1,0 +1,211 @@
+//! The common profile's Phong, Blinn, Lambert and constant effects.
+
+use super::image::Images;
+use crate::diagnostic::{WarningKind, short};
+use crate::formats::collada::Result;
+use crate::formats::collada::asset::Exporter;
+use crate::formats::collada::element::Element;
+use crate::import::{Quota, Site, is_usable};
+use crate::scene::{Map, MapKind, Material};
+
+const BLACK: [f32; 3] = [0.0; 3];
+
+/// An effect, as one material sets it up.
+struct Effect<'a> {
+    /// The material's `<instance_effect>`.
+    instance: Element<'a>,
+    element: Element<'a>,
+    /// The `<phong>`, `<blinn>`, `<lambert>` or `<constant>`.
+    shader: Element<'a>,
+}
+
+pub fn read(material: Element, images: &mut Images) -> Result<Material> {
+    let plain = Material::plain(material.label().unwrap_or("material"));
+    let Some(effect) = Effect::of(material)? else {
+        material.warn(WarningKind::MissingMaterial, || {
+            format!(
+                "{material} has no Phong, Blinn, Lambert or constant effect, so its faces are grey"
+            )
+        });
+        return Ok(plain);
+    };
+    let slot = |tag| effect.shader.child(tag);
+    let unlit = effect.shader.tag() == "constant";
+    let mut read = Material {
+        ambient: effect.color("ambient")?.unwrap_or(BLACK),
+        diffuse: effect.color("diffuse")?.unwrap_or(if unlit { BLACK } else { plain.diffuse }),
+        specular: effect.color("specular")?.unwrap_or(BLACK),
+        emission: effect.color("emission")?.unwrap_or(BLACK),
+        shininess: effect.shininess()?.unwrap_or(plain.shininess),
+        opacity: effect.opacity()?,
+        double_sided: [effect.element, material].into_iter().any(is_double_sided),
+        ..plain
+    };
+    for (kind, slot) in [
+        (MapKind::Diffuse, slot("diffuse")),
+        (MapKind::Specular, slot("specular")),
+        (MapKind::Emission, slot("emission")),
+        (MapKind::Normal, effect.normal_slot()),
+    ] {
+        if let Some(texture) = slot.and_then(|slot| slot.child("texture")) {
+            read.maps[kind] = effect.image(texture, images)?.map(Map::of);
+        }
+    }
+    read.derive_metallic_roughness();
+    read.derive_alpha_mode();
+    Ok(read)
+}
+
+/// What a material's diffuse texture calls its coordinates.
+pub fn diffuse_coordinates(material: Element<'_>) -> Option<&str> {
+    Effect::of(material).ok()??.shader.child("diffuse")?.child("texture")?.attribute("texcoord")
+}
+
+/// Google Earth, 3ds Max, Maya and Blender each put this flag in an `<extra>` of their own.
+pub fn is_double_sided(owner: Element) -> bool {
+    owner
+        .descendants("double_sided")
+        .any(|flag| matches!(flag.text().trim(), "1" | "true" | "True"))
+}
+
+impl<'a> Effect<'a> {
+    fn of(material: Element<'a>) -> Result<Option<Self>> {
+        let Some(instance) = material.child("instance_effect") else { return Ok(None) };
+        let url = instance.attribute("url").unwrap_or_default();
+        let Some(element) = instance.find(url, &["effect"])? else { return Ok(None) };
+        Quota::Steps.spend(16 * element.node.descendants().len(), material)?;
+        let techniques =
+            element.children("profile_COMMON").flat_map(|profile| profile.children("technique"));
+        let shader = (techniques.flat_map(Element::elements))
+            .find(|shader| matches!(shader.tag(), "phong" | "blinn" | "lambert" | "constant"));
+        Ok(shader.map(|shader| Self { instance, element, shader }))
+    }
+
+    /// The material's `<setparam>` of this name, else the effect's `<newparam>`.
+    fn parameter(&self, name: &str) -> Option<Element<'a>> {
+        (self.instance.children("setparam").find(|set| set.attribute("ref") == Some(name))).or_else(
+            || self.element.descendants("newparam").find(|new| new.attribute("sid") == Some(name)),
+        )
+    }
+
+    /// The numbers in a slot of the shader, given directly or by a parameter.
+    fn numbers<const N: usize>(
+        &self,
+        tag: &'static str,
+        mut values: [f32; N],
+    ) -> Result<Option<[f32; N]>> {
+        let Some(slot) = self.shader.child(tag) else { return Ok(None) };
+        let named = slot.child("param").and_then(|param| self.parameter(param.attribute("ref")?));
+        let mut children = named.unwrap_or(slot).elements();
+        let Some(element) =
+            children.find(|child| matches!(child.tag(), "color" | "float" | "float3" | "float4"))
+        else {
+            return Ok(None);
+        };
+        let numbers = element.numbers()?;
+        if numbers.is_empty() || !numbers.iter().take(N).all(|&number| is_usable(number)) {
+            element.warn(WarningKind::BadValue, || {
+                format!("<{tag}> is not a number, and has its default")
+            });
+            return Ok(None);
+        }
+        for (at, value) in values.iter_mut().enumerate() {
+            // A single number stands for a grey.
+            let number = numbers.get(if numbers.len() == 1 && at < 3 { 0 } else { at });
+            *value = number.map_or(*value, |&number| number.max(0.0) as f32);
+        }
+        Ok(Some(values))
+    }
+
+    /// A colour multiplies its map, so it is white where a texture stands in its place.
+    fn color(&self, tag: &'static str) -> Result<Option<[f32; 3]>> {
+        match self.shader.child(tag).and_then(|slot| slot.child("texture")) {
+            // There is no ambient map, and white would wash the model out.
+            Some(_) if tag != "ambient" => Ok(Some([1.0; 3])),
+            _ => self.numbers(tag, BLACK),
+        }
+    }
+
+    /// The common profile has no slot for a normal map. FCollada and OpenCOLLADA use `<bump>`, and
+    /// mark the ones that hold heights. Mixamo uses `<displacement>`.
+    fn normal_slot(&self) -> Option<Element<'a>> {
+        let mixamo = (self.element.document.exporter == Exporter::Mixamo).then_some("displacement");
+        let tags = ["bump", "normal", "normal_map"].into_iter().chain(mixamo);
+        tags.flat_map(|tag| self.element.descendants(tag)).find(|slot| {
+            slot.child("texture").is_some() && slot.attribute("bumptype") != Some("HEIGHTFIELD")
+        })
+    }
+
+    /// Maya writes a Blinn material's shininess from 0 to 1, not as an exponent.
+    fn shininess(&self) -> Result<Option<f32>> {
+        let is_blinn = self.shader.tag() == "blinn";
+        Ok(self
+            .numbers("shininess", [0.0])?
+            .map(|[n]| if is_blinn && n < 1.0 { n * 128.0 } else { n }))
+    }
+
+    fn opacity(&self) -> Result<f32> {
+        let transparent = self.shader.child("transparent");
+        let mode = transparent.and_then(|slot| slot.attribute("opaque"));
+        let [factor] = self.numbers("transparency", [1.0])?.unwrap_or([1.0]);
+        let Some([r, g, b, a]) = self.numbers("transparent", [1.0; 4])? else {
+            // With a texture or nothing to multiply it, 0 and 1 are both in use for "opaque".
+            let is_opacity = matches!(mode, None | Some("A_ONE" | "RGB_ONE"));
+            return Ok(if is_opacity && factor > 0.0 {
+                self.as_opacity(factor, mode).min(1.0)
+            } else {
+                1.0
+            });
+        };
+        let luminance = 0.212_671 * r + 0.715_160 * g + 0.072_169 * b;
+        let opacity = match mode {
+            Some("RGB_ZERO") => 1.0 - luminance * factor,
+            Some("RGB_ONE") => luminance * factor,
+            Some("A_ZERO") => 1.0 - a * factor,
+            _ => a * self.as_opacity(factor, mode),
+        };
+        if opacity > 1e-3 {
+            return Ok(opacity.min(1.0));
+        }
+        // Many exporters read `transparency` the other way round, and write 0 for "opaque".
+        transparent.unwrap_or(self.shader).warn(WarningKind::InvisibleMaterial, || {
+            format!("{} would be invisible, and is taken as opaque", self.element)
+        });
+        Ok(1.0)
+    }
+
+    /// SketchUp before 7.1 writes one minus the factor, as does the FBX exporter where it names no
+    /// `mode`.
+    fn as_opacity(&self, factor: f32, mode: Option<&str>) -> f32 {
+        let is_reversed = match self.element.document.exporter {
+            Exporter::SketchUp(major, minor) => (major, minor) < (7, 1),
+            Exporter::Fbx => mode.is_none(),
+            _ => false,
+        };
+        if is_reversed && factor < 1.0 { 1.0 - factor } else { factor }
+    }
+
+    /// Follows 1.4's sampler and surface, or 1.5's `<instance_image>`. The FBX exporter skips both,
+    /// and names the image itself.
+    fn image(&self, texture: Element, images: &mut Images) -> Result<Option<usize>> {
+        let mut name = texture.attribute("texture").unwrap_or_default().to_owned();
+        for link in ["source", "init_from"] {
+            let Some(parameter) = self.parameter(&name) else { break };
+            let url =
+                parameter.descendants("instance_image").find_map(|image| image.attribute("url"));
+            let next = url.map(str::to_owned).or_else(|| {
+                let mut links =
+                    parameter.descendants(link).chain(parameter.descendants("init_from"));
+                links.next().map(|link| link.text().trim().to_owned())
+            });
+            name = next.unwrap_or(name);
+        }
+        let Some(image) = texture.find(&name, &["image"])? else {
+            texture.warn(WarningKind::MissingTexture, || {
+                format!("the texture `{}` leads to no <image>", short(&name))
+            });
+            return Ok(None);
+        };
+        images.index(image).map(Some)
+    }
+}

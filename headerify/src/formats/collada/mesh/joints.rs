@@ -1,0 +1,83 @@
+//! Finds the node that a skin means by a name.
+
+use std::ops::Range;
+
+use crate::formats::collada::Result;
+use crate::formats::collada::element::Element;
+use crate::formats::collada::graph::{Graph, Handle};
+use crate::import::{Quota, unescape};
+
+/// Where one `<instance_controller>` looks for its joints.
+pub struct JointFinder<'a> {
+    graph: &'a Graph<'a>,
+    instance: Element<'a>,
+    /// The node that holds the instance.
+    user: usize,
+    /// The subtrees of its `<skeleton>` elements: ascending, and apart.
+    skeletons: Vec<Range<usize>>,
+}
+
+impl<'a> JointFinder<'a> {
+    pub fn new(graph: &'a Graph<'a>, instance: Element<'a>, user: usize) -> Result<Self> {
+        let mut finder = Self { graph, instance, user, skeletons: Vec::new() };
+        let mut roots = Vec::new();
+        for skeleton in instance.children("skeleton") {
+            let url = skeleton.text();
+            Quota::Steps.spend(16 + url.len(), skeleton)?;
+            // This refuses a root in another file. One that is merely missing narrows nothing.
+            let found = skeleton.find(url.trim(), &["node"])?.and_then(|root| root.attribute("id"));
+            let id = found.unwrap_or(url.trim().trim_start_matches('#'));
+            roots.extend(finder.search(id, [Handle::Id, Handle::Sid, Handle::Name], false)?);
+        }
+        roots.sort_unstable();
+        for root in roots {
+            if finder.skeletons.last().is_none_or(|last| last.end <= root) {
+                finder.skeletons.push(root..graph.nodes[root].end);
+            }
+        }
+        Ok(finder)
+    }
+
+    /// Whether any node is called this.
+    pub fn knows(&self, name: &str) -> bool {
+        let handles = [Handle::Sid, Handle::Id, Handle::Name];
+        handles.into_iter().any(|handle| !self.graph.called(handle, name).is_empty())
+    }
+
+    /// The node for one entry of `array`.
+    pub fn find(&self, name: &str, array: Element) -> Result<Option<usize>> {
+        let (name, order) = match array.tag() {
+            "IDREF_array" => (name, [Handle::Id, Handle::Sid, Handle::Name]),
+            "SIDREF_array" => {
+                (name.rsplit('/').next().unwrap_or(name), [Handle::Sid, Handle::Id, Handle::Name])
+            }
+            _ => (name, [Handle::Sid, Handle::Id, Handle::Name]),
+        };
+        // An id means the same node wherever it stands.
+        let scoped = array.tag() != "IDREF_array" || self.graph.called(Handle::Id, name).len() != 1;
+        for (name, in_skeleton) in [(name, scoped), (name, false), (&unescape(name), false)] {
+            if let Some(node) = self.search(name, order, in_skeleton)? {
+                return Ok(Some(node));
+            }
+        }
+        Ok(None)
+    }
+
+    fn search(&self, name: &str, order: [Handle; 3], in_skeleton: bool) -> Result<Option<usize>> {
+        for handle in order {
+            let called = self.graph.called(handle, name);
+            Quota::Steps.spend(called.len(), self.instance)?;
+            let nodes =
+                called.iter().copied().filter(|&node| !in_skeleton || self.is_in_skeleton(node));
+            if let Some(node) = self.graph.choose(nodes.collect(), self.user)? {
+                return Ok(Some(node));
+            }
+        }
+        Ok(None)
+    }
+
+    fn is_in_skeleton(&self, node: usize) -> bool {
+        let next = self.skeletons.partition_point(|range| range.end <= node);
+        self.skeletons.get(next).is_some_and(|range| range.contains(&node))
+    }
+}

@@ -1,0 +1,213 @@
+//! Turns a geometry's corners, each with an index for every attribute, into shared vertices.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+use super::controller::Recipe;
+use super::morph;
+use super::primitive::{self, Input, Primitive};
+use crate::diagnostic::WarningKind;
+use crate::formats::collada::Result;
+use crate::formats::collada::asset::Exporter;
+use crate::formats::collada::element::Element;
+use crate::formats::collada::numbers::NO_INDEX;
+use crate::import::{
+    Adjacency, Attributes, Facets, Quota, Site, Streams, Welder, is_usable, repair_inside_out,
+};
+use crate::scene::{Mesh, Submesh};
+
+/// For a material symbol, the set of texture coordinates that its texture is bound to.
+pub type UvChoice<'a> = BTreeMap<&'a str, usize>;
+
+/// A mesh in its geometry's own space, with a submesh for each primitive, and no weights.
+pub struct Surface<'a> {
+    pub mesh: Mesh,
+    /// For each vertex, the index of its position in the file.
+    pub origins: Vec<u32>,
+    /// For each submesh, its material symbol.
+    pub symbols: Vec<&'a str>,
+}
+
+/// A geometry's primitives, cut into triangles.
+pub struct Faces<'a> {
+    pub primitives: Vec<Primitive<'a>>,
+    /// For each primitive, triples of its corners.
+    triangles: Vec<Vec<[u32; 3]>>,
+    smoothing: OnceCell<(Adjacency, Facets)>,
+}
+
+/// The corner that a vertex was made from.
+#[derive(Clone, Copy)]
+pub struct Provenance {
+    pub primitive: usize,
+    pub corner: usize,
+    /// Its place among the corners of all triangles.
+    pub ordinal: usize,
+}
+
+impl Faces<'_> {
+    /// What it takes to compute normals.
+    pub fn smoothing(&self) -> &(Adjacency, Facets) {
+        self.smoothing.get_or_init(|| {
+            let origins =
+                self.primitives.iter().zip(&self.triangles).flat_map(|(primitive, triangles)| {
+                    triangles
+                        .iter()
+                        .map(|triangle| triangle.map(|corner| primitive.origin(corner as usize)))
+                });
+            let adjacency = Adjacency::new(origins.collect());
+            let facets = adjacency.facets(|row| self.primitives[0].positions.source.vector(row));
+            (adjacency, facets)
+        })
+    }
+
+    fn normal(&self, at: Provenance) -> Vec3 {
+        let primitive = &self.primitives[at.primitive];
+        let stated = primitive.normal(at.corner);
+        if let Some(normal) = stated.filter(|normal| normal.length_squared() > 1e-200)
+            && let Some(normal) = normal.try_normalize()
+        {
+            return normal.as_vec3();
+        }
+        if let (Some(_), Some(Input { source, .. })) = (stated, &primitive.normals) {
+            source.element.warn(WarningKind::BadNormals, || {
+                format!("a normal in {} is zero or not a number, and was computed", source.element)
+            });
+        }
+        let (adjacency, facets) = self.smoothing();
+        adjacency.normal(at.ordinal, facets, facets)
+    }
+}
+
+impl<'a> Surface<'a> {
+    /// `None` if it has no faces.
+    pub fn read(recipe: &Recipe<'a>, choice: &UvChoice) -> Result<Option<Self>> {
+        let geometry = recipe.geometry;
+        let Some(element) = geometry.child("mesh") else {
+            geometry.warn(WarningKind::SkippedGeometry, || {
+                format!("{geometry} is left out: it has no <mesh>")
+            });
+            return Ok(None);
+        };
+        let mut primitives = primitive::read_all(element)?;
+        for primitive in &mut primitives {
+            let set = choice.get(symbol(primitive)).copied();
+            if let Some(at) =
+                primitive.uvs.iter().position(|input| set.is_some() && input.set == set)
+            {
+                primitive.uvs[..=at].rotate_right(1);
+            }
+        }
+        let positions = |primitive: &Primitive| primitive.positions.source.element.key();
+        if let Some([_, other]) =
+            primitives.array_windows().find(|[a, b]| positions(a) != positions(b))
+        {
+            return Err(other
+                .element
+                .error(format!("{geometry} has more than one source of positions")));
+        }
+        let triangles =
+            primitives.iter().map(Primitive::triangulate).collect::<Result<Vec<_>>>()?;
+        if triangles.iter().all(Vec::is_empty) {
+            geometry.warn(WarningKind::SkippedGeometry, || {
+                format!("{geometry} is left out: it has no faces")
+            });
+            return Ok(None);
+        }
+        let faces = Faces { primitives, triangles, smoothing: OnceCell::new() };
+        let (mut surface, provenance) = Self::weld(&faces, recipe.morph.is_some(), geometry)?;
+        if let Some(element) = recipe.morph {
+            surface.mesh.morphs = morph::read(element, geometry, &faces, &surface, &provenance)?;
+        }
+        repair_inside_out(&mut surface.mesh, geometry);
+        if matches!(geometry.document.exporter, Exporter::Blender(..)) {
+            decode_blender_colors(&mut surface.mesh);
+        }
+        Ok(Some(surface))
+    }
+
+    /// Gives each vertex's provenance too, if the mesh `morphs`.
+    fn weld(faces: &Faces<'a>, morphs: bool, geometry: Element) -> Result<(Self, Vec<Provenance>)> {
+        let positions = &faces.primitives[0].positions.source;
+        Quota::Steps.spend(positions.rows / 16, geometry)?;
+        let uv_sets = faces.primitives.iter().map(|primitive| primitive.uvs.len()).max();
+        let colored = faces.primitives.iter().any(|primitive| primitive.colors.is_some());
+        let streams = Streams { uv_sets: uv_sets.unwrap_or(0), colors: colored, morphs };
+        let mut welder = Welder::new(positions.rows, streams);
+        let (mut provenance, mut symbols) = (Vec::new(), Vec::new());
+        let mut ordinal = 0;
+        for (index, (primitive, corners)) in
+            faces.primitives.iter().zip(&faces.triangles).enumerate()
+        {
+            let mut triangles = corners.clone();
+            for slot in triangles.as_flattened_mut() {
+                let at = Provenance { primitive: index, corner: *slot as usize, ordinal };
+                ordinal += 1;
+                let (origin, wanted) = (primitive.origin(at.corner), attributes(faces, at));
+                *slot = welder.vertex(origin, &wanted, || {
+                    Quota::Vertices.spend(1, geometry)?;
+                    provenance.extend(morphs.then_some(at));
+                    Ok(positions.usable_row(origin as usize)?.map(|part| part as f32))
+                })?;
+            }
+            if !triangles.is_empty() {
+                welder.mesh.submeshes.push(Submesh { material: 0, triangles });
+                symbols.push(symbol(primitive));
+            }
+        }
+        let Welder { mesh, origins, .. } = welder;
+        Ok((Self { mesh, origins, symbols }, provenance))
+    }
+}
+
+fn symbol<'a>(primitive: &Primitive<'a>) -> &'a str {
+    primitive.element.attribute("material").unwrap_or_default()
+}
+
+fn attributes(faces: &Faces, at: Provenance) -> Attributes {
+    let primitive = &faces.primitives[at.primitive];
+    let uv = |set: usize| {
+        let [u, v] = value_or(primitive, primitive.uvs.get(set), at.corner, [0.0; 2]);
+        [u as f32, (1.0 - v) as f32]
+    };
+    let color = value_or(primitive, primitive.colors.as_ref(), at.corner, [1.0; 4]);
+    let normals = primitive.normals.as_ref();
+    Attributes {
+        normal: faces.normal(at),
+        uvs: [uv(0), uv(1)],
+        color: color.map(|part| part.clamp(0.0, 1.0) as f32),
+        normal_index: normals.map_or(NO_INDEX, |input| primitive.index(input, at.corner)),
+    }
+}
+
+/// An optional attribute of a corner.
+fn value_or<const N: usize>(
+    primitive: &Primitive,
+    input: Option<&Input>,
+    corner: usize,
+    defaults: [f64; N],
+) -> [f64; N] {
+    let Some(input) = input else { return defaults };
+    let value = primitive.value(input, corner, defaults).unwrap_or(defaults);
+    if value.iter().all(|&part| is_usable(part)) {
+        return value;
+    }
+    let source = input.source.element;
+    source.warn(WarningKind::BadValue, || {
+        format!("a value in {source} is not a number, and was reset")
+    });
+    defaults
+}
+
+/// Blender writes vertex colours as it stores them, in sRGB, though its materials are linear.
+fn decode_blender_colors(mesh: &mut Mesh) {
+    for part in mesh.colors.iter_mut().flat_map(|color| &mut color[..3]) {
+        *part = if *part <= 0.04045 {
+            *part / 12.92
+        } else {
+            ((*part + 0.055) / 1.055).powf(2.4).min(1.0)
+        };
+    }
+}

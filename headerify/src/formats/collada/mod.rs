@@ -1,0 +1,77 @@
+//! Reads Collada into a [`Scene`].
+//!
+//! Only what the scene uses is parsed, so a fault in anything else is no fault. Nothing recurses
+//! on the file's structure, and whatever a file can multiply is counted against a quota.
+
+mod animation;
+mod asset;
+mod blender;
+mod clip_file;
+mod document;
+mod element;
+mod graph;
+mod material;
+mod mesh;
+mod numbers;
+mod skeleton;
+mod source;
+mod transform;
+mod xml;
+
+use self::animation::Binding;
+use self::document::Document;
+use self::graph::Graph;
+use crate::import::{Archive, ClipRequest, Reading, Result, Site, unescape};
+use crate::scene::Scene;
+
+/// Reads a model, or with a `request` a clip file.
+pub fn read(reading: &Reading, request: Option<ClipRequest>) -> Result<Scene> {
+    with_document(reading, |document| match request {
+        None => read_model(document),
+        Some(request) => clip_file::read(document, request),
+    })
+}
+
+/// The path of the document that a `.zae` archive's manifest names, if it has one.
+pub fn root_of(archive: &Archive) -> std::io::Result<Option<String>> {
+    let manifest = archive.unzip("manifest.xml")?.filter(|bytes| bytes.len() < 1 << 16);
+    Ok(manifest.and_then(|bytes| {
+        let text = xml::decode(&bytes);
+        let xml = roxmltree::Document::parse(&text).ok()?;
+        let url = xml.descendants().find(|node| node.has_tag_name("dae_root"))?.text()?;
+        Some(unescape(url.trim().split('#').next()?).into_owned())
+    }))
+}
+
+fn with_document<T>(reading: &Reading, read: impl FnOnce(&Document) -> Result<T>) -> Result<T> {
+    let text = xml::decode(&reading.file.bytes);
+    let xml = xml::parse(&reading.file.path, &text)?;
+    read(&Document::new(reading, &text, &xml)?)
+}
+
+fn read_model(document: &Document) -> Result<Scene> {
+    let graph = Graph::read(document)?;
+    if graph.nodes.is_empty() {
+        let help = match document.library("library_animations", "animation").next() {
+            Some(_) => "a file of animations alone is a clip file: list it after its model",
+            None => "export the whole scene, or select the model before exporting a selection",
+        };
+        let root = document.root();
+        return Err(root.error("there is no scene with a node in it").help(help.to_owned()));
+    }
+    let mut scene = Scene { basis: document.root().basis().matrix3, ..Scene::default() };
+    let uses = mesh::read_all(&graph, &mut scene)?;
+    let skeleton = skeleton::choose(&graph, &uses.nodes);
+    scene.joints = skeleton::joints(&graph, &skeleton)?;
+    skeleton.rebind(&mut scene.meshes);
+
+    let nodes = skeleton.nodes.iter().map(|&node| Some(graph.nodes[node].element));
+    let mut binding = Binding::new(document, nodes.collect(), false);
+    for used in &uses.morphs {
+        for target in 0..scene.meshes[used.mesh].morphs.len() {
+            binding.add_morph(used.morph, used.mesh, target);
+        }
+    }
+    scene.clips = animation::clips(document, &binding)?;
+    Ok(scene)
+}

@@ -1,0 +1,47 @@
+//! The readers. Each knows one format and one file, and returns a self-contained [`Scene`].
+
+mod collada;
+mod detect;
+mod package;
+
+use std::cell::RefCell;
+
+use self::detect::Format;
+pub use self::package::{Pack, Package, on_disk};
+use crate::diagnostic::{Error, Log, Place};
+use crate::import::{ClipRequest, File, Options, Reading, Result};
+use crate::scene::Scene;
+
+/// Reads a model, or with a `request` a clip file.
+pub fn read(
+    file: &File,
+    request: Option<ClipRequest>,
+    options: &Options,
+    log: &mut Log,
+) -> Result<Scene> {
+    let format = Format::of_file(&file.path, &file.bytes)?;
+    let shared = RefCell::new(std::mem::take(log));
+    let reading = Reading::new(file, options, &shared);
+    let scene = match format {
+        Format::Collada => collada::read(&reading, request),
+        Format::Gltf => Err(needs_feature(file, format)),
+        Format::Fbx => Err(needs_feature(file, format)),
+    };
+    *log = shared.take();
+    scene
+}
+
+/// Refuses a file whose reader this build lacks.
+pub fn check_feature(file: &File) -> Result<()> {
+    let lacking = Format::of_bytes(&file.bytes).filter(|format| !format.is_enabled());
+    lacking.map_or(Ok(()), |format| Err(needs_feature(file, format)))
+}
+
+fn needs_feature(file: &File, format: Format) -> Error {
+    let (format, feature) = if format == Format::Fbx { ("FBX", "fbx") } else { ("glTF", "gltf") };
+    let cause = format!("this is {format}, and reading it needs the `{feature}` feature");
+    let help = format!(
+        "add `features = [\"{feature}\"]` to `headerify` or `skin-macros` in your Cargo.toml"
+    );
+    Error::new(Place::file(&file.path), cause).help(help)
+}

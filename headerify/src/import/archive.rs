@@ -1,0 +1,156 @@
+//! A zip archive: a `.zae`, or a model as it was downloaded.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::io;
+
+use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
+
+use crate::diagnostic::short;
+use crate::limits;
+
+/// The upper half of code page 437, which the zip format takes a name to be in unless it is UTF-8.
+const CODE_PAGE: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜ¢£¥₧ƒáíóúñÑªº¿⌐¬½¼¡«»░▒▓│┤╡╢╖╕╣║╗╝╜╛┐\
+                         └┴┬├─┼╞╟╚╔╩╦╠═╬╧╨╤╥╙╘╒╓╫╪┘┌█▄▌▐▀αßΓπΣσµτΦΘΩδ∞φε∩≡±≥≤⌠⌡÷≈°∙·√ⁿ²■\u{a0}";
+
+pub struct Archive {
+    /// The archive itself, and then those inside it that were opened.
+    zips: Vec<ZipSliceArchive<Vec<u8>>>,
+    /// By normalised path.
+    entries: BTreeMap<String, Member>,
+    /// How many more bytes may be unzipped.
+    allowance: Cell<u64>,
+}
+
+struct Member {
+    /// As the archive spells it, with forward slashes.
+    path: String,
+    zip: usize,
+    wayfinder: ZipArchiveEntryWayfinder,
+    method: CompressionMethod,
+}
+
+fn broken(error: impl std::fmt::Display) -> io::Error {
+    io::Error::other(format!("the zip archive is broken: {error}"))
+}
+
+/// A path without `.` and `..`, and in lower case.
+pub fn normalise(path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in path.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.join("/").to_lowercase()
+}
+
+fn decode_name(name: &[u8]) -> String {
+    let from_code_page = |&byte: &u8| {
+        let upper = byte.checked_sub(128).and_then(|at| CODE_PAGE.chars().nth(at.into()));
+        upper.unwrap_or(byte.into())
+    };
+    str::from_utf8(name).map_or_else(|_| name.iter().map(from_code_page).collect(), str::to_owned)
+}
+
+impl Archive {
+    pub fn open(bytes: Vec<u8>) -> io::Result<Self> {
+        let allowance =
+            (bytes.len() as u64 * limits::ZIP_RATIO).clamp(limits::SMALL_BYTES, limits::FILE_BYTES);
+        let mut archive =
+            Self { zips: Vec::new(), entries: BTreeMap::new(), allowance: allowance.into() };
+        archive.mount(bytes, "")?;
+        Ok(archive)
+    }
+
+    /// Makes a folder of the zip at `path`. Sketchfab zips the artist's own zip.
+    pub fn open_inner(&mut self, path: &str) -> io::Result<()> {
+        self.unzip(path)?.map_or(Ok(()), |bytes| self.mount(bytes, &format!("{path}/")))
+    }
+
+    fn mount(&mut self, bytes: Vec<u8>, folder: &str) -> io::Result<()> {
+        let zip = ZipArchive::from_slice(bytes).map_err(broken)?;
+        let mut directory = zip.entries();
+        while let Some(entry) = directory.next_entry().map_err(broken)? {
+            let name = decode_name(entry.file_path().as_ref()).replace('\\', "/");
+            // macOS adds a shadow of each file, under the same extension.
+            if !entry.is_dir() && !normalise(&name).starts_with("__macosx/") {
+                let (wayfinder, method) = (entry.wayfinder(), entry.compression_method());
+                let path = format!("{folder}{name}");
+                let member = Member { path, zip: self.zips.len(), wayfinder, method };
+                self.entries.insert(normalise(&member.path), member);
+            }
+        }
+        self.zips.push(zip);
+        Ok(())
+    }
+
+    /// The path of each file, in alphabetical order.
+    pub fn paths(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.entries.values().map(|member| member.path.as_str())
+    }
+
+    /// The file at `path`, else the one whose path ends most like it. A texture whose extension a
+    /// download site has changed, to `skin.jpeg` or `skin.tga.png`, comes last.
+    pub fn find(&self, path: &str) -> Option<&str> {
+        let wanted = normalise(path);
+        let shared =
+            |key: &str| key.rsplit('/').zip(wanted.rsplit('/')).take_while(|(a, b)| a == b).count();
+        let alike = || {
+            let scored = self.entries.iter().rev().map(|(key, member)| (shared(key), member));
+            scored.filter(|&(score, _)| score > 0).max_by_key(|&(score, _)| score)
+        };
+        let renamed = || {
+            let stem = wanted.rsplit('/').next()?.rsplit_once('.')?.0;
+            let is_renamed = |key: &str| {
+                let rest = key.rsplit('/').next().and_then(|name| name.strip_prefix(stem));
+                rest.and_then(|rest| rest.strip_prefix('.')).is_some_and(|rest| {
+                    ["png", "jpg", "jpeg"].contains(&rest.trim_start_matches("tga."))
+                })
+            };
+            let mut found = self.entries.iter().filter(|(key, _)| is_renamed(key));
+            found.next().filter(|_| !wanted.ends_with(".bin") && found.next().is_none())
+        };
+        let member = (self.entries.get(&wanted))
+            .or_else(|| alike().map(|(_, member)| member))
+            .or_else(|| renamed().map(|(_, member)| member));
+        member.map(|member| member.path.as_str())
+    }
+
+    /// The file at `path`, in any case.
+    pub fn unzip(&self, path: &str) -> io::Result<Option<Vec<u8>>> {
+        let Some(&Member { zip, wayfinder, method, .. }) = self.entries.get(&normalise(path))
+        else {
+            return Ok(None);
+        };
+        let (size, allowance, path) =
+            (wayfinder.uncompressed_size_hint(), self.allowance.get(), short(path));
+        self.allowance.set(allowance.checked_sub(size).ok_or_else(|| {
+            io::Error::other(format!(
+                "`{path}` unzips to {size} bytes, past the limit of {allowance} for this archive"
+            ))
+        })?);
+        let entry = self.zips[zip].get_entry(wayfinder).map_err(broken)?;
+        let bytes = match method {
+            CompressionMethod::STORE => entry.data().to_vec(),
+            CompressionMethod::DEFLATE => {
+                miniz_oxide::inflate::decompress_to_vec_with_limit(entry.data(), size as usize)
+                    .map_err(|_| {
+                        broken(format_args!("`{path}` does not unzip to its stated size"))
+                    })?
+            }
+            _ => {
+                let cause = format!("`{path}` is zipped by a method other than deflate: unzip it");
+                return Err(io::Error::other(cause));
+            }
+        };
+        let found = rawzip::ZipVerification {
+            crc: rawzip::crc32(&bytes),
+            uncompressed_size: bytes.len() as u64,
+        };
+        entry.claim_verifier().valid(found).map_err(broken)?;
+        Ok(Some(bytes))
+    }
+}

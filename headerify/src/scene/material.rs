@@ -1,0 +1,246 @@
+//! Materials, with both Phong and metallic-roughness values, and their images.
+
+use std::ops::{Index, IndexMut};
+
+use glam::{Affine2, Vec3};
+
+use crate::diagnostic::{Place, UnknownName, choose};
+
+/// How much light a surface that is no metal reflects, seen from straight ahead.
+const DIELECTRIC: f32 = 0.04;
+
+/// Colours are linear RGB. Every colour and factor multiplies its map.
+///
+/// A reader fills the kind of values that its file has, and derives the other kind.
+#[derive(Clone, Debug)]
+pub struct Material {
+    pub name: String,
+    pub ambient: [f32; 3],
+    pub diffuse: [f32; 3],
+    pub specular: [f32; 3],
+    /// The specular exponent.
+    pub shininess: f32,
+    /// The metallic-roughness colour. It shares the diffuse map.
+    pub base_color: [f32; 3],
+    /// From 0 to 1.
+    pub metallic: f32,
+    /// Perceptual, from 0 to 1.
+    pub roughness: f32,
+    /// It may be above 1.
+    pub emission: [f32; 3],
+    /// Multiplies the X and Y of the normal map's normals.
+    pub normal_scale: f32,
+    /// How much of the occlusion map applies, from 0 to 1.
+    pub occlusion_strength: f32,
+    /// From 0 (invisible) to 1 (opaque). Alpha is this, times the vertex colour's alpha, times the
+    /// opacity map or else the diffuse map's alpha.
+    pub opacity: f32,
+    pub alpha_mode: AlphaMode,
+    pub double_sided: bool,
+    /// Whether it shows its base colour, whatever the light.
+    pub unlit: bool,
+    pub maps: Maps,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AlphaMode {
+    /// Alpha is ignored.
+    Opaque,
+    /// Nothing shows where alpha is below the cut-off, and the rest is opaque.
+    Mask {
+        cutoff: f32,
+    },
+    Blend,
+}
+
+impl Material {
+    /// Matt, grey and opaque.
+    pub fn plain(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            ambient: [0.0; 3],
+            diffuse: [0.8; 3],
+            specular: [0.0; 3],
+            shininess: 1.0,
+            base_color: [0.8; 3],
+            metallic: 0.0,
+            roughness: 1.0,
+            emission: [0.0; 3],
+            normal_scale: 1.0,
+            occlusion_strength: 1.0,
+            opacity: 1.0,
+            alpha_mode: AlphaMode::Opaque,
+            double_sided: false,
+            unlit: false,
+            maps: Maps::default(),
+        }
+    }
+
+    /// From the Phong values. Exporters write any specular colour for plastic and skin, so none is
+    /// taken for a metal's.
+    pub fn derive_metallic_roughness(&mut self) {
+        // The Blinn-Phong lobe of exponent n is as wide as GGX's with a squared alpha of 2 / (n + 2).
+        let shines = self.specular != [0.0; 3];
+        self.roughness = if shines { (2.0 / (self.shininess + 2.0)).powf(0.25) } else { 1.0 };
+        (self.base_color, self.metallic) = (self.diffuse, 0.0);
+    }
+
+    /// From the metallic-roughness values. Phong shading reflects no surroundings, so a metal keeps
+    /// its diffuse colour and gains a highlight of the same.
+    pub fn derive_phong(&mut self) {
+        // Where a map decides, its factor is only the upper bound.
+        let metallic = if self.maps[MapKind::Metallic].is_some() { 0.0 } else { self.metallic };
+        let roughness =
+            self.roughness * if self.maps[MapKind::Roughness].is_some() { 0.6 } else { 1.0 };
+        self.diffuse = self.base_color;
+        self.specular = Vec3::splat(DIELECTRIC).lerp(self.base_color.into(), metallic).into();
+        self.shininess = (2.0 / roughness.powi(4) - 2.0).clamp(1.0, 1024.0);
+    }
+
+    /// For formats that state none: whatever is not wholly opaque is blended.
+    pub fn derive_alpha_mode(&mut self) {
+        let is_clear = self.opacity < 1.0 || self.maps[MapKind::Opacity].is_some();
+        self.alpha_mode = if is_clear { AlphaMode::Blend } else { AlphaMode::Opaque };
+    }
+}
+
+/// What a material's texture is used for. It parses from its name in lower case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MapKind {
+    /// The diffuse colour, which is also the base colour.
+    Diffuse,
+    /// The colour of highlights.
+    Specular,
+    /// The light that the surface gives off.
+    Emission,
+    /// Normals in tangent space.
+    Normal,
+    /// How much ambient light reaches the surface.
+    Occlusion,
+    /// Where the surface is metal.
+    Metallic,
+    /// How rough the surface is.
+    Roughness,
+    /// How opaque the surface is.
+    Opacity,
+}
+
+impl MapKind {
+    pub(crate) const NAMED: [(&str, Self); 8] = [
+        ("diffuse", Self::Diffuse),
+        ("specular", Self::Specular),
+        ("emission", Self::Emission),
+        ("normal", Self::Normal),
+        ("occlusion", Self::Occlusion),
+        ("metallic", Self::Metallic),
+        ("roughness", Self::Roughness),
+        ("opacity", Self::Opacity),
+    ];
+}
+
+impl std::str::FromStr for MapKind {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        choose("kind of map", name, Self::NAMED)
+    }
+}
+
+/// At most one map of each kind.
+#[derive(Clone, Debug, Default)]
+pub struct Maps([Option<Map>; MapKind::NAMED.len()]);
+
+impl Maps {
+    pub fn iter(&self) -> impl Iterator<Item = (MapKind, &Map)> {
+        let kinds = MapKind::NAMED.into_iter().map(|(_, kind)| kind);
+        kinds.filter_map(|kind| Some((kind, self[kind].as_ref()?)))
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Map> {
+        self.0.iter_mut().flatten()
+    }
+}
+
+impl Index<MapKind> for Maps {
+    type Output = Option<Map>;
+
+    fn index(&self, kind: MapKind) -> &Option<Map> {
+        &self.0[kind as usize]
+    }
+}
+
+impl IndexMut<MapKind> for Maps {
+    fn index_mut(&mut self, kind: MapKind) -> &mut Option<Map> {
+        &mut self.0[kind as usize]
+    }
+}
+
+/// An image, as one material samples it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Map {
+    /// An index into [`Scene::images`](super::Scene::images).
+    pub image: usize,
+    /// Where a map of one number has it. Maps of colours and normals ignore this.
+    pub channel: Channel,
+    /// Whether that number is one minus the channel, as in a glossiness or a transparency map.
+    pub inverted: bool,
+    /// 0 for a mesh's `uvs`, and 1 for its `second_uvs`.
+    pub uv_set: u8,
+    /// Takes those UVs, whose V points down, to where the image is sampled.
+    pub transform: Affine2,
+    /// Along U, and along V.
+    pub wrap: [Wrap; 2],
+    pub mag_filter: Filter,
+    pub min_filter: Filter,
+    /// How mipmaps are blended. `None` uses none.
+    pub mipmap_filter: Option<Filter>,
+}
+
+impl Map {
+    /// Repeated and smoothly filtered, on the first UV set.
+    pub fn of(image: usize) -> Self {
+        Self {
+            image,
+            channel: Channel::Red,
+            inverted: false,
+            uv_set: 0,
+            transform: Affine2::IDENTITY,
+            wrap: [Wrap::Repeat; 2],
+            mag_filter: Filter::Linear,
+            min_filter: Filter::Linear,
+            mipmap_filter: Some(Filter::Linear),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Channel {
+    Red,
+    Green,
+    Blue,
+    Alpha,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wrap {
+    Repeat,
+    Mirror,
+    Clamp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Filter {
+    Nearest,
+    Linear,
+}
+
+#[derive(Clone, Debug)]
+pub struct Image {
+    /// The file's name, with no folder.
+    pub name: String,
+    /// The encoded file. `None` if it was not found or not asked for.
+    pub bytes: Option<Vec<u8>>,
+    /// Why it has no bytes. It becomes a warning only if the image is neither left out nor replaced.
+    pub fault: Option<(Place, String)>,
+}

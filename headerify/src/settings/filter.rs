@@ -1,0 +1,46 @@
+//! Chooses meshes and clips by name.
+
+use std::path::Path;
+
+use crate::diagnostic::{Error, Place, nearest, short};
+
+/// Patterns in which `*` stands for any text.
+#[derive(Clone, Copy)]
+pub struct Filter<'a> {
+    /// Empty keeps all.
+    pub keep: &'a [String],
+    pub drop: &'a [String],
+}
+
+impl Filter<'_> {
+    /// For each name, whether it stays. A pattern that fits none is a mistake.
+    pub fn apply<'n>(
+        self,
+        what: &str,
+        names: impl Iterator<Item = &'n str> + Clone,
+        model: &Path,
+    ) -> Result<Vec<bool>, Error> {
+        let mut kept = vec![self.keep.is_empty(); names.clone().count()];
+        for (patterns, verdict) in [(self.keep, true), (self.drop, false)] {
+            for pattern in patterns {
+                let fitting = names.clone().zip(&mut kept).filter(|(name, _)| fits(pattern, name));
+                if fitting.map(|(_, kept)| *kept = verdict).count() == 0 {
+                    let cause = format!("there is no {what} `{}`", short(pattern));
+                    let help = nearest(pattern, names);
+                    let help = help.unwrap_or_else(|| "`headerify inspect` lists them".to_owned());
+                    return Err(Error::new(Place::file(model), cause).help(help));
+                }
+            }
+        }
+        Ok(kept)
+    }
+}
+
+fn fits(pattern: &str, name: &str) -> bool {
+    let Some((head, rest)) = pattern.split_once('*') else { return pattern == name };
+    let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let inside = name.strip_prefix(head).and_then(|name| name.strip_suffix(tail));
+    inside.is_some_and(|inside| {
+        middle.split('*').try_fold(inside, |left, part| Some(left.split_once(part)?.1)).is_some()
+    })
+}

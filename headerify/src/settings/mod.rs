@@ -1,0 +1,56 @@
+//! The options that a manifest and a `Config` can both give.
+
+mod filter;
+mod table;
+mod value;
+
+pub use self::filter::Filter;
+pub use self::table::{OPTIONS, Settings};
+pub use self::value::{Kind, LENGTH, OptionSpec, Replacement, Value, is_length};
+use crate::space::Space;
+use crate::{Config, import};
+
+impl OptionSpec {
+    /// Gives `config` a value of the option's kind.
+    ///
+    /// # Errors
+    /// If the option does not take that value.
+    pub fn apply(&self, config: &mut Config, value: Value) -> Result<(), String> {
+        (self.set)(&mut config.settings, value)
+    }
+}
+
+impl Settings {
+    pub fn space(&self) -> Space {
+        Space {
+            up: self.up.unwrap_or_default(),
+            scale: self.scale.unwrap_or(1.0),
+            source_up: self.source_up,
+            source_unit: self.source_unit,
+        }
+    }
+
+    pub fn keeps_meshes(&self) -> bool {
+        self.meshes.unwrap_or(true)
+    }
+
+    pub fn reading(&self) -> import::Options {
+        import::Options {
+            space: self.space(),
+            images: self.keeps_meshes() && self.textures.unwrap_or(true),
+            texture_folders: self.textures_from.clone(),
+        }
+    }
+
+    /// The first length that is no use, by name, with its value.
+    pub fn bad_length(&self) -> Option<(&'static str, f64)> {
+        let lengths = [
+            ("scale", self.scale),
+            ("source_unit", self.source_unit),
+            ("max_error", self.max_error),
+        ];
+        lengths
+            .into_iter()
+            .find_map(|(name, value)| Some((name, value.filter(|&v| !is_length(v))?)))
+    }
+}

@@ -1,0 +1,136 @@
+//! Every option, once. The builder's methods, the command's flags, the macro's arguments and the
+//! manifest's keys all come from this list.
+
+use std::path::{Path, PathBuf};
+
+use super::value::{OptionSpec, Replacement, Slot};
+use crate::{Axis, Config, MapKind, WarningKind};
+
+/// Each entry is the builder's method, then where its argument is kept and as what, then the
+/// command's flag, the name of its value, and its line of help. An `Option` takes the last value
+/// that it is given, and a `Vec` takes them all.
+macro_rules! options {
+    ($(
+        $(#[$doc:meta])*
+        fn $name:ident($($argument:ident: $type:ty),*) -> $slot:ty = $item:expr;
+        $flag:literal $value_name:literal $help:literal
+    )*) => {
+        /// Empty where nothing was said.
+        #[derive(Clone, Debug, Default)]
+        pub struct Settings {
+            $(pub $name: $slot,)*
+        }
+
+        impl Settings {
+            /// These, with `other` where these say nothing. Lists are joined.
+            pub fn or(&self, other: &Self) -> Self {
+                Self { $($name: Slot::or(&self.$name, &other.$name),)* }
+            }
+        }
+
+        impl Config {$(
+            $(#[$doc])*
+            pub fn $name(mut self, $($argument: $type),*) -> Self {
+                self.settings.$name.put($item);
+                self
+            }
+        )*}
+
+        /// Every option.
+        pub const OPTIONS: &[OptionSpec] = &[$(
+            OptionSpec {
+                name: stringify!($name),
+                flag: $flag,
+                value_name: $value_name,
+                help: $help,
+                kind: <$slot as Slot>::KIND,
+                repeats: <$slot as Slot>::REPEATS,
+                set: |settings, value| settings.$name.parse(value),
+            },
+        )*];
+    };
+}
+
+options! {
+    /// The axis that points up in the output. The default is Y.
+    fn up(axis: Axis) -> Option<Axis> = axis;
+    "up" "AXIS" "The axis that points up in the output: x, y or z [default: y]"
+
+    /// Output units in a metre. The default is 1.
+    fn scale(scale: f64) -> Option<f64> = scale;
+    "scale" "FACTOR" "Output units in a metre [default: 1]"
+
+    /// The files' up axis, for files that state the wrong one.
+    fn source_up(axis: Axis) -> Option<Axis> = axis;
+    "source-up" "AXIS" "The files' up axis, if they state the wrong one"
+
+    /// Metres in the files' unit, for files that state the wrong one.
+    fn source_unit(metres: f64) -> Option<f64> = metres;
+    "source-unit" "METRES" "Metres in the files' unit, if they state the wrong one"
+
+    /// The error budget: how far a skinned vertex may be from where the file puts it, in output
+    /// units. The default is 0.05% of the model's diagonal at rest, about 1 mm on a person.
+    fn max_error(distance: f64) -> Option<f64> = distance;
+    "max-error" "DISTANCE"
+    "How far a skinned vertex may be off, in output units [default: 0.05% of the model's diagonal]"
+
+    /// Whether to keep meshes and materials, or only the skeleton and clips. The default is true.
+    fn meshes(keep: bool) -> Option<bool> = keep;
+    "no-meshes" "" "Keep only the skeleton and clips"
+
+    /// Keeps only the meshes that are named in this way. `*` stands for any text. Call it once for
+    /// each name.
+    fn keep_meshes(name: impl Into<String>) -> Vec<String> = name.into();
+    "keep-meshes" "NAME" "Keep only these meshes; * stands for any text"
+
+    /// Leaves out the meshes of this name, though their joints stay. `*` stands for any text. Call
+    /// it once for each name.
+    fn drop_meshes(name: impl Into<String>) -> Vec<String> = name.into();
+    "drop-meshes" "NAME" "Leave out these meshes"
+
+    /// Keeps only the clips that are named in this way. `*` stands for any text. Call it once for
+    /// each name.
+    fn keep_clips(name: impl Into<String>) -> Vec<String> = name.into();
+    "keep-clips" "NAME" "Keep only these clips; * stands for any text"
+
+    /// Leaves out the clips of this name. `*` stands for any text. Call it once for each name.
+    fn drop_clips(name: impl Into<String>) -> Vec<String> = name.into();
+    "drop-clips" "NAME" "Leave out these clips"
+
+    /// Whether to embed texture files, or only their names. The default is true.
+    fn textures(embed: bool) -> Option<bool> = embed;
+    "no-textures" "" "Keep textures' names, but not their bytes"
+
+    /// Searches a folder, and those inside it, for textures that are not where the model says.
+    /// Call it once for each folder.
+    fn textures_from(folder: impl AsRef<Path>) -> Vec<PathBuf> = folder.as_ref().to_owned();
+    "textures-from" "FOLDER" "Search this folder for textures too"
+
+    /// Uses the image in `file` in place of the texture called `name`. If a material is called
+    /// that instead, the image becomes its diffuse map. Call it once for each texture.
+    fn replace_texture(name: impl Into<String>, file: impl AsRef<Path>) -> Vec<Replacement> =
+        Replacement { name: name.into(), file: file.as_ref().to_owned() };
+    "replace-texture" "NAME=FILE" "Use an image in place of a texture, or as a material's diffuse map"
+
+    /// Keeps only the kinds of map that are named in this way. Call it once for each kind.
+    fn keep_maps(kind: MapKind) -> Vec<MapKind> = kind;
+    "keep-maps" "KIND"
+    "Keep only these maps: diffuse, specular, emission, normal, occlusion, metallic, roughness, opacity"
+
+    /// Whether to compute MikkTSpace tangents for meshes with UVs. The default is false.
+    fn tangents(compute: bool) -> Option<bool> = compute;
+    "tangents" "" "Compute MikkTSpace tangents"
+
+    /// Whether to write vertices and indices as readable arrays, which compile over ten times
+    /// more slowly. The default is false.
+    fn literals(readable: bool) -> Option<bool> = readable;
+    "literals" "" "Write vertices and indices as readable arrays, which compile more slowly"
+
+    /// Silences one kind of warning. Call it once for each kind.
+    fn allow(kind: WarningKind) -> Vec<WarningKind> = kind;
+    "allow" "KIND" "Silence a kind of warning; each warning ends with its kind"
+
+    /// Whether a warning that is not allowed is an error. The default is false.
+    fn deny_warnings(deny: bool) -> Option<bool> = deny;
+    "deny-warnings" "" "Fail on any warning that is not allowed"
+}

@@ -1,0 +1,156 @@
+//! Options' values, as the command, the macro and the manifest hand them over.
+
+use std::path::PathBuf;
+
+use crate::{Axis, MapKind, WarningKind};
+
+/// What a length must be, in words.
+pub const LENGTH: &str = "a number from 1e-9 to 1e9";
+
+/// Whether `value` can be a scale, a unit or an error budget.
+pub fn is_length(value: f64) -> bool {
+    (1e-9..=1e9).contains(&value)
+}
+
+/// One option.
+#[derive(Debug)]
+pub struct OptionSpec {
+    /// In the builder, the macro and the manifest.
+    pub name: &'static str,
+    /// In the command. One that starts with `no-` makes the option false.
+    pub flag: &'static str,
+    /// What the command's help calls its value.
+    pub value_name: &'static str,
+    /// Its line in the command's help.
+    pub help: &'static str,
+    /// What it takes.
+    pub kind: Kind,
+    /// Whether it takes a list.
+    pub repeats: bool,
+    pub(crate) set: fn(&mut super::Settings, Value) -> Result<(), String>,
+}
+
+/// What an option takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// [`Value::Flag`].
+    Flag,
+    /// [`Value::Length`].
+    Length,
+    /// [`Value::Word`].
+    Word,
+    /// [`Value::Path`].
+    Path,
+    /// [`Value::Replacement`].
+    Replacement,
+}
+
+/// What an option is given.
+#[derive(Clone, Debug)]
+pub enum Value {
+    /// True or false.
+    Flag(bool),
+    /// A scale, a unit or a distance.
+    Length(f64),
+    /// A name, or one of a few words.
+    Word(String),
+    /// A file or a folder, from the working folder.
+    Path(PathBuf),
+    /// A name and a file.
+    Replacement(Replacement),
+}
+
+/// A file to use in place of what has some name.
+#[derive(Clone, Debug)]
+pub struct Replacement {
+    /// What is replaced.
+    pub name: String,
+    /// What replaces it.
+    pub file: PathBuf,
+}
+
+impl std::str::FromStr for Replacement {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (name, file) = text.split_once('=').ok_or("expected NAME=FILE")?;
+        Ok(Self { name: name.to_owned(), file: file.into() })
+    }
+}
+
+/// One value of an option.
+pub trait Item: Clone {
+    const KIND: Kind;
+    fn parse(value: Value) -> Result<Self, String>;
+}
+
+macro_rules! items {
+    ($($type:ty: $kind:ident($value:ident) => $item:expr,)*) => {$(
+        impl Item for $type {
+            const KIND: Kind = Kind::$kind;
+
+            fn parse(value: Value) -> Result<Self, String> {
+                let Value::$kind($value) = value else {
+                    unreachable!("each way in gives an option the kind of value that it takes")
+                };
+                $item
+            }
+        }
+    )*};
+}
+
+items! {
+    bool: Flag(flag) => Ok(flag),
+    f64: Length(length) => is_length(length).then_some(length).ok_or(format!("expected {LENGTH}")),
+    String: Word(name) => Ok(name),
+    Axis: Word(word) => parse_word(&word),
+    MapKind: Word(word) => parse_word(&word),
+    WarningKind: Word(word) => parse_word(&word),
+    PathBuf: Path(path) => Ok(path),
+    Replacement: Replacement(replacement) => Ok(replacement),
+}
+
+fn parse_word<T: std::str::FromStr<Err: ToString>>(word: &str) -> Result<T, String> {
+    word.parse().map_err(|error: T::Err| error.to_string())
+}
+
+/// Where an option's values are kept.
+pub trait Slot {
+    type Item: Item;
+    const KIND: Kind = Self::Item::KIND;
+    const REPEATS: bool;
+
+    fn put(&mut self, item: Self::Item);
+    fn or(&self, other: &Self) -> Self;
+
+    fn parse(&mut self, value: Value) -> Result<(), String> {
+        Self::Item::parse(value).map(|item| self.put(item))
+    }
+}
+
+impl<T: Item> Slot for Option<T> {
+    type Item = T;
+    const REPEATS: bool = false;
+
+    fn put(&mut self, item: T) {
+        *self = Some(item);
+    }
+
+    fn or(&self, other: &Self) -> Self {
+        self.clone().or_else(|| other.clone())
+    }
+}
+
+impl<T: Item> Slot for Vec<T> {
+    type Item = T;
+    const REPEATS: bool = true;
+
+    fn put(&mut self, item: T) {
+        self.push(item);
+    }
+
+    /// What these say comes last, so that it has the last word.
+    fn or(&self, other: &Self) -> Self {
+        [&other[..], self].concat()
+    }
+}
