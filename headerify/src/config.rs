@@ -75,6 +75,7 @@ impl Config {
         }
         let mut scene = bind::load(&files, &settings.reading(), &mut log)?;
         bind::trim(&mut scene, &settings, &files[0], &mut log)?;
+        bind::review(&mut scene, &files[0], &mut log);
         let mut plan = manifest.plan(&scene, &files)?;
         let filter = Filter { keep: &settings.keep_clips, drop: &settings.drop_clips };
         let names = plan.clips.iter().map(|clip| clip.name.as_str());

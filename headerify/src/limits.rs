@@ -17,6 +17,15 @@ pub const ALL_BAKED_KEYS: usize = 200_000_000;
 pub const ZIP_RATIO: u64 = 200;
 /// Bytes that unzipping, or expanding XML entities, may always give.
 pub const SMALL_BYTES: u64 = 1 << 24;
+
+/// How many bytes a compressed file of this size may give.
+pub fn unpacked_bytes(packed: u64) -> u64 {
+    (packed * ZIP_RATIO).clamp(SMALL_BYTES, FILE_BYTES)
+}
+
+/// Objects in one glTF file's JSON.
+#[cfg(feature = "gltf")]
+pub const JSON_OBJECTS: usize = 4_000_000;
 /// Elements, attributes and runs of text in one file.
 pub const XML_NODES: usize = 10_000_000;
 /// Elements inside one another: the longest chain of joints, and what is around it.

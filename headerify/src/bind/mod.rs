@@ -5,12 +5,14 @@ mod convention;
 mod hierarchy;
 mod morphs;
 mod names;
+mod review;
 mod trim;
 
 use std::path::PathBuf;
 
 use self::hierarchy::Pairing;
 use self::morphs::MorphNames;
+pub use self::review::review;
 pub use self::trim::trim;
 use crate::diagnostic::{Error, Log, Place, WarningKind, nearest, short};
 use crate::formats::{self, Pack, Package};

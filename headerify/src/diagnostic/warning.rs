@@ -58,6 +58,12 @@ kinds! {
     SkippedAnimation = "skipped-animation",
     /// A clip file animates a joint or a morph that the model lacks.
     UnmatchedJoint = "unmatched-joint",
+    /// Bytes of the file are not in the encoding that it states.
+    BadText = "bad-text",
+    /// A mesh that the file hides was kept.
+    HiddenMesh = "hidden-mesh",
+    /// A mesh has the same triangle more than once.
+    DoubledTriangles = "doubled-triangles",
 }
 
 impl fmt::Display for WarningKind {

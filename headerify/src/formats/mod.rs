@@ -2,6 +2,8 @@
 
 mod collada;
 mod detect;
+#[cfg(feature = "gltf")]
+mod gltf;
 mod package;
 
 use std::cell::RefCell;
@@ -9,7 +11,7 @@ use std::cell::RefCell;
 use self::detect::Format;
 pub use self::package::{Pack, Package, on_disk};
 use crate::diagnostic::{Error, Log, Place};
-use crate::import::{ClipRequest, File, Options, Reading, Result};
+use crate::import::{ClipRequest, File, Options, Reading, Result, check_names};
 use crate::scene::Scene;
 
 /// Reads a model, or with a `request` a clip file.
@@ -24,11 +26,16 @@ pub fn read(
     let reading = Reading::new(file, options, &shared);
     let scene = match format {
         Format::Collada => collada::read(&reading, request),
+        #[cfg(feature = "gltf")]
+        Format::Gltf => gltf::read(&reading, request),
+        #[cfg(not(feature = "gltf"))]
         Format::Gltf => Err(needs_feature(file, format)),
         Format::Fbx => Err(needs_feature(file, format)),
     };
     *log = shared.take();
-    scene
+    let scene = scene?;
+    check_names(&scene, &file.path, log)?;
+    Ok(scene)
 }
 
 /// Refuses a file whose reader this build lacks.

@@ -57,8 +57,7 @@ fn decode_name(name: &[u8]) -> String {
 
 impl Archive {
     pub fn open(bytes: Vec<u8>) -> io::Result<Self> {
-        let allowance =
-            (bytes.len() as u64 * limits::ZIP_RATIO).clamp(limits::SMALL_BYTES, limits::FILE_BYTES);
+        let allowance = limits::unpacked_bytes(bytes.len() as u64);
         let mut archive =
             Self { zips: Vec::new(), entries: BTreeMap::new(), allowance: allowance.into() };
         archive.mount(bytes, "")?;

@@ -12,6 +12,7 @@ mod reading;
 mod search;
 mod site;
 mod skeleton;
+mod text;
 mod weights;
 mod weld;
 
@@ -24,8 +25,10 @@ pub use mesh::{bind_rigidly, merge_submeshes, place, spend_on_copy};
 pub use normals::{Adjacency, Facets, repair_inside_out};
 pub use quota::Quota;
 pub use reading::{Options, Reading};
+pub use search::{Link, Search};
 pub use site::{Item, Site};
 pub use skeleton::Skeleton;
+pub use text::{check_names, decode_text};
 pub use weights::Weights;
 pub use weld::{Attributes, Streams, Welder};
 

@@ -91,6 +91,8 @@ pub struct Mesh {
     /// At least one, and one at most for a material.
     pub submeshes: Vec<Submesh>,
     pub morphs: Vec<Morph>,
+    /// Whether the file hides it.
+    pub is_hidden: bool,
 }
 
 impl Mesh {

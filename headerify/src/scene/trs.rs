@@ -43,7 +43,7 @@ impl Keys {
         Self { times: [0.0].into(), values: [value].into(), interpolation: Interpolation::Linear }
     }
 
-    fn is_constant(&self) -> bool {
+    pub fn is_constant(&self) -> bool {
         self.times.len() == 1
     }
 

@@ -66,6 +66,7 @@ impl Game {
             .current_dir(&self.folder)
             .env("CARGO_TARGET_DIR", self.folder.with_file_name("target"))
             .env("CARGO_NET_OFFLINE", "true")
+            .envs(["CC", "CXX"].map(|compiler| (compiler, "no-such-compiler")))
             .env("CARGO_TERM_COLOR", "never")
             .output()
             .unwrap();

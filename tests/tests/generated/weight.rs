@@ -3,10 +3,13 @@
 use std::collections::BTreeSet;
 use std::process::Command;
 
-/// The other crates that `package` needs, with its default features.
-fn dependencies(package: &str) -> BTreeSet<String> {
+use crate::game::Game;
+
+/// The other crates that `package` needs, with its default features or with none.
+fn dependencies(package: &str, defaults: bool) -> BTreeSet<String> {
     let output = Command::new(env!("CARGO"))
         .args(["tree", "--offline", "--edges=normal,build", "--prefix=none", "--package", package])
+        .args((!defaults).then_some("--no-default-features"))
         .output()
         .unwrap();
     assert!(output.status.success(), "{output:?}");
@@ -15,11 +18,23 @@ fn dependencies(package: &str) -> BTreeSet<String> {
 }
 
 #[test]
-fn the_libraries_bring_few_crates_and_no_c() {
-    for (package, most) in [("skin-runtime", 6), ("headerify", 40)] {
-        let crates = dependencies(package);
+fn the_libraries_bring_few_crates() {
+    for (package, defaults, most) in
+        [("skin-runtime", true, 6), ("headerify", false, 40), ("headerify", true, 55)]
+    {
+        let crates = dependencies(package, defaults);
         assert!((1..=most).contains(&crates.len()), "{package}: {crates:#?}");
-        let builds_c = |line: &String| line.starts_with("cc ") || line.contains("-sys ");
-        assert!(!crates.iter().any(builds_c), "{package}: {crates:#?}");
+        assert!(!crates.iter().any(|line| line.contains("-sys ")), "{package}: {crates:#?}");
     }
+}
+
+/// `optimesh` lists `cc` for its own tests, so the list of crates cannot tell. The games that these
+/// tests build have no C compiler.
+#[test]
+fn the_libraries_compile_no_c_unless_fbx_is_on() {
+    let game = Game::new("without_c");
+    game.write("src/main.rs", "fn main() {}").write("build.rs", "fn main() {}").succeeds("build");
+    game.edit("Cargo.toml", "headerify = {", "headerify = { features = [\"fbx\"],");
+    let outcome = game.cargo("build");
+    assert!(!outcome.succeeded && outcome.stderr.contains("ufbx"), "{}", outcome.stderr);
 }

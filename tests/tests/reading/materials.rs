@@ -122,7 +122,7 @@ fn each_material_has_one_submesh() {
     dae.geometries =
         geometry("shape", &TRIANGLE, &["slot", "rust", "slot", "unbound"].map(face).concat());
     dae.materials += &dae.materials.edit("paint", "rust");
-    bake(dae.text()).with_model(|model| {
+    bake_warned(dae.text(), WarningKind::DoubledTriangles).with_model(|model| {
         let parts = model.meshes()[0].submeshes().iter();
         let parts: Vec<_> = parts.map(|part| (part.material().name(), part.indices())).collect();
         assert_eq!(parts, [("paint", 0..6), ("rust", 6..9), ("default", 9..12)]);

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use headerify::Config;
+use headerify::{Config, WarningKind};
 
 use crate::support::*;
 
@@ -12,7 +12,7 @@ fn asset(name: &str) -> PathBuf {
 
 fn source_in(folder: &Path) -> String {
     let config = Config::new(folder.join("hero.dae")).clips_from(folder.join("recoil.dae"));
-    try_bake(&config.deny_warnings(true)).unwrap().to_source()
+    try_bake(&config.deny_warnings(true).allow(WarningKind::BadText)).unwrap().to_source()
 }
 
 /// `save` makes the bytes of each file, which goes into the folder `name`.

@@ -21,7 +21,7 @@ mod xml;
 use self::animation::Binding;
 use self::document::Document;
 use self::graph::Graph;
-use crate::import::{Archive, ClipRequest, Reading, Result, Site, unescape};
+use crate::import::{Archive, ClipRequest, Reading, Result, Site, decode_text, unescape};
 use crate::scene::Scene;
 
 /// Reads a model, or with a `request` a clip file.
@@ -36,7 +36,7 @@ pub fn read(reading: &Reading, request: Option<ClipRequest>) -> Result<Scene> {
 pub fn root_of(archive: &Archive) -> std::io::Result<Option<String>> {
     let manifest = archive.unzip("manifest.xml")?.filter(|bytes| bytes.len() < 1 << 16);
     Ok(manifest.and_then(|bytes| {
-        let text = xml::decode(&bytes);
+        let text = xml::encoding(&bytes).decode(&bytes).0;
         let xml = roxmltree::Document::parse(&text).ok()?;
         let url = xml.descendants().find(|node| node.has_tag_name("dae_root"))?.text()?;
         Some(unescape(url.trim().split('#').next()?).into_owned())
@@ -44,7 +44,8 @@ pub fn root_of(archive: &Archive) -> std::io::Result<Option<String>> {
 }
 
 fn with_document<T>(reading: &Reading, read: impl FnOnce(&Document) -> Result<T>) -> Result<T> {
-    let text = xml::decode(&reading.file.bytes);
+    let bytes = &reading.file.bytes;
+    let text = decode_text(bytes, xml::encoding(bytes), reading);
     let xml = xml::parse(&reading.file.path, &text)?;
     read(&Document::new(reading, &text, &xml)?)
 }

@@ -1,6 +1,5 @@
 //! From bytes to XML, and what to say when that fails.
 
-use std::borrow::Cow;
 use std::path::Path;
 
 use roxmltree::ParsingOptions;
@@ -9,8 +8,9 @@ use super::Result;
 use crate::diagnostic::{Error, Place, short};
 use crate::limits;
 
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    xmldecl::parse(bytes.trim_ascii_start()).unwrap_or(encoding_rs::UTF_8).decode(bytes).0
+/// The encoding that the XML declares.
+pub fn encoding(bytes: &[u8]) -> &'static encoding_rs::Encoding {
+    xmldecl::parse(bytes.trim_ascii_start()).unwrap_or(encoding_rs::UTF_8)
 }
 
 pub fn parse<'a>(file: &Path, text: &'a str) -> Result<roxmltree::Document<'a>> {
