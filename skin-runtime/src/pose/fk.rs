@@ -19,7 +19,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     #[track_caller]
     pub fn bone_matrices(&self, bones: &mut [BoneMatrix]) {
         check_len("bone matrices", bones.len(), self.skeleton().bone_count());
-        self.view().fk::<true>(bones);
+        self.view().bone_matrices(bones);
     }
 
     /// As [`bone_matrices`](Self::bone_matrices), for dual-quaternion skinning.
@@ -28,10 +28,8 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     /// If `bones` is not [`Skeleton::bone_count`](crate::Skeleton::bone_count) long.
     #[track_caller]
     pub fn dual_quat_bones(&self, bones: &mut [DualQuatBone]) {
-        self.bone_matrices(bytemuck::must_cast_slice_mut(bones));
-        for bone in bones {
-            *bone = bytemuck::must_cast::<_, BoneMatrix>(*bone).into();
-        }
+        check_len("bone matrices", bones.len(), self.skeleton().bone_count());
+        self.view().dual_quat_bones(bones);
     }
 
     /// Writes every joint's [`model_matrix`](Self::model_matrix), in one pass.
@@ -41,22 +39,29 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     #[track_caller]
     pub fn model_matrices(&self, matrices: &mut [BoneMatrix]) {
         check_len("joint matrices", matrices.len(), self.skeleton().joint_count());
-        self.view().fk::<false>(matrices);
+        self.view().model_matrices(matrices);
     }
 }
 
 impl View<'_, '_> {
-    fn fk<const BIND: bool>(&self, out: &mut [BoneMatrix]) {
-        dispatch!(self.state.level, simd => {
-            if self.state.skeleton.extra_bones.is_empty() {
-                self.chain::<_, BIND>(simd, out);
-            } else {
-                self.chain::<_, false>(simd, out);
-                if BIND {
-                    self.bind_with_extras(simd, out);
-                }
-            }
-        });
+    fn bone_matrices(&self, out: &mut [BoneMatrix]) {
+        if self.state.skeleton.extra_bones.is_empty() {
+            dispatch!(self.state.level, simd => self.chain::<_, true>(simd, out));
+        } else {
+            self.model_matrices(out);
+            dispatch!(self.state.level, simd => self.bind_with_extras(simd, out));
+        }
+    }
+
+    fn model_matrices(&self, out: &mut [BoneMatrix]) {
+        dispatch!(self.state.level, simd => self.chain::<_, false>(simd, out));
+    }
+
+    fn dual_quat_bones(&self, out: &mut [DualQuatBone]) {
+        self.bone_matrices(bytemuck::must_cast_slice_mut(out));
+        for bone in out {
+            *bone = bytemuck::must_cast::<_, BoneMatrix>(*bone).into();
+        }
     }
 
     /// Parents come first, so one forward loop does it.

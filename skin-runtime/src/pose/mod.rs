@@ -50,7 +50,10 @@ pub(crate) struct State<'a> {
     sheared: bool,
 }
 
-/// A pose of any size, to read. The kernels take this, so that they are compiled once.
+/// A pose of any size, to read.
+///
+/// Every kernel is entered through a method of this or of [`ViewMut`] that is neither generic nor
+/// inlined. Otherwise the game's crate would compile it, unoptimised in a debug build.
 #[derive(Clone, Copy)]
 pub(crate) struct View<'p, 'a> {
     state: State<'a>,
