@@ -1,11 +1,12 @@
 //! One animation.
 
 use core::fmt;
+use core::ops::Range;
 
 use crate::format::Tracks;
 use crate::{Bounds, Skeleton};
 
-/// A name for moments in clips, such as a footstep. Generated code has a constant for each, in
+/// A name for moments or spans in clips, such as a footstep. Generated code has a constant for each, in
 /// `events`, which a `match` can use. Events with the same name are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Event<'a> {
@@ -20,6 +21,15 @@ impl<'a> Event<'a> {
     }
 }
 
+/// A stretch of a clip with a name, such as a hit window. It begins before it ends.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct Span<'a> {
+    pub(crate) begin: f32,
+    pub(crate) end: f32,
+    pub(crate) event: Event<'a>,
+}
+
 /// One animation of a whole skeleton. It holds no playback state, so any number of characters
 /// share it.
 pub struct Clip<'a> {
@@ -31,6 +41,8 @@ pub struct Clip<'a> {
     pub(crate) bounds: Bounds,
     /// In order of time.
     pub(crate) events: &'a [(f32, Event<'a>)],
+    /// At most 32.
+    pub(crate) spans: &'a [Span<'a>],
     pub(crate) tracks: Tracks<'a>,
 }
 
@@ -69,6 +81,14 @@ impl<'a> Clip<'a> {
     /// fires them.
     pub fn events(&self) -> impl ExactSizeIterator<Item = (f32, Event<'a>)> + Clone + use<'a> {
         self.events.iter().copied()
+    }
+
+    /// Its spans, such as hit windows, with their seconds. [`Step::fired`](crate::Step::fired) has
+    /// their begins and ends.
+    pub fn spans(
+        &self,
+    ) -> impl ExactSizeIterator<Item = (Range<f32>, Event<'a>)> + Clone + use<'a> {
+        self.spans.iter().map(|span| (span.begin..span.end, span.event))
     }
 
     /// Whether it was made for a skeleton with these joints and parents, at this scale and with

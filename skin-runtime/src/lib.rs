@@ -5,7 +5,8 @@
 //! Clip --sample, layer--> Pose --bone_matrices--> [BoneMatrix] --Mesh::skin or GPU--> vertices
 //! ```
 //!
-//! - Start at [`Pose`]. An [`Animator`] drives one with fades, one-shots and [`Locomotion`].
+//! - Start at [`Pose`]. An [`Animator`] drives one with fades, one-shots, [`Locomotion`] and a
+//!   [`BlendSpace`]. An [`Inertializer`], IK and a [`SpringChain`] then work on the pose.
 //! - Nothing needs an allocator, and nothing allocates per frame. Clips hold no playback state, so
 //!   a random time costs the same as the next one.
 //! - Times are seconds and angles radians. Lengths are in the model's units, which are metres
@@ -18,11 +19,15 @@
 //!
 //! - `std` (default): chooses the SIMD instruction set at run time. Without it the crate is
 //!   `no_std`, and the build's target features decide.
+//! - `alloc` (part of `std`): poses and models whose size is known only at run time.
+//! - `serde`: serialises an [`AnimatorState`].
 //! - `wgpu-31`: the `wgpu_31` module, which skins and poses on the GPU with wgpu 31. A later wgpu
 //!   gets a feature and a module of its own, and both can be on at once.
 
 #![no_std]
 
+#[cfg(feature = "alloc")]
+extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
@@ -43,7 +48,9 @@ mod root_motion;
 mod simd;
 mod skeleton;
 mod skin;
+mod spring;
 mod transform;
+mod turn;
 mod vertex;
 
 #[doc(hidden)]
@@ -61,12 +68,16 @@ pub use mask::Mask;
 pub use material::{Material, Texture};
 pub use mesh::{Indices, Mesh, Submesh};
 pub use model::Model;
-pub use play::{Animator, Layer, Locomotion, Playhead, Source, Step};
-#[cfg(feature = "std")]
+pub use play::{
+    Animator, AnimatorState, BlendSpace, Catalog, EventKind, FiredEvent, Layer, Locomotion,
+    Playhead, RestoreError, Source, Step,
+};
+#[cfg(feature = "alloc")]
 pub use pose::Heap;
-pub use pose::{Pose, Storage};
+pub use pose::{AimLimits, Inertializer, Pose, ReachLimits, Storage, WeightedClip};
 pub use root_motion::RootMotion;
 pub use skeleton::{Joint, Morph, Skeleton};
+pub use spring::{Collider, SpringChain};
 pub use transform::Transform;
 pub use vertex::{Influences, MorphDelta, SkinnedVertex, Vertex};
 

@@ -92,6 +92,23 @@ impl<'a> Mask<'a> {
         }
     }
 
+    /// Bytes that tell it from any other mask.
+    pub(crate) fn bytes(&self) -> impl Iterator<Item = u8> {
+        let (roots, weights): (&[Joint], &[f32]) = match &self.shape {
+            Shape::All => (&[], &[]),
+            Shape::Subtree(root) => (core::slice::from_ref(root), &[]),
+            Shape::Subtrees(roots) => (roots, &[]),
+            Shape::Weights(weights) => (&[], weights),
+        };
+        let counts =
+            [(self.shape == Shape::All).into(), roots.len() as u32, self.except.len() as u32];
+        let joints =
+            roots.iter().chain(self.except).flat_map(|joint| [joint.skeleton, joint.index.into()]);
+        let words =
+            counts.into_iter().chain(joints).chain(weights.iter().map(|weight| weight.to_bits()));
+        words.flat_map(u32::to_le_bytes)
+    }
+
     /// A range that holds every joint that is weighted more than its parent.
     pub(crate) fn rises(&self, skeleton: &Skeleton<'_>) -> Range<usize> {
         fn span(joints: impl Iterator<Item = usize>) -> Range<usize> {

@@ -1,8 +1,9 @@
 //! The travel that was taken out of a clip.
 
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 use crate::Clip;
+use crate::turn::Turn;
 
 /// How far a character moves and turns over some time. [`Transform::advance`](crate::Transform::advance)
 /// applies it to a placement.
@@ -17,7 +18,8 @@ impl RootMotion {
     /// Stays put.
     pub const NONE: Self = Self { translation: Vec3::ZERO, turn: Vec3::ZERO };
 
-    /// The step along the ground, in the model's units and in its space before it turns.
+    /// The step, in the model's units and in its space before it turns. It is along the ground, unless
+    /// the manifest gives the clip `vertical_motion`.
     #[must_use]
     pub fn translation(&self) -> [f32; 3] {
         self.translation.into()
@@ -32,13 +34,13 @@ impl RootMotion {
     /// The turn as a quaternion, `[x, y, z, w]`.
     #[must_use]
     pub fn rotation(&self) -> [f32; 4] {
-        Quat::from_scaled_axis(self.turn).into()
+        Turn::by(self.turn).into()
     }
 
     /// This motion, and then `next` from where it ends: several frames for one step of physics, say.
     #[must_use]
     pub fn then(self, next: Self) -> Self {
-        let translation = self.translation + Quat::from_scaled_axis(self.turn) * next.translation;
+        let translation = self.translation + Turn::by(self.turn).rotate(next.translation);
         Self { translation, turn: self.turn + next.turn }
     }
 
@@ -49,16 +51,14 @@ impl RootMotion {
             return Self { translation: self.translation + other.translation * weight, turn };
         }
         // An arc's chord leans by half of its turn, so steps are summed without that lean.
-        let lean = |turn: Vec3| Quat::from_scaled_axis(turn / 2.0);
-        let [own, added] = [self, other].map(|motion| lean(-motion.turn) * motion.translation);
-        Self { translation: lean(turn) * (own + added * weight), turn }
+        let lean = |turn: Vec3| Turn::by(turn / 2.0);
+        let [own, added] =
+            [self, other].map(|motion| lean(-motion.turn).rotate(motion.translation));
+        Self { translation: lean(turn).rotate(own + added * weight), turn }
     }
 
     fn inverse(self) -> Self {
-        Self {
-            translation: Quat::from_scaled_axis(-self.turn) * -self.translation,
-            turn: -self.turn,
-        }
+        Self { translation: Turn::by(-self.turn).rotate(-self.translation), turn: -self.turn }
     }
 
     /// This motion `times` over, by squaring.

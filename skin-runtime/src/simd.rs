@@ -71,3 +71,10 @@ pub fn dot4<S: Simd>(a: &[f32x8<S>; 4], b: &[f32x8<S>; 4]) -> f32x8<S> {
 pub const fn unit(weight: f32) -> f32 {
     if weight > 0.0 { weight.min(1.0) } else { 0.0 }
 }
+
+/// Rises from 0 to 1 as `x` does, with a gentle start and end. It holds outside them, and NaN is 0.
+#[inline(always)]
+pub const fn ease(x: f32) -> f32 {
+    let x = unit(x);
+    x * x * (3.0 - 2.0 * x)
+}

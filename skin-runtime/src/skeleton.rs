@@ -169,8 +169,26 @@ impl<'a> Skeleton<'a> {
         moved.fold(Bounds::EMPTY, Bounds::union)
     }
 
-    pub(crate) fn inverse_binds(&self) -> &'a [BoneMatrix] {
+    /// For each bone, the matrix that takes a mesh's vertices to the space of the bone's joint. With
+    /// [`bone_joint`](Self::bone_joint), it is all that another engine's skinning needs: a bone's
+    /// matrix is its joint's model matrix times this.
+    #[must_use]
+    pub fn inverse_binds(&self) -> &'a [BoneMatrix] {
         bytemuck::cast_slice(self.inverse_binds)
+    }
+
+    /// The joint that moves a bone. `None` for a bone that stands still, whose matrix is its inverse
+    /// bind alone.
+    ///
+    /// # Panics
+    /// If `bone` is not below [`bone_count`](Self::bone_count).
+    #[must_use]
+    #[track_caller]
+    pub fn bone_joint(&self, bone: usize) -> Option<Joint> {
+        assert!(bone < self.bone_count(), "there is no bone {bone} among {}", self.bone_count());
+        let extra = bone.checked_sub(self.joint_count());
+        let joint = extra.map_or(bone, |extra| self.extra_bones[extra] as usize);
+        (joint < self.joint_count()).then(|| self.joint_at(joint))
     }
 
     pub(crate) fn joint_at(&self, index: usize) -> Joint {

@@ -1,7 +1,8 @@
 //! Translation, rotation and scale.
 
-use glam::{Affine3A, Quat, Vec3, Vec4};
+use glam::{Affine3A, Quat, Vec3};
 
+use crate::turn::Turn;
 use crate::{BoneMatrix, RootMotion};
 
 /// Scales, then rotates, then translates.
@@ -47,7 +48,7 @@ impl Transform {
     #[must_use]
     pub fn transform_point(&self, point: [f32; 3]) -> [f32; 3] {
         let scaled = Vec3::from(self.scale) * Vec3::from(point);
-        (Quat::from_array(self.rotation) * scaled + Vec3::from(self.translation)).into()
+        (Turn::from(self.rotation).rotate(scaled) + Vec3::from(self.translation)).into()
     }
 
     /// The point that goes to `point`. For a character's placement, that is from the world to model
@@ -63,9 +64,9 @@ impl Transform {
     pub fn advance(&mut self, motion: RootMotion) {
         self.translation = self.transform_point(motion.translation());
         let signs = Vec3::from(self.scale).signum();
-        let turn = Vec4::from(motion.rotation()) * (signs * signs.element_product()).extend(1.0);
-        self.rotation =
-            (Quat::from_array(self.rotation) * Quat::from_vec4(turn)).normalize().into();
+        let mut turn = Turn::from(motion.rotation());
+        turn.axis *= signs * signs.element_product();
+        self.rotation = Turn::from(self.rotation).then_local(turn).into();
     }
 }
 

@@ -2,8 +2,12 @@
 
 use core::ops::{Bound, Index, IndexMut, RangeBounds};
 
+use super::cue::Cue;
+use super::overrides::Overrides;
+use super::save::{AnimatorState, Catalog, RestoreError};
+use super::step::CUES;
 use super::{EVEN_STEP, Layer, PARTS, Step, finite};
-use crate::{Mask, Pose, RootMotion};
+use crate::{Clip, Event, Mask, Pose, RootMotion};
 
 /// Plays clips on layers, with fades. A game's own `match` is the state machine.
 ///
@@ -39,11 +43,39 @@ impl<'a, const LAYERS: usize> Animator<'a, LAYERS> {
     /// Root motion is blended as the root joint is. Events come from each layer's newest clip and
     /// newest one-shot, whatever their weights, and not from those that were stopped or replaced.
     pub fn update(&mut self, dt: f32) -> Step<'a, LAYERS> {
-        let dt = finite(dt);
-        let uneven = dt.abs() > EVEN_STEP && self.mixes_motions();
-        let exact_motion = uneven.then(|| self.clone().motion_in_parts(dt));
-        let step = self.advance(dt);
-        Step { root_motion: exact_motion.unwrap_or(step.root_motion), ..step }
+        self.update_with(&[], dt)
+    }
+
+    /// As [`update`](Self::update), but each of `overrides` plays in place of any clip with its name,
+    /// with its own length, events and root motion. Whether it loops is still the original's to say.
+    ///
+    /// The animator keeps nothing of them. So code that names generated constants can play a model
+    /// that is reloaded while it runs, or another character's clips. Pose it with
+    /// [`apply_with`](Self::apply_with).
+    pub fn update_with<'m>(&mut self, overrides: &'m [&'m Clip<'m>], dt: f32) -> Step<'m, LAYERS>
+    where
+        'a: 'm,
+    {
+        let (overrides, dt) = (Overrides(overrides), finite(dt));
+        let uneven = dt.abs() > EVEN_STEP && mixes_motions(&self.layers, overrides);
+        let exact_motion = uneven.then(|| motion_in_parts(&mut self.layers.clone(), overrides, dt));
+        let mut step = Step {
+            root_motion: RootMotion::NONE,
+            inertial_fade: 0.0,
+            cues: [[Cue::SILENT; CUES]; LAYERS],
+        };
+        for (layer, cues) in self.layers.iter_mut().zip(&mut step.cues) {
+            let cut = layer.update(overrides, dt, &mut step.root_motion, cues);
+            step.inertial_fade = step.inertial_fade.max(cut);
+        }
+        step.root_motion = exact_motion.unwrap_or(step.root_motion);
+        step
+    }
+
+    /// Whether a span with this name has begun on any layer and not ended, as of the last update.
+    #[must_use]
+    pub fn is_open(&self, span: Event<'_>) -> bool {
+        self.layers.iter().any(|layer| layer.is_open(span))
     }
 
     /// Sets every joint and morph of `pose`.
@@ -63,39 +95,82 @@ impl<'a, const LAYERS: usize> Animator<'a, LAYERS> {
     /// If the range is not within the layers, or a clip or a mask is for another skeleton.
     #[track_caller]
     pub fn apply_layers(&self, pose: &mut Pose<'_>, layers: impl RangeBounds<usize>) {
+        self.apply_with(&[], pose, layers);
+    }
+
+    /// As [`apply_layers`](Self::apply_layers), with the `overrides` of
+    /// [`update_with`](Self::update_with). `..` is all layers.
+    ///
+    /// # Panics
+    /// As [`apply_layers`](Self::apply_layers).
+    #[track_caller]
+    pub fn apply_with(
+        &self,
+        overrides: &[&Clip<'_>],
+        pose: &mut Pose<'_>,
+        layers: impl RangeBounds<usize>,
+    ) {
         let layers = (layers.start_bound().cloned(), layers.end_bound().cloned());
         let mut blank = matches!(layers.0, Bound::Unbounded | Bound::Included(0));
         for layer in &self.layers[layers] {
-            layer.apply(pose, &mut blank);
+            layer.apply(Overrides(overrides), pose, &mut blank);
         }
         if blank {
             pose.reset();
         }
     }
 
-    fn mixes_motions(&self) -> bool {
-        self.layers.iter().any(Layer::is_mixing) && self.layers.iter().any(Layer::has_root_motion)
+    /// Everything that decides what it does next, as plain data that borrows nothing.
+    ///
+    /// Within one run of a game, a clone of the animator does the same, and needs no [`Catalog`].
+    #[must_use]
+    pub fn save(&self) -> AnimatorState<LAYERS> {
+        AnimatorState::write(|out| self.layers.iter().for_each(|layer| layer.save(out)))
     }
 
-    fn advance(&mut self, dt: f32) -> Step<'a, LAYERS> {
-        let mut root_motion = RootMotion::NONE;
-        let mut spans = [[None; 2]; LAYERS];
-        for (layer, spans) in self.layers.iter_mut().zip(&mut spans) {
-            *spans = layer.update(dt, &mut root_motion);
+    /// Goes back to a saved state. The same calls then give the same bits as they did after the save.
+    ///
+    /// Clips are found in `catalog` by their names, so clips may have been added, removed or reordered
+    /// since. One whose length has changed keeps its time, wrapped or clamped at the next update.
+    ///
+    /// # Errors
+    /// If the state is for another skeleton, or names something that is not in the catalog. The
+    /// animator is then unchanged.
+    pub fn restore(
+        &mut self,
+        state: &AnimatorState<LAYERS>,
+        catalog: &Catalog<'a, '_>,
+    ) -> Result<(), RestoreError> {
+        let (mut from, mut layers) = (state.reader(), self.layers.clone());
+        for layer in &mut layers {
+            *layer = layer.restored(&mut from, catalog)?;
         }
-        Step { root_motion, spans }
+        self.layers = layers;
+        Ok(())
     }
+}
 
-    /// The root motion of a long step, in short ones for as long as motions are mixed.
-    fn motion_in_parts(mut self, dt: f32) -> RootMotion {
-        let (mut motion, mut left, mut parts) = (RootMotion::NONE, dt, 0);
-        while left.abs() > EVEN_STEP && self.mixes_motions() && parts < PARTS {
-            let part = (EVEN_STEP / 2.0).copysign(dt);
-            motion = motion.then(self.advance(part).root_motion);
-            (left, parts) = (left - part, parts + 1);
+fn mixes_motions(layers: &[Layer<'_>], overrides: Overrides<'_>) -> bool {
+    layers.iter().any(Layer::is_mixing)
+        && layers.iter().any(|layer| layer.has_root_motion(overrides))
+}
+
+/// The root motion of a long step, in short ones for as long as motions are mixed.
+fn motion_in_parts(layers: &mut [Layer<'_>], overrides: Overrides<'_>, dt: f32) -> RootMotion {
+    let advance = |layers: &mut [Layer<'_>], dt| {
+        let mut motion = RootMotion::NONE;
+        for layer in layers {
+            layer.update(overrides, dt, &mut motion, &mut [Cue::SILENT; CUES]);
         }
-        motion.then(self.advance(left).root_motion)
+        motion
+    };
+    let (mut motion, mut left, mut parts) = (RootMotion::NONE, dt, 0);
+    while left.abs() > EVEN_STEP && mixes_motions(layers, overrides) && parts < PARTS {
+        let part = (EVEN_STEP / 2.0).copysign(dt);
+        motion = motion.then(advance(layers, part));
+        (left, parts) = (left - part, parts + 1);
     }
+    motion.then(advance(layers, left))
 }
 
 impl<'a, const LAYERS: usize> Index<usize> for Animator<'a, LAYERS> {

@@ -1,16 +1,14 @@
-//! One layer of an animator: a stack of tracks, each fading in over those before it.
+//! One layer of an animator.
 
-use super::step::Span;
-use super::track::{Shares, Track};
-use super::{Playhead, Source, finite};
-use crate::pose::Share;
+use super::cue::{Cue, OpenSpans};
+use super::overrides::Overrides;
+use super::save::{Catalog, Reader, RestoreError, Writer};
+use super::stack::{SLOTS, Stack};
+use super::step::CUES;
+use super::track::{Shares, Track, TrackStep};
+use super::{BLENDED, Playhead, Source, finite};
 use crate::simd::unit;
-use crate::{Clip, Mask, Pose, RootMotion};
-
-/// Tracks that can overlap.
-const SLOTS: usize = 8;
-/// Seconds in which a track makes room for one that waits.
-const HURRY: f32 = 0.1;
+use crate::{Clip, Event, Mask, Pose, RootMotion, WeightedClip};
 
 /// One layer of an [`Animator`](crate::Animator): what plays under one mask, and its fades.
 ///
@@ -23,31 +21,36 @@ pub struct Layer<'a> {
     weight: f32,
     speed: f32,
     model_space: bool,
-    /// Packed at the front: the lasting ones and then the one-shots, each oldest first.
-    tracks: [Option<Track<'a>>; SLOTS],
-    /// A lasting track and a one-shot that found no room yet.
-    waiting: [Option<Track<'a>>; 2],
+    inertial: bool,
+    stack: Stack<'a>,
+    open: [OpenSpans<'a>; CUES],
     /// Whether time has passed. Before that nothing has been seen that a clip could fade from.
     started: bool,
 }
 
 impl<'a> Layer<'a> {
     pub(super) const fn new(mask: Mask<'a>) -> Self {
-        let (tracks, waiting) = ([None; SLOTS], [None; 2]);
-        Self { mask, weight: 1.0, speed: 1.0, model_space: false, tracks, waiting, started: false }
+        Self {
+            mask,
+            weight: 1.0,
+            speed: 1.0,
+            model_space: false,
+            inertial: false,
+            stack: Stack::EMPTY,
+            open: [OpenSpans::NONE; CUES],
+            started: false,
+        }
     }
 
-    /// Cross-fades to a clip, a [`Playhead`] or a [`Locomotion`](crate::Locomotion), under any
-    /// one-shot. Before the first update there is no fade.
+    /// Cross-fades to a clip, a [`Playhead`], a [`Locomotion`](crate::Locomotion) or a
+    /// [`BlendSpace`](crate::BlendSpace), under any one-shot. Before the first update there is no fade.
     ///
     /// If it is what the last call started, it keeps its time and takes the new speed, looping or
     /// parameter, so a game's `match` can call this every frame. So a clip that has come to its end
     /// holds there; [`restart`](Self::restart) plays it again.
     pub fn play(&mut self, source: impl Into<Source<'a>>, fade: f32) {
         let source = source.into();
-        let mut lasting =
-            self.tracks.iter_mut().chain(&mut self.waiting).flatten().filter(|t| !t.is_one_shot());
-        let last = lasting.next_back().filter(|last| !last.is_leaving());
+        let last = self.stack.current_lasting_mut();
         if !last.is_some_and(|last| last.source.continue_as(&source)) {
             self.restart(source, fade);
         }
@@ -59,7 +62,8 @@ impl<'a> Layer<'a> {
         if let Source::Clip(playhead) = &mut source {
             playhead.wind(self.speed);
         }
-        self.push(Track::lasting(source, if self.started { fade } else { 0.0 }));
+        self.stack
+            .push(Track::lasting(source, if self.started { fade } else { 0.0 }), self.inertial);
     }
 
     /// Plays a clip once, over whatever is playing, and fades it out as it ends. An additive clip
@@ -69,39 +73,36 @@ impl<'a> Layer<'a> {
     /// Its fades follow the clip, so the layer's speed hurries them too, and they are shortened if
     /// they are longer together than it is.
     pub fn play_once(&mut self, clip: impl Into<Playhead<'a>>, fade_in: f32, fade_out: f32) {
-        self.push(Track::one_shot(clip.into(), self.speed, fade_in, fade_out));
+        self.stack.push(Track::one_shot(clip.into(), self.speed, fade_in, fade_out), self.inertial);
     }
 
     /// Fades everything out, to show the layers below.
     pub fn stop(&mut self, fade: f32) {
-        self.waiting = [None; 2];
-        self.tracks.iter_mut().flatten().for_each(|track| track.leave_in(fade));
+        self.stack.stop(fade, |_| true);
     }
 
     /// Fades any one-shot out early.
     pub fn stop_once(&mut self, fade: f32) {
-        self.waiting[1] = None;
-        let one_shots = self.tracks.iter_mut().flatten().filter(|track| track.is_one_shot());
-        one_shots.for_each(|track| track.leave_in(fade));
+        self.stack.stop(fade, |track| track.is_one_shot());
     }
 
     /// What it plays now: its one-shot if it has one, else what [`play`](Self::play) last started.
     /// `None` once that is stopped.
     #[must_use]
     pub fn current(&self) -> Option<&Source<'a>> {
-        let newest = |one_shot: bool| {
-            let mut tracks = self.tracks.iter().chain(&self.waiting).flatten();
-            tracks
-                .rfind(|track| track.is_one_shot() == one_shot)
-                .filter(|track| !track.is_leaving())
-        };
-        newest(true).or_else(|| newest(false)).map(|track| &track.source)
+        self.stack.current(true).or_else(|| self.stack.current(false)).map(|track| &track.source)
     }
 
     /// Whether [`current`](Self::current) is this clip, and has not come to its end.
     #[must_use]
     pub fn is_playing(&self, clip: &Clip<'_>) -> bool {
         matches!(self.current(), Some(Source::Clip(at)) if core::ptr::addr_eq(at.clip(), clip) && !at.is_finished())
+    }
+
+    /// Whether a span with this name has begun on this layer and not ended, as of the last update.
+    #[must_use]
+    pub fn is_open(&self, span: Event<'_>) -> bool {
+        self.open.iter().any(|open| open.has(span))
     }
 
     /// How strongly the whole layer shows, from 0 to 1. It starts at 1.
@@ -143,148 +144,126 @@ impl<'a> Layer<'a> {
         self.model_space = model_space;
     }
 
-    fn push(&mut self, track: Track<'a>) {
-        self.waiting[usize::from(track.is_one_shot())] = Some(track);
-        self.tidy();
-    }
-
-    /// Drops the tracks that can never show again, and lets waiting ones in.
-    fn tidy(&mut self) {
-        let (mut hidden, mut one_shots_hidden) = (false, false);
-        for slot in self.tracks.iter_mut().rev() {
-            let Some(track) = slot else { continue };
-            let gone = hidden || track.is_over() || (one_shots_hidden && track.is_one_shot());
-            *(if track.is_one_shot() { &mut one_shots_hidden } else { &mut hidden }) |=
-                track.has_entered();
-            slot.take_if(|_| gone);
-        }
-        let mut len = 0;
-        for slot in 0..SLOTS {
-            if self.tracks[slot].is_some() {
-                self.tracks.swap(len, slot);
-                len += 1;
-            }
-        }
-        for waiting in &mut self.waiting {
-            let Some(track) = waiting.take_if(|_| len < SLOTS) else { continue };
-            let stays_over = |other: &&Track<'_>| !track.is_one_shot() && other.is_one_shot();
-            let place = len - self.tracks.iter().flatten().rev().take_while(stays_over).count();
-            self.tracks[len] = Some(track);
-            self.tracks[place..=len].rotate_right(1);
-            len += 1;
-        }
-        if self.waiting.iter().any(Option::is_some) {
-            self.make_room();
-        }
-    }
-
-    fn make_room(&mut self) {
-        let weights = self.weights();
-        let leaving = |slot: usize| self.tracks[slot].is_some_and(|track| track.is_leaving());
-        // The oldest track is what the others fade in over, and the newest ones are what was asked for.
-        let keep = [false, true].map(|one_shot| self.newest(one_shot));
-        let spare = (1..SLOTS).filter(|&slot| !keep.contains(&Some(slot)));
-        let faintest = spare
-            .min_by(|&a, &b| leaving(b).cmp(&leaving(a)).then(weights[a].total_cmp(&weights[b])));
-        if let Some(track) = faintest.and_then(|slot| self.tracks[slot].as_mut()) {
-            track.leave_in(HURRY);
-        }
-    }
-
-    fn newest(&self, one_shot: bool) -> Option<usize> {
-        self.tracks
-            .iter()
-            .rposition(|track| track.is_some_and(|track| track.is_one_shot() == one_shot))
-    }
-
-    /// Each track's part in the result. What they leave of 1 is the layers' below.
-    fn weights(&self) -> [f32; SLOTS] {
-        let (mut weights, mut shares) = ([0.0; SLOTS], Shares::of(self.weight));
-        for (weight, track) in weights.iter_mut().zip(&self.tracks).rev() {
-            *weight = track.as_ref().map_or(0.0, |track| shares.take(track, track.opacity()));
-        }
-        weights
+    /// Whether to inertialise in place of cross-fading. It starts off.
+    ///
+    /// An inertial layer samples only what is newest. It makes each fade, in or out, as a cut, and
+    /// reports it in [`Step::inertial_fade`](crate::Step::inertial_fade), for an
+    /// [`Inertializer`](crate::Inertializer) to smooth. Root motion still fades.
+    pub const fn set_inertial(&mut self, inertial: bool) {
+        self.inertial = inertial;
     }
 
     /// Whether anything shows only in part, or is about to.
     pub(super) fn is_mixing(&self) -> bool {
-        (0.0 < self.weight && self.weight < 1.0)
-            || self.tracks.iter().flatten().any(Track::is_fading)
+        (0.0 < self.weight && self.weight < 1.0) || self.stack.iter().any(Track::is_fading)
     }
 
-    pub(super) fn has_root_motion(&self) -> bool {
-        let mut clips = self.tracks.iter().flatten().flat_map(|track| track.source.clips());
-        clips.any(|(clip, ..)| clip.has_root_motion())
+    pub(super) fn has_root_motion(&self, overrides: Overrides<'_>) -> bool {
+        let mut clips =
+            self.stack.iter().flat_map(|track| track.source.showing(overrides)).flatten();
+        clips.any(|part| part.clip.has_root_motion())
     }
 
-    /// The slots that are in use.
-    fn len(&self) -> usize {
-        self.tracks.iter().take_while(|track| track.is_some()).count()
-    }
-
-    /// Moves on, and lays this layer's root motion over `motion`. Returns the spans whose events fire.
-    pub(super) fn update(&mut self, dt: f32, motion: &mut RootMotion) -> [Option<Span<'a>>; 2] {
+    /// Moves on, lays this layer's root motion over `motion`, and fills `cues`, which start silent.
+    /// Returns the seconds of any fade that it made as a cut.
+    pub(super) fn update<'m>(
+        &mut self,
+        overrides: Overrides<'m>,
+        dt: f32,
+        motion: &mut RootMotion,
+        cues: &mut [Cue<'m>; CUES],
+    ) -> f32
+    where
+        'a: 'm,
+    {
         self.started = true;
-        let (len, below, mut shares) = (self.len(), *motion, Shares::of(self.weight));
-        let (mut spans, mut found, mut untidy) = ([None; 2], [false; 2], len > 1);
-        for track in self.tracks[..len].iter_mut().flatten().rev() {
-            let (step, opacity, played) = track.update(dt, self.speed);
-            let clip = track.source.first_clip();
-            let weight =
-                shares.take(track, opacity * played) * self.mask.weight_at(clip.root_joint());
-            let hidden = if clip.is_additive() { 0.0 } else { weight };
+        for (cue, open) in cues.iter_mut().zip(&mut self.open).filter(|(_, open)| open.bits != 0) {
+            let OpenSpans { clip, bits } = core::mem::take(open);
+            cue.was_open = OpenSpans { clip: clip.map(|clip| overrides.of(clip)), bits };
+        }
+        let (below, mut shares, mut untidy) =
+            (*motion, Shares::of(self.weight), self.stack.len() > 1);
+        let (mut met_lasting, mut met_one_shot) = (false, false);
+        let (mut uncovered, mut cut) = (Shares::of(1.0), 0.0_f32);
+        for track in self.stack.iter_mut().rev() {
+            let TrackStep { source, opacity, played, fade } =
+                track.update(overrides, dt, self.speed);
+            let share = shares.take(track, opacity * played);
+            let weight = share * self.mask.weight_at(source.root_joint);
             let own = finite(weight / played);
-            *motion = motion.plus(step.root_motion, own).plus(below, -hidden);
+            *motion = motion.plus(source.root_motion, own).plus(below, -weight * source.replacing);
 
-            let kind = usize::from(track.is_one_shot());
-            if !core::mem::replace(&mut found[kind], true) && !track.is_leaving() {
-                spans[kind] = step.spans[0][0];
+            let (met, first_cue) = if track.is_one_shot() {
+                (&mut met_one_shot, CUES - 1)
+            } else {
+                (&mut met_lasting, 0)
+            };
+            if !core::mem::replace(met, true) && !track.is_leaving() {
+                for (slot, fired) in (first_cue..).zip(&source.played) {
+                    let Some(fired) = fired else { continue };
+                    cues[slot].interval = Some(fired.interval);
+                    cues[slot].weight = finite(share / played) * fired.weight;
+                    self.open[slot] = OpenSpans::new(fired.original, cues[slot].open().bits);
+                }
+            }
+            if self.inertial && uncovered.left_for(track) > 0.0 {
+                cut = cut.max(fade.unwrap_or(0.0));
+                uncovered.take(track, track.cut_opacity());
             }
             untidy |= track.is_over();
         }
         if untidy {
-            self.tidy();
+            self.stack.tidy();
         }
-        spans
+        cut
     }
 
     /// `blank` says that `pose` holds nothing worth keeping yet.
     #[track_caller]
-    pub(super) fn apply(&self, pose: &mut Pose<'_>, blank: &mut bool) {
-        let tracks = &self.tracks[..self.len()];
-        let mut showing = [None; 2 * SLOTS];
-        let (mut count, mut shares, mut total) = (0, Shares::of(self.weight), 0.0);
-        for track in tracks.iter().flatten().rev() {
-            let share = shares.take(track, track.opacity());
-            for (clip, time, part) in track.source.clips().into_iter().rev() {
-                let weight = part * share;
-                if weight > 0.0 {
-                    (showing[count], count) = (Some((clip, time, weight, total)), count + 1);
-                    total += if clip.is_additive() { 0.0 } else { weight };
+    pub(super) fn apply(&self, overrides: Overrides<'_>, pose: &mut Pose<'_>, blank: &mut bool) {
+        // Tracks take their shares from the top, so this fills from the back.
+        let mut showing = [None; BLENDED * SLOTS];
+        let (mut first, mut shares) = (showing.len(), Shares::of(self.weight));
+        for track in self.stack.iter().rev() {
+            let opacity = if self.inertial { track.cut_opacity() } else { track.opacity() };
+            let share = shares.take(track, opacity);
+            if share > 0.0 {
+                for part in track.source.showing(overrides).into_iter().rev().flatten() {
+                    first -= 1;
+                    showing[first] = Some(WeightedClip { weight: part.weight * share, ..part });
                 }
             }
         }
-        let clips = showing[..count].iter().rev().flatten();
-        let replacing = clips.clone().filter(|(clip, ..)| !clip.is_additive());
-        for (done, &(clip, time, weight, later)) in replacing.enumerate() {
-            // Where the weights sum to 1 but for rounding, nothing below may show through.
-            let whole = done == 0 && weight + later > 1.0 - 1e-5;
-            if core::mem::take(blank) {
-                if whole && self.mask == Mask::ALL {
-                    pose.sample(clip, time);
-                    continue;
-                }
-                pose.reset();
-            }
-            let weight = if whole { weight.max(1.0 - later) } else { weight };
-            let share = Share { mask: &self.mask, weight, later, model_space: self.model_space };
-            pose.view_mut().layer(clip, time, share);
+        pose.layer_all(&showing[first..], &self.mask, self.model_space, blank);
+    }
+
+    pub(super) fn save(&self, out: &mut Writer<'_>) {
+        self.stack.save(out);
+        out.put_mask(&self.mask);
+        out.put([self.weight, self.speed]);
+        out.put_flags([self.model_space, self.inertial, self.started]);
+        for OpenSpans { clip, bits } in self.open {
+            out.put(bits);
+            clip.into_iter().for_each(|clip| out.put_clip(clip));
         }
-        for &(clip, time, weight, _) in clips.filter(|(clip, ..)| clip.is_additive()) {
-            if core::mem::take(blank) {
-                pose.reset();
+    }
+
+    /// The layer that was saved in this one's place.
+    pub(super) fn restored(
+        &self,
+        from: &mut Reader<'_>,
+        catalog: &Catalog<'a, '_>,
+    ) -> Result<Self, RestoreError> {
+        let (stack, mask) = (Stack::restore(from, catalog)?, from.get_mask(self.mask, catalog)?);
+        let (weight, speed) = (unit(from.get()?), finite(from.get()?));
+        let [model_space, inertial, started] = from.get_flags()?;
+        let mut open = [OpenSpans::NONE; CUES];
+        for open in &mut open {
+            let bits = from.get()?;
+            if bits != 0 {
+                *open = OpenSpans::new(from.get_clip(catalog)?, bits);
             }
-            pose.layer(clip, time, &self.mask, weight);
         }
+        Ok(Self { mask, weight, speed, model_space, inertial, stack, open, started })
     }
 }

@@ -1,17 +1,31 @@
 //! Playback: time, fades, events and root motion.
+//!
+//! Nothing here uses SIMD or the platform's maths library, so it gives the same bits on every machine.
 
 mod animator;
+mod blend;
+mod blend_space;
+mod cue;
+mod cycle;
+mod interval;
 mod layer;
 mod locomotion;
+mod overrides;
 mod playhead;
+mod save;
 mod source;
+mod stack;
 mod step;
 mod track;
+mod triangulation;
 
 pub use animator::Animator;
+pub use blend_space::BlendSpace;
+pub use cue::{EventKind, FiredEvent};
 pub use layer::Layer;
 pub use locomotion::Locomotion;
 pub use playhead::Playhead;
+pub use save::{AnimatorState, Catalog, RestoreError};
 pub use source::Source;
 pub use step::Step;
 
@@ -20,6 +34,8 @@ pub use step::Step;
 const EVEN_STEP: f32 = 1.0 / 30.0;
 /// The most parts that a longer step is cut into.
 const PARTS: usize = 1024;
+/// The most clips that one source shows at once.
+const BLENDED: usize = 3;
 
 /// A caller's time or speed; 0 if it is not finite.
 const fn finite(value: f32) -> f32 {

@@ -1,8 +1,11 @@
 //! A place in one clip.
 
-use super::step::Span;
+use super::cue::{Cue, OpenSpans};
+use super::interval::Interval;
+use super::save::{Catalog, Reader, RestoreError, Writer};
 use super::{Step, finite};
 use crate::Clip;
+use crate::clip::{clamp_time, wrap_time};
 
 /// A time in a clip that moves on, and reports the events and root motion that it passes.
 ///
@@ -17,7 +20,12 @@ use crate::Clip;
 #[derive(Clone, Copy, Debug)]
 pub struct Playhead<'a> {
     clip: &'a Clip<'a>,
-    time: f32,
+    /// Sums of `f32` steps would drift by seconds in an hour.
+    time: f64,
+    /// The clip's, or that of the override that it last played.
+    duration: f32,
+    /// The spans that are open, when it plays with no animator.
+    open: u32,
     speed: f32,
     looping: bool,
     /// Whether it has been moved, by an update or a seek.
@@ -35,6 +43,8 @@ impl<'a> Playhead<'a> {
         Self {
             clip,
             time: 0.0,
+            duration: clip.duration(),
+            open: 0,
             speed: 1.0,
             looping: clip.is_looping(),
             moved: false,
@@ -49,7 +59,7 @@ impl<'a> Playhead<'a> {
         if looping != self.looping {
             self.looping = looping;
             if self.moved {
-                self.seek(self.sought.unwrap_or(self.time));
+                self.seek(self.sought.unwrap_or(self.time as f32));
             }
             self.wind(1.0);
         }
@@ -80,7 +90,7 @@ impl<'a> Playhead<'a> {
 
     /// Jumps to `time` seconds, wrapped or clamped, passing no events or root motion. NaN is 0.
     pub fn seek(&mut self, time: f32) {
-        self.time = if self.looping { self.clip.wrap(time) } else { self.clip.clamp(time) };
+        self.time = self.inside(time);
         (self.moved, self.sought, self.finished) = (true, Some(time), false);
     }
 
@@ -93,7 +103,13 @@ impl<'a> Playhead<'a> {
     /// Seconds from the clip's start.
     #[must_use]
     pub const fn time(&self) -> f32 {
-        self.time
+        let time = self.time as f32;
+        // Rounding must not take a loop to its end.
+        if self.looping && time >= self.duration {
+            self.duration.next_down().max(0.0)
+        } else {
+            time
+        }
     }
 
     /// Seconds of clip that a second plays.
@@ -117,8 +133,15 @@ impl<'a> Playhead<'a> {
     /// Moves on by `dt` seconds times the speed. `dt` may be negative, or longer than the clip; one
     /// that is not finite is 0.
     pub fn update(&mut self, dt: f32) -> Step<'a> {
-        let span = self.advance(dt);
-        Step::single(span.map(|span| span.root_motion()).unwrap_or_default(), span)
+        let interval = self.advance(self.clip, dt);
+        let was_open = OpenSpans::new(self.clip, self.open);
+        let cue = Cue { was_open, interval: Some(interval), weight: 1.0 };
+        self.open = cue.open().bits;
+        Step::single(interval.root_motion(), [cue, Cue::SILENT])
+    }
+
+    pub(super) const fn duration(&self) -> f32 {
+        self.duration
     }
 
     /// Whether it plays backwards on a layer of this speed.
@@ -144,31 +167,67 @@ impl<'a> Playhead<'a> {
     pub(super) fn part_before_end(&self, dt: f32) -> f32 {
         let step = finite(dt * self.speed);
         // `min` turns the 0 / 0 of no step into 1.
-        ((self.end(step < 0.0) - self.time) / step).abs().min(1.0)
+        ((self.end(step < 0.0) - self.time) as f32 / step).abs().min(1.0)
     }
 
-    fn advance(&mut self, dt: f32) -> Option<Span<'a>> {
-        let step = finite(dt * self.speed);
-        let (from, backwards, duration) = (self.time, step < 0.0, self.clip.duration());
-        if step == 0.0 || (self.finished && from == self.end(backwards)) {
-            return None;
+    /// Takes the length of `clip`, which is its own or an override of it, and keeps its time if it can.
+    pub(super) fn fit_to(&mut self, clip: &Clip<'_>) {
+        if self.duration != clip.duration() {
+            let waits_at_end = !self.moved && self.time > 0.0;
+            self.duration = clip.duration();
+            self.time = if waits_at_end { self.end(false) } else { self.inside(self.time as f32) };
+            self.finished &= self.time == 0.0 || self.time == self.end(false);
         }
-        let mut laps = 0;
+    }
+
+    /// Plays `clip`, which is its own or an override of it.
+    pub(super) fn advance<'m>(&mut self, clip: &'m Clip<'m>, dt: f32) -> Interval<'m> {
+        self.fit_to(clip);
+        let (step, from) = (finite(dt * self.speed), self.time());
+        let (backwards, duration) = (step < 0.0, f64::from(self.duration));
+        let still = Interval { clip, from, to: from, laps: 0, backwards, stops: false };
+        if step == 0.0 || (self.finished && self.time == self.end(backwards)) {
+            return still;
+        }
+        let (unwrapped, mut laps) = (self.time + f64::from(step), 0.0);
         if self.looping && duration > 0.0 {
-            let unwrapped = f64::from(from) + f64::from(step);
-            let whole = libm::floor(unwrapped / f64::from(duration));
-            let rest = (unwrapped - whole * f64::from(duration)) as f32;
-            (self.time, laps) = (rest.clamp(0.0, duration.next_down()), whole as i32);
+            laps = libm::floor(unwrapped / duration);
+            self.time = (unwrapped - laps * duration).clamp(0.0, duration);
         } else {
-            self.time = self.clip.clamp(from + step);
-            self.finished = self.time == self.end(backwards);
+            self.finished =
+                if backwards { unwrapped <= 0.0 } else { unwrapped as f32 >= self.duration };
+            self.time = if self.finished { self.end(backwards) } else { unwrapped };
         }
         (self.moved, self.sought) = (true, None);
-        Some(Span { clip: self.clip, from, to: self.time, laps, backwards, stops: self.finished })
+        Interval { to: self.time(), laps: laps as i32, stops: self.finished, ..still }
     }
 
-    fn end(&self, backwards: bool) -> f32 {
-        if backwards { 0.0 } else { self.clip.duration() }
+    pub(super) fn save(&self, out: &mut Writer<'_>) {
+        out.put_clip(self.clip);
+        out.put(self.time);
+        out.put([self.duration, self.speed, self.sought.unwrap_or(0.0)]);
+        out.put_flags([self.looping, self.moved, self.sought.is_some(), self.finished]);
+    }
+
+    pub(super) fn restore(
+        from: &mut Reader<'_>,
+        catalog: &Catalog<'a, '_>,
+    ) -> Result<Self, RestoreError> {
+        let clip = from.get_clip(catalog)?;
+        let (time, [duration, speed, sought]): (f64, [f32; 3]) = (from.get()?, from.get()?);
+        let [looping, moved, is_sought, finished] = from.get_flags()?;
+        from.require((0.0..=duration.into()).contains(&time) && (duration + speed).is_finite())?;
+        let sought = is_sought.then_some(sought);
+        Ok(Self { clip, time, duration, open: 0, speed, looping, moved, sought, finished })
+    }
+
+    fn inside(&self, time: f32) -> f64 {
+        let fit = if self.looping { wrap_time } else { clamp_time };
+        fit(time, self.duration).into()
+    }
+
+    fn end(&self, backwards: bool) -> f64 {
+        if backwards { 0.0 } else { self.duration.into() }
     }
 }
 

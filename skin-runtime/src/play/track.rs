@@ -1,12 +1,15 @@
 //! One source in a layer, with its fades.
 
-use super::{Playhead, Source, Step, finite};
-use crate::simd::unit;
+use super::interval::Advance;
+use super::overrides::Overrides;
+use super::save::{Catalog, Reader, RestoreError, Writer};
+use super::{Playhead, Source, finite};
+use crate::simd::ease;
 
 /// A number that rises from 0 to 1.
 #[derive(Clone, Copy, Debug)]
 struct Ramp {
-    progress: f32,
+    progress: f64,
     /// Progress in a second.
     rate: f32,
 }
@@ -24,18 +27,23 @@ impl Ramp {
     }
 
     fn advance(&mut self, dt: f32) {
-        self.progress = (self.progress + self.rate * dt).min(1.0);
+        self.progress = (self.progress + f64::from(self.rate * dt)).min(1.0);
     }
 
     fn is_rising(self) -> bool {
         self.rate > 0.0 && self.progress < 1.0
     }
-}
 
-/// Starts and ends gently, so that a fade puts no kink in a joint's path.
-fn ease(x: f32) -> f32 {
-    let x = unit(x);
-    x * x * (3.0 - 2.0 * x)
+    fn save(self, out: &mut Writer<'_>) {
+        out.put(self.progress);
+        out.put(self.rate);
+    }
+
+    fn restore(from: &mut Reader<'_>) -> Result<Self, RestoreError> {
+        let ramp = Self { progress: from.get()?, rate: from.get()? };
+        from.require((0.0..=1.0).contains(&ramp.progress) && ramp.rate >= 0.0)?;
+        Ok(ramp)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -51,13 +59,26 @@ pub struct Track<'a> {
     pub source: Source<'a>,
     entrance: Entrance,
     exit: Ramp,
+    /// Whether an inertial layer shows it. Such a layer cuts where a fade would begin.
+    cut_in: bool,
+}
+
+/// What a track did in one step.
+pub struct TrackStep<'a, 'm> {
+    pub source: Advance<'a, 'm>,
+    /// The mean over the step.
+    pub opacity: f32,
+    /// The part of the step that it played for: less than 1 if a one-shot ended.
+    pub played: f32,
+    /// If it began to fade in or out, the seconds of that fade.
+    pub fade: Option<f32>,
 }
 
 impl<'a> Track<'a> {
     pub fn lasting(source: Source<'a>, fade: f32) -> Self {
         let mut ramp = Ramp::STILL;
         ramp.finish_in(fade);
-        Self { source, entrance: Entrance::Lasting(ramp), exit: Ramp::STILL }
+        Self::new(source, Entrance::Lasting(ramp))
     }
 
     pub fn one_shot(playhead: Playhead<'a>, layer_speed: f32, fade_in: f32, fade_out: f32) -> Self {
@@ -70,7 +91,12 @@ impl<'a> Track<'a> {
         let fit = (playhead.clip().duration() / (fade_in + fade_out)).min(1.0);
         let (head, tail) = if backwards { (fade_out, fade_in) } else { (fade_in, fade_out) };
         let entrance = Entrance::OneShot { head: head * fit, tail: tail * fit, backwards };
-        Self { source: playhead.into(), entrance, exit: Ramp::STILL }
+        Self::new(playhead.into(), entrance)
+    }
+
+    fn new(source: Source<'a>, entrance: Entrance) -> Self {
+        let track = Self { source, entrance, exit: Ramp::STILL, cut_in: false };
+        Self { cut_in: track.has_entered(), ..track }
     }
 
     pub fn is_one_shot(&self) -> bool {
@@ -79,15 +105,16 @@ impl<'a> Track<'a> {
 
     /// How far it has faded in, and how far it is from having faded itself out.
     fn envelope(&self) -> (f32, f32) {
-        match self.entrance {
-            Entrance::Lasting(ramp) => (ramp.progress, 1.0),
-            Entrance::OneShot { head, tail, backwards } => {
-                let [(clip, time, _), _] = self.source.clips();
+        match (self.entrance, &self.source) {
+            (Entrance::Lasting(ramp), _) => (ramp.progress as f32, 1.0),
+            (Entrance::OneShot { head, tail, backwards }, Source::Clip(playhead)) => {
+                let time = playhead.time();
                 // `min` turns the 0 / 0 of no fade into 1.
                 let (head, tail) =
-                    ((time / head).min(1.0), ((clip.duration() - time) / tail).min(1.0));
+                    ((time / head).min(1.0), ((playhead.duration() - time) / tail).min(1.0));
                 if backwards { (tail, head) } else { (head, tail) }
             }
+            _ => unreachable!("a one-shot is a clip"),
         }
     }
 
@@ -96,10 +123,20 @@ impl<'a> Track<'a> {
         if self.is_over() { 0.0 } else { self.faded() }
     }
 
+    /// As [`opacity`](Self::opacity), on an inertial layer.
+    pub fn cut_opacity(&self) -> f32 {
+        f32::from(self.cut_in && !self.is_over())
+    }
+
+    /// Whether it adds to the tracks before it, and hides only other one-shots.
+    fn is_additive_one_shot(&self) -> bool {
+        self.is_one_shot() && matches!(self.source, Source::Clip(at) if at.clip().is_additive())
+    }
+
     /// What its fades leave of it, even at the end of a one-shot that has no fade out.
     fn faded(&self) -> f32 {
         let (entered, remaining) = self.envelope();
-        ease(entered.min(remaining)) * (1.0 - ease(self.exit.progress))
+        ease(entered.min(remaining)) * (1.0 - ease(self.exit.progress as f32))
     }
 
     /// Whether it has faded in fully, and was not sent away meanwhile.
@@ -128,21 +165,67 @@ impl<'a> Track<'a> {
         self.exit.finish_in(seconds);
     }
 
-    /// Returns what it played, its mean opacity meanwhile, and the part of `dt` that this took: less
-    /// than 1 if a one-shot ended.
-    ///
     /// Fades follow the clock, whichever way and however fast the clips play.
-    pub fn update(&mut self, dt: f32, speed: f32) -> (Step<'a>, f32, f32) {
+    pub fn update<'m>(&mut self, overrides: Overrides<'m>, dt: f32, speed: f32) -> TrackStep<'a, 'm>
+    where
+        'a: 'm,
+    {
         let before = self.opacity();
         let mut played = 1.0;
-        match (&mut self.entrance, &self.source) {
+        match (&mut self.entrance, &mut self.source) {
             (Entrance::Lasting(ramp), _) => ramp.advance(dt.abs()),
-            (_, Source::Clip(playhead)) => played = playhead.part_before_end(dt * speed),
-            (_, Source::Locomotion(_)) => {}
+            (_, Source::Clip(playhead)) => {
+                playhead.fit_to(overrides.of(playhead.clip()));
+                played = playhead.part_before_end(dt * speed);
+            }
+            _ => {}
         }
         self.exit.advance(dt.abs());
-        let step = self.source.update(dt * speed);
-        (step, before.midpoint(self.faded()), played)
+        let source = self.source.advance(overrides, dt * speed);
+        let cut_in = !self.is_leaving() && !self.is_over() && self.envelope().1 >= 1.0;
+        let fade =
+            (core::mem::replace(&mut self.cut_in, cut_in) != cut_in).then(|| self.fade(speed));
+        TrackStep { source, opacity: before.midpoint(self.faded()), played, fade }
+    }
+
+    /// The seconds of the fade that it has just begun.
+    fn fade(&self, layer_speed: f32) -> f32 {
+        finite(match (self.entrance, &self.source) {
+            _ if self.is_leaving() => 1.0 / self.exit.rate,
+            (Entrance::Lasting(ramp), _) => 1.0 / ramp.rate,
+            (Entrance::OneShot { head, tail, backwards }, Source::Clip(playhead)) => {
+                let length = if self.cut_in == backwards { tail } else { head };
+                length / (playhead.speed() * layer_speed).abs()
+            }
+            _ => unreachable!("a one-shot is a clip"),
+        })
+    }
+
+    pub fn save(&self, out: &mut Writer<'_>) {
+        self.source.save(out);
+        self.exit.save(out);
+        match self.entrance {
+            Entrance::Lasting(ramp) => {
+                out.put_flags([self.cut_in, false, false]);
+                ramp.save(out);
+            }
+            Entrance::OneShot { head, tail, backwards } => {
+                out.put_flags([self.cut_in, true, backwards]);
+                out.put([head, tail]);
+            }
+        }
+    }
+
+    pub fn restore(from: &mut Reader<'_>, catalog: &Catalog<'a, '_>) -> Result<Self, RestoreError> {
+        let (source, exit) = (Source::restore(from, catalog)?, Ramp::restore(from)?);
+        let [cut_in, one_shot, backwards] = from.get_flags()?;
+        let entrance = if one_shot {
+            from.require(matches!(source, Source::Clip(_)))?;
+            Entrance::OneShot { head: from.get()?, tail: from.get()?, backwards }
+        } else {
+            Entrance::Lasting(Ramp::restore(from)?)
+        };
+        Ok(Self { source, entrance, exit, cut_in })
     }
 }
 
@@ -157,14 +240,17 @@ impl Shares {
         Self { one_shots: weight, lasting: weight }
     }
 
+    pub fn left_for(&self, track: &Track<'_>) -> f32 {
+        if track.is_one_shot() { self.one_shots } else { self.lasting }
+    }
+
     /// An additive one-shot takes only from other one-shots, since it needs what it is added to.
     pub fn take(&mut self, track: &Track<'_>, opacity: f32) -> f32 {
-        let one_shot = track.is_one_shot();
-        let share = opacity * if one_shot { self.one_shots } else { self.lasting };
-        if one_shot {
+        let share = opacity * self.left_for(track);
+        if track.is_one_shot() {
             self.one_shots -= share;
         }
-        if !(one_shot && track.source.first_clip().is_additive()) {
+        if !track.is_additive_one_shot() {
             self.lasting -= share;
         }
         share

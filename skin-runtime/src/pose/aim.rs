@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3A};
 
 use super::joint::arc;
-use super::{Pose, Storage, ViewMut};
+use super::{AimLimits, Pose, Storage, ViewMut};
 use crate::Joint;
 use crate::simd::unit;
 
@@ -17,7 +17,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     /// part of the whole turn that is made.
     ///
     /// The chain has no limits and turns the shorter way, which changes sides as a target passes
-    /// straight behind. Lower the weight before then.
+    /// straight behind. [`aim_within`](Self::aim_within) has limits.
     ///
     /// # Panics
     /// If a joint is from another skeleton, or the chain does not run downwards to the tip.
@@ -30,24 +30,56 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
         target: [f32; 3],
         weight: f32,
     ) {
-        let index = self.skeleton().index_of(tip);
-        let descends =
-            chain.iter().all(|joint| joint.contains(tip)) && chain.is_sorted_by_key(|j| j.index);
-        assert!(descends, "an aim chain must run from parent to child, down to its tip");
-        self.view_mut().aim(chain, index, forward.into(), target.into(), unit(weight));
+        self.view_mut().aim(chain, tip, forward.into(), target.into(), unit(weight), None);
+    }
+
+    /// As [`aim`](Self::aim), but the ray turns no further than `limits` from where the animation
+    /// points it. As a target goes on to straight behind, the chain gives it up and turns back, so
+    /// that it does not jump from one side to the other.
+    ///
+    /// # Panics
+    /// As [`aim`](Self::aim).
+    #[track_caller]
+    pub fn aim_within(
+        &mut self,
+        chain: &[Joint],
+        tip: Joint,
+        forward: [f32; 3],
+        target: [f32; 3],
+        weight: f32,
+        limits: AimLimits,
+    ) {
+        self.view_mut().aim(chain, tip, forward.into(), target.into(), unit(weight), Some(limits));
     }
 }
 
 impl ViewMut<'_, '_> {
-    fn aim(&mut self, chain: &[Joint], tip: usize, forward: Vec3A, mut target: Vec3A, weight: f32) {
+    #[track_caller]
+    fn aim(
+        &mut self,
+        chain: &[Joint],
+        tip: Joint,
+        forward: Vec3A,
+        mut target: Vec3A,
+        weight: f32,
+        limits: Option<AimLimits>,
+    ) {
+        let descends =
+            chain.iter().all(|joint| joint.contains(tip)) && chain.is_sorted_by_key(|j| j.index);
+        let tip = self.state.skeleton.index_of(tip);
+        assert!(descends, "an aim chain must run from parent to child, down to its tip");
         let Some(last) = chain.last() else { return };
         if weight == 0.0 || !target.length_squared().is_finite() {
             return;
         }
-        if weight < 1.0 {
+        if weight < 1.0 || limits.is_some() {
             let pivot = self.view().position(last.index());
             let Some(hit) = self.hit(pivot, tip, forward, target) else { return };
-            target = pivot + Quat::IDENTITY.slerp(arc(hit, target - pivot), weight) * hit;
+            let turn = match limits {
+                Some(limits) => limits.clamp(hit, target - pivot, self.state.skeleton.up().into()),
+                None => arc(hit, target - pivot),
+            };
+            target = pivot + Quat::IDENTITY.slerp(turn, weight) * hit;
         }
         for (done, joint) in chain.iter().enumerate() {
             let pivot = self.view().position(joint.index());

@@ -94,7 +94,11 @@ impl View<'_, '_> {
         Quat::from_array(read(&self.groups[joint / LANES].rotation, joint))
     }
 
-    fn local(&self, joint: usize) -> Affine3A {
+    pub(super) fn scale(&self, joint: usize) -> Vec3A {
+        read(&self.groups[joint / LANES].scale, joint).into()
+    }
+
+    pub(super) fn local(&self, joint: usize) -> Affine3A {
         let group = &self.groups[joint / LANES];
         let ([x, y, z], [xy, xz, yz]) = (read(&group.scale, joint), read(&group.shear, joint));
         let stretch = Mat3A::from_cols_array(&[x, 0.0, 0.0, xy, y, 0.0, xz, yz, z]);
@@ -124,6 +128,10 @@ impl ViewMut<'_, '_> {
         if let Some(unit) = glam::Vec4::from(rotation).try_normalize() {
             write(&mut self.groups[joint / LANES].rotation, joint, unit.into());
         }
+    }
+
+    pub(super) fn set_translation(&mut self, joint: usize, translation: Vec3A) {
+        write(&mut self.groups[joint / LANES].translation, joint, translation.into());
     }
 
     /// Applies a model-space rotation. It is exact under uniform scale, mirrored or not.

@@ -50,7 +50,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     ///
     /// It works on local transforms, so a layered torso stays on the moving hips, and joints outside
     /// the mask keep their exact values. Morphs that the clip animates follow `weight`, whatever the
-    /// mask.
+    /// mask. Under [`Mask::ALL`], which is a cross-fade, the others go towards their defaults.
     ///
     /// # Panics
     /// If the clip or the mask is for another skeleton.
@@ -75,7 +75,15 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
 
 impl ViewMut<'_, '_> {
     #[track_caller]
-    pub(crate) fn layer(&mut self, clip: &Clip<'_>, time: f32, share: Share<'_>) {
+    pub(super) fn layer(&mut self, clip: &Clip<'_>, time: f32, share: Share<'_>) {
+        self.layer_joints(clip, time, share);
+        if !self.weights.is_empty() && share.weight > 0.0 {
+            self.layer_morphs(clip, clip.clamp(time), &share);
+        }
+    }
+
+    #[track_caller]
+    pub(super) fn layer_joints(&mut self, clip: &Clip<'_>, time: f32, share: Share<'_>) {
         let skeleton = self.state.skeleton;
         clip.check_fits(skeleton);
         share.mask.check_fits(skeleton);
@@ -90,17 +98,12 @@ impl ViewMut<'_, '_> {
         } else {
             let tops = share.model_space.then(|| Tops::new(skeleton, share.mask));
             if let Some(tops) = &tops {
-                self.face_tops_as(tops, &moment, &share);
+                self.blend_tops_in_model_space(tops, &moment, &share);
             }
             dispatch!(level, simd => layer_groups(simd, moment, self.groups, share, tops.as_ref(), shear));
             if let Some(tops) = &tops {
                 self.make_tops_local(tops);
             }
-        }
-        if !self.weights.is_empty() {
-            let weight = share.under(1.0);
-            let keep = if clip.is_additive() { 1.0 } else { 1.0 - weight };
-            self.update_morphs(&moment, |old, new| old * keep + new * weight);
         }
     }
 

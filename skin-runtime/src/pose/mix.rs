@@ -78,14 +78,18 @@ pub fn add_rotations<S: Simd>(
     let signed = weight.copysign(delta[3]);
     let (x, y, z) = (delta[0] * signed, delta[1] * signed, delta[2] * signed);
     let w = delta[3].mul_add(signed, rest_of(simd, weight, &delta));
-    let [a, b, c, d] = load(simd, rows);
-    let product = [
+    store(rows, product(load(simd, rows), [x, y, z, w]));
+}
+
+/// The product of quaternions.
+#[inline(always)]
+pub fn product<S: Simd>([a, b, c, d]: [f32x8<S>; 4], [x, y, z, w]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
+    [
         d * x + a * w + b * z - c * y,
         d * y - a * z + b * w + c * x,
         d * z + a * y - b * x + c * w,
         d * w - a * x - b * y - c * z,
-    ];
-    store(rows, product);
+    ]
 }
 
 /// Multiplies each scale by `weight` of `factor`.

@@ -1,14 +1,20 @@
 //! A skeleton's local transforms at one moment, and what can be done to them.
 
 mod aim;
+mod chain;
 mod fk;
+mod inertia;
 mod joint;
 mod layer;
+mod limits;
 mod mix;
 mod model_space;
+mod morphs;
+mod ragdoll;
 mod reach;
 mod sample;
 mod storage;
+mod weighted;
 
 use core::fmt;
 
@@ -16,11 +22,14 @@ use fearless_simd::Level;
 
 use crate::skeleton::check_len;
 use crate::{Morph, Skeleton};
-pub(crate) use layer::Share;
+pub use inertia::Inertializer;
+use layer::Share;
+pub use limits::{AimLimits, ReachLimits};
 use storage::Group;
-#[cfg(feature = "std")]
+#[cfg(feature = "alloc")]
 pub use storage::Heap;
 pub use storage::{Inline, Storage};
+pub use weighted::WeightedClip;
 
 /// Every joint's transform relative to its parent, and every morph's weight.
 ///
@@ -92,13 +101,13 @@ impl<'a, S: Storage> Pose<'a, S> {
     }
 }
 
-#[cfg(feature = "std")]
+#[cfg(feature = "alloc")]
 impl<'a> Pose<'a, Heap> {
     /// The rest pose of a skeleton that is known only at run time. It allocates, once.
     #[must_use]
     pub fn new(skeleton: &'a Skeleton<'a>) -> Self {
-        let groups = std::vec![Group::ZERO; crate::v1::groups(skeleton.joint_count())];
-        Self::at_rest(skeleton, Heap { groups, weights: std::vec![0.0; skeleton.morphs.len()] })
+        let groups = alloc::vec![Group::ZERO; crate::v1::groups(skeleton.joint_count())];
+        Self::at_rest(skeleton, Heap { groups, weights: alloc::vec![0.0; skeleton.morphs.len()] })
     }
 }
 

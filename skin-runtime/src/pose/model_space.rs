@@ -6,7 +6,7 @@
 use core::ops::Range;
 
 use fearless_simd::dispatch;
-use glam::Quat;
+use glam::{Quat, Vec3A};
 
 use super::joint::read;
 use super::mix::store;
@@ -75,16 +75,22 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
 impl ViewMut<'_, '_> {
     /// Blends each top's model-space rotation towards the clip's, and leaves that in place of its
     /// local one while its parents are layered.
-    pub(super) fn face_tops_as(&mut self, tops: &Tops<'_>, moment: &Moment<'_>, share: &Share<'_>) {
+    pub(super) fn blend_tops_in_model_space(
+        &mut self,
+        tops: &Tops<'_>,
+        moment: &Moment<'_>,
+        share: &Share<'_>,
+    ) {
         // A top's parents mostly share its group, which is then decoded once.
-        let mut decoded = (usize::MAX, [[0.0; LANES]; 4]);
+        let mut decoded = (usize::MAX, Default::default());
         // Children go first, while their parents' rotations are still local.
         for top in tops.iter().rev() {
             let in_clip = chain(tops.skeleton.lineage(Some(top)).map(|joint| {
                 if decoded.0 != joint / LANES {
-                    decoded = (joint / LANES, self.rotations_in(moment, joint / LANES));
+                    decoded = (joint / LANES, self.rotations_and_scales_in(moment, joint / LANES));
                 }
-                Quat::from_array(read(&decoded.1, joint))
+                let (rotations, scales) = &decoded.1;
+                Quat::from_array(read(rotations, joint)) * flip(read(scales, joint).into())
             }));
             let weight = share.under(share.mask.weight_at(top));
             self.set_rotation(
@@ -94,23 +100,40 @@ impl ViewMut<'_, '_> {
         }
     }
 
-    /// Follows [`face_tops_as`](Self::face_tops_as), once the parents are layered.
+    /// Follows `blend_tops_in_model_space`, once the parents are layered.
     pub(super) fn make_tops_local(&mut self, tops: &Tops<'_>) {
         for top in tops.iter() {
             let parent = self.model_rotation(tops.skeleton.parent_of(top));
-            self.set_rotation(top, parent.conjugate() * self.view().rotation(top));
+            let unflip = flip(self.view().scale(top)).conjugate();
+            self.set_rotation(top, parent.conjugate() * self.view().rotation(top) * unflip);
         }
     }
 
     fn model_rotation(&self, joint: Option<usize>) -> Quat {
-        chain(self.state.skeleton.lineage(joint).map(|joint| self.view().rotation(joint)))
+        let (pose, lineage) = (self.view(), self.state.skeleton.lineage(joint));
+        chain(lineage.map(|joint| pose.rotation(joint) * flip(pose.scale(joint))))
     }
 
-    /// They are not quite of unit length.
-    fn rotations_in(&self, moment: &Moment<'_>, group: usize) -> [Row; 4] {
-        let (entries, mut rows) = (&moment.entries(self.groups.len())[group], [[0.0; LANES]; 4]);
-        dispatch!(self.state.level, simd => store(&mut rows, moment.channel(simd, entries, Channel::Rotation)));
-        rows
+    /// The rotations are not quite of unit length.
+    fn rotations_and_scales_in(&self, moment: &Moment<'_>, group: usize) -> ([Row; 4], [Row; 3]) {
+        let entries = &moment.entries(self.groups.len())[group];
+        let (mut rotations, mut scales) = ([[0.0; LANES]; 4], [[0.0; LANES]; 3]);
+        dispatch!(self.state.level, simd => {
+            store(&mut rotations, moment.channel(simd, entries, Channel::Rotation));
+            store(&mut scales, moment.channel(simd, entries, Channel::Scale));
+        });
+        (rotations, scales)
+    }
+}
+
+/// The rotation in the signs of a scale. A mirror is a half turn and a negation of all three axes,
+/// and that negation commutes with every rotation, so it can be left out of a facing.
+fn flip(scale: Vec3A) -> Quat {
+    match scale.is_negative_bitmask() {
+        0b001 | 0b110 => Quat::from_xyzw(1.0, 0.0, 0.0, 0.0),
+        0b010 | 0b101 => Quat::from_xyzw(0.0, 1.0, 0.0, 0.0),
+        0b100 | 0b011 => Quat::from_xyzw(0.0, 0.0, 1.0, 0.0),
+        _ => Quat::IDENTITY,
     }
 }
 

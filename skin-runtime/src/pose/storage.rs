@@ -14,6 +14,7 @@ pub struct Group {
     pub scale: [Row; 3],
     pub shear: [Row; 3],
 }
+crate::pod!(Group, 416);
 
 impl Group {
     pub const ZERO: Self = Self {
@@ -22,6 +23,17 @@ impl Group {
         scale: [[0.0; LANES]; 3],
         shear: [[0.0; LANES]; 3],
     };
+
+    /// The rows of translation, scale and shear.
+    #[inline(always)]
+    pub(super) fn vectors(&self) -> &[Row] {
+        &bytemuck::must_cast_ref::<_, [Row; 13]>(self)[4..]
+    }
+
+    #[inline(always)]
+    pub(super) fn vectors_mut(&mut self) -> &mut [Row] {
+        &mut bytemuck::cast_slice_mut(core::slice::from_mut(self))[4..]
+    }
 }
 
 pub trait Parts {
@@ -45,11 +57,11 @@ impl<const GROUPS: usize, const MORPHS: usize> Inline<GROUPS, MORPHS> {
 }
 
 /// Keeps a pose on the heap, for a skeleton whose size is known only at run time.
-#[cfg(feature = "std")]
+#[cfg(feature = "alloc")]
 #[derive(Clone, Debug)]
 pub struct Heap {
-    pub(super) groups: std::vec::Vec<Group>,
-    pub(super) weights: std::vec::Vec<f32>,
+    pub(super) groups: alloc::vec::Vec<Group>,
+    pub(super) weights: alloc::vec::Vec<f32>,
 }
 
 macro_rules! storage {
@@ -71,5 +83,5 @@ macro_rules! storage {
 }
 
 storage!([const GROUPS: usize, const MORPHS: usize] Inline<GROUPS, MORPHS>);
-#[cfg(feature = "std")]
+#[cfg(feature = "alloc")]
 storage!([] Heap);

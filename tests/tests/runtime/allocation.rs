@@ -3,7 +3,10 @@
 use std::hint::black_box;
 
 use hero::{clips, joints::*, meshes::BODY};
-use skin_runtime::{Animator, BoneMatrix, DualQuatBone, Locomotion, Mask, SkinnedVertex};
+use skin_runtime::{
+    Animator, BlendSpace, BoneMatrix, Catalog, Collider, DualQuatBone, Inertializer, Locomotion,
+    Mask, SkinnedVertex, SpringChain, Transform,
+};
 
 #[test]
 fn the_counter_sees_an_allocation() {
@@ -35,6 +38,31 @@ fn playing_a_character_allocates_nothing() {
             BODY.skin(&bones, pose.morph_weights(), &mut vertices);
             BODY.skin_dual_quat(&dual, pose.morph_weights(), &mut vertices);
             black_box((hero::SKELETON.bounds(&bones), hero::run_and_shoot(0.1, 0.2)));
+        }
+    });
+    assert_eq!(counted.count_total, 0);
+}
+
+#[test]
+fn blend_spaces_transitions_saves_ragdolls_and_springs_allocate_nothing() {
+    let counted = allocation_counter::measure(|| {
+        let gaits =
+            [([0.0, 0.0], &clips::IDLE), ([1.0, 1.0], &clips::WALK), ([0.0, 4.0], &clips::RUN)];
+        let (mut animator, mut pose) = (Animator::new([Mask::ALL]), hero::rest_pose());
+        animator[0].set_inertial(true);
+        let (mut inertializer, mut arm) =
+            (Inertializer::new(&pose), SpringChain::new([LEFT_ARM], [0.1; 3]));
+        let blends = [BlendSpace::new(&gaits).into()];
+        for frame in 0..20 {
+            animator[0].restart(BlendSpace::new(&gaits).with_parameter([0.2, frame as f32]), 0.2);
+            let step = animator.update_with(hero::MODEL.clips(), 0.06);
+            inertializer.begin(step.inertial_fade());
+            black_box(step.fired().count());
+            animator.restore(&animator.save(), &Catalog::new(&[]).with_blends(&blends)).unwrap();
+            animator.apply(&mut pose);
+            inertializer.apply(&mut pose, 0.06);
+            pose.set_model_transforms(&[(HEAD, Transform::IDENTITY)], 0.5);
+            arm.update(&mut pose, Transform::IDENTITY, &[Collider::sphere([0.0; 3], 1.0)], 0.06);
         }
     });
     assert_eq!(counted.count_total, 0);

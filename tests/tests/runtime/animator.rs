@@ -242,3 +242,17 @@ fn a_playheads_builders_work_in_any_order() {
     assert_eq!(run.with_looping(false).with_time(end).time(), end);
     assert_eq!(run.with_time(end).time(), 0.0);
 }
+
+#[test]
+fn time_does_not_drift_in_an_hour() {
+    let model = crate::stick::stick(&[("hour", &[("j0/t.X", &[(0.0, 0.0), (3600.0, 1.0)])])], "");
+    let gaits = [(0.0, model.clips()[0])];
+    let (mut playhead, mut blend) =
+        (Playhead::new(gaits[0].1), skin_runtime::Locomotion::new(&gaits));
+    for _ in 0..3599 * 144 {
+        playhead.update(1.0 / 144.0);
+        blend.update(1.0 / 144.0);
+    }
+    assert_about(playhead.time(), 3599.0, 0.001);
+    assert_about(blend.phase() * 3600.0, 3599.0, 0.001);
+}

@@ -139,3 +139,38 @@ fn a_model_space_layer_aims_straight_while_the_hips_swing() {
         assert!(local_error > 5.0, "the hips swing by only {local_error}");
     }
 }
+
+#[test]
+fn a_model_space_layer_keeps_its_facing_under_a_mirrored_joint() {
+    let held = |value| [(0.0, value), (1.0, value)];
+    // A mirror on any axis, in both clips or on the masked joint itself.
+    for mirror in ["j1/s.X", "j1/s.Y", "j0/s.Z", "j2/s.X"] {
+        let model = crate::stick::stick(
+            &[
+                (
+                    "base",
+                    &[
+                        (mirror, &held(-1.0)),
+                        ("j0/rz.ANGLE", &held(50.0)),
+                        ("j1/ry.ANGLE", &held(35.0)),
+                    ],
+                ),
+                (
+                    "top",
+                    &[
+                        (mirror, &held(-1.0)),
+                        ("j0/rx.ANGLE", &held(-20.0)),
+                        ("j2/rz.ANGLE", &held(40.0)),
+                    ],
+                ),
+            ],
+            "",
+        );
+        let [.., masked, end] = crate::stick::joints(&model);
+        let (mut pose, mut top) = (Pose::new(model.skeleton()), Pose::new(model.skeleton()));
+        pose.sample(model.clips()[0], 0.0);
+        top.sample(model.clips()[1], 0.0);
+        pose.layer_in_model_space(model.clips()[1], 0.0, &Mask::subtree(masked), 1.0);
+        assert!(angle(facing(&pose, end), facing(&top, end)) < 0.01, "{mirror}");
+    }
+}

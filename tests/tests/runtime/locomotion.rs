@@ -117,3 +117,51 @@ fn a_planted_foot_does_not_slide() {
         }
     }
 }
+
+#[test]
+fn footsteps_fire_at_any_speed_that_moves_the_feet() {
+    for speed in [0.05, 0.6, 0.7, 1.0] {
+        let mut gaits = Locomotion::new(&GAITS).with_parameter(speed);
+        let steps: Vec<_> = (0..95).flat_map(|_| gaits.update(0.02).events()).collect();
+        assert_eq!(steps, [events::LEFT_FOOT, events::RIGHT_FOOT].repeat(2), "{speed}");
+    }
+    assert_eq!(Locomotion::new(&GAITS).update(5.0).events().count(), 0);
+}
+
+#[test]
+fn a_standing_gait_fires_its_own_events_while_it_is_the_heaviest() {
+    let gaits = [(0.0, &clips::SHOOT), (1.4, &clips::WALK)];
+    let fired = |speed| {
+        Locomotion::new(&gaits).with_parameter(speed).update(0.2).events().collect::<Vec<_>>()
+    };
+    assert_eq!(fired(0.6), [events::LEFT_FOOT, events::FIRE]);
+    assert_eq!(fired(0.8), [events::LEFT_FOOT]);
+}
+
+#[test]
+fn additive_gaits_are_each_added_by_their_weights() {
+    let gaits = [(0.0, &clips::BREATHE), (1.0, &clips::RECOIL)];
+    let (mut pose, mut wanted) = (hero_at(&clips::RUN, 0.1), hero::rest_pose());
+    Locomotion::new(&gaits).with_parameter(0.75).with_phase(0.4).apply(&mut pose);
+    wanted.layer(&clips::BREATHE, 1.2, &Mask::ALL, 0.25);
+    wanted.layer(&clips::RECOIL, 0.12, &Mask::ALL, 0.75);
+    assert!(gap(&pose, &wanted) < 1e-5);
+}
+
+#[test]
+fn a_mix_of_additive_and_plain_gaits_hides_only_the_plain_part_of_the_layer_below() {
+    for (gaits, parameter) in [
+        ([(0.0, &clips::BREATHE), (1.0, &clips::IDLE)], 0.25),
+        ([(0.0, &clips::IDLE), (1.0, &clips::BREATHE)], 0.75),
+    ] {
+        let (mut animator, mut pose) = (Animator::new([Mask::ALL; 2]), hero::rest_pose());
+        animator[0].play(&clips::RUN, 0.0);
+        animator[1].play(Locomotion::new(&gaits).with_parameter(parameter).with_phase(0.5), 0.0);
+        animator.apply(&mut pose);
+        let mut wanted = hero_at(&clips::RUN, 0.0);
+        wanted.layer(&clips::IDLE, 1.2, &Mask::ALL, 0.25);
+        wanted.layer(&clips::BREATHE, 1.5, &Mask::ALL, 0.75);
+        assert!(gap(&pose, &wanted) < 1e-5);
+        assert_about(animator.update(1.0).root_motion().translation()[2], 3.0, 0.01);
+    }
+}

@@ -2,17 +2,30 @@
 
 mod allocation;
 mod animator;
+mod blend_space;
 mod bounds;
+mod continuity;
 mod events;
 mod ik;
+mod inertia;
 mod layers;
 mod locomotion;
 mod misuse;
+mod morphs;
+mod ragdoll;
 mod root_motion;
 mod sampling;
+mod saving;
 mod simd;
 mod skinning;
+mod springs;
+mod stick;
 mod support;
 
 // A tube along Y, 2 m long and 0.1 m in radius, on eight spine joints a quarter of a metre apart.
 skin_macros::include_model!(mod worm = "fixtures/format-1/worm.toml");
+
+/// The same, as the first release generated it.
+mod frozen {
+    include!("../../fixtures/format-1/packed.rs");
+}

@@ -5,7 +5,7 @@ use skin_runtime::{Mask, Model, Pose, SkinnedVertex, internal};
 
 use crate::support::*;
 
-fn levels() -> Vec<Level> {
+pub fn levels() -> Vec<Level> {
     let best = Level::new();
     let mut levels = vec![best, Level::baseline()];
     #[cfg(target_arch = "x86_64")]

@@ -76,3 +76,20 @@ fn tangents_turn_with_their_bones() {
         assert_eq!(got[3], rest[3]);
     }
 }
+
+#[test]
+fn another_engine_can_make_the_bones_from_joints_and_inverse_binds() {
+    let (pose, skeleton) = (worm_at(&crate::worm::clips::BEND, 0.4), &crate::worm::SKELETON);
+    assert!(skeleton.bone_count() > skeleton.joint_count());
+    for (bone, (ours, &inverse_bind)) in
+        bones(&pose).iter().zip(skeleton.inverse_binds()).enumerate()
+    {
+        let joint = skeleton.bone_joint(bone).map(|joint| pose.model_matrix(joint));
+        let theirs = joint.unwrap_or_default() * inverse_bind;
+        assert_near(
+            theirs.transform_point([1.0, 2.0, 3.0]),
+            ours.transform_point([1.0, 2.0, 3.0]),
+            1e-5,
+        );
+    }
+}

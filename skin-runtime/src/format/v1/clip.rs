@@ -33,6 +33,7 @@ impl<'a> Clip<'a> {
             additive,
             bounds: Bounds { min, max },
             events,
+            spans: &[],
             tracks: Tracks::Keys(words),
         }
     }

@@ -37,6 +37,7 @@ impl<'a> Clip<'a> {
             additive,
             bounds: Bounds { min, max },
             events,
+            spans: &[],
             tracks,
         }
     }

@@ -10,9 +10,14 @@ mod mesh;
 
 mod skeleton;
 
+mod span;
+
 pub use super::Tracks;
 pub use clip::Clip;
 
 pub use mesh::Mesh;
 
 pub use skeleton::Skeleton;
+
+pub use crate::clip::Span;
+pub use span::{MOST_SPANS, span, with_spans};

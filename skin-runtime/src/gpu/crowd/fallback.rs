@@ -83,7 +83,12 @@ impl Fallback {
         for Member { words: member } in members {
             pose.sample(&clip(member.clip), member.time);
             for layer in member.layers() {
-                let mask = Mask::weights(&self.masks[usize::from(layer.mask) * joints..][..joints]);
+                let weights = &self.masks[usize::from(layer.mask) * joints..][..joints];
+                let mask = if layer.mask == super::MaskId::ALL {
+                    Mask::ALL
+                } else {
+                    Mask::weights(weights)
+                };
                 pose.layer(&clip(layer.clip), layer.time, &mask, layer.weight);
             }
             characters.push(&pose, member.placement);

@@ -114,18 +114,22 @@ fn local_matrix(mate: u32, joint: u32) -> mat3x4f {
     return skin_product(skin_compose(local.translation, local.rotation, vec3(1.0)), triangle);
 }
 
-// Masks do not apply to morphs.
+// A clip takes the morphs that it animates under any mask. Under the first mask, which is the whole
+// body, it takes the others to their defaults.
 fn morph_weight(mate: u32, morph: u32) -> f32 {
     if morph >= MORPHS {
         return 0.0;
     }
-    var weight = float(MORPH_DEFAULTS_AT + morph);
+    let at_rest = float(MORPH_DEFAULTS_AT + morph);
+    var weight = at_rest;
     for (var slot = first_play(mate); slot < (mate + 1u) * PLAYS; slot++) {
         let play = plays[slot];
         let track = words[MORPH_TRACKS_AT + play.clip * MORPHS + morph];
         if play.weight > 0.0 && track != NONE {
             let keep = select(1.0, 1.0 - play.weight, play.additive == 0u);
             weight = weight * keep + sample_morph(play.moment, track) * play.weight;
+        } else if play.additive == 0u && play.mask_at == MASKS_AT {
+            weight = mix(weight, at_rest, play.weight);
         }
     }
     return weight;

@@ -67,6 +67,9 @@ impl<'a> Library<'a> {
     #[track_caller]
     pub fn add_mask(&mut self, mask: &Mask<'_>) -> MaskId {
         mask.check_fits(self.skeleton);
+        if *mask == Mask::ALL {
+            return MaskId { library: self.id, index: MaskId::ALL };
+        }
         let count = self.masks.len() / self.skeleton.joint_count();
         let index = count.try_into().expect("a library holds at most 65,535 masks");
         self.masks.extend(self.skeleton.joints().map(|joint| mask.weight(joint)));

@@ -1,0 +1,68 @@
+//! Reads and points the bones of a chain of joints, in one walk down it.
+
+use glam::{Affine3A, Vec3, Vec3A};
+
+use super::joint::arc;
+use super::{Pose, View};
+use crate::Joint;
+
+impl Pose<'_> {
+    /// Gives `each` the index of every bone and its vector, and returns where the first joint is, all
+    /// in model space. A bone runs to the next joint, and the last to `tip` in its own space.
+    #[track_caller]
+    pub(crate) fn read_chain(
+        &self,
+        joints: &[Joint],
+        tip: Vec3,
+        each: &mut dyn FnMut(usize, Vec3),
+    ) -> Vec3 {
+        let pose = self.view();
+        let mut model = pose.model(Some(self.skeleton().index_of(joints[0])));
+        let root = model.translation;
+        for index in 0..joints.len() {
+            let onward = pose.onward(joints, index, tip);
+            each(index, (model.matrix3 * onward.translation).into());
+            model *= onward;
+        }
+        root.into()
+    }
+
+    /// Turns each joint until its bone runs along `direction(index)` in model space.
+    pub(crate) fn point_chain(
+        &mut self,
+        joints: &[Joint],
+        tip: Vec3,
+        direction: &dyn Fn(usize) -> Vec3,
+    ) {
+        let mut pose = self.view_mut();
+        let mut parent = pose.view().model(pose.state.skeleton.parent_of(joints[0].index()));
+        for (index, joint) in joints.iter().map(|joint| joint.index()).enumerate() {
+            let onward = pose.view().onward(joints, index, tip);
+            let bone = pose.view().local(joint).matrix3 * onward.translation;
+            let wanted = parent.matrix3.inverse() * Vec3A::from(direction(index));
+            pose.set_rotation(joint, arc(bone, wanted) * pose.view().rotation(joint));
+            if let Some(next) = joints.get(index + 1) {
+                let last = pose.state.skeleton.parent_of(next.index());
+                parent *= pose.view().down_to(last, |above| above >= joint);
+            }
+        }
+    }
+}
+
+impl View<'_, '_> {
+    /// The transform of the chain's next joint, or of its tip, in the space of the one at `index`.
+    fn onward(&self, joints: &[Joint], index: usize, tip: Vec3) -> Affine3A {
+        joints.get(index + 1).map_or(Affine3A::from_translation(tip), |next| {
+            self.down_to(Some(next.index()), |above| above > joints[index].index())
+        })
+    }
+
+    /// The product of the local transforms of `joint` and of those above it that are `included`.
+    fn down_to(&self, joint: Option<usize>, included: impl Fn(usize) -> bool) -> Affine3A {
+        let lineage = self.state.skeleton.lineage(joint).take_while(|&above| included(above));
+        lineage
+            .map(|joint| self.local(joint))
+            .reduce(|below, above| above * below)
+            .unwrap_or_default()
+    }
+}
