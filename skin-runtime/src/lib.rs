@@ -17,8 +17,9 @@
 //!
 //! # Features
 //!
-//! - `std` (default): chooses the SIMD instruction set at run time. Without it the crate is
-//!   `no_std`, and the build's target features decide.
+//! - `std` (default): chooses the SIMD instruction set at run time, and adds the `gpu` module, which
+//!   has the shaders and their data for any engine. Without it the crate is `no_std`, and the build's
+//!   target features decide.
 //! - `alloc` (part of `std`): poses and models whose size is known only at run time.
 //! - `serde`: serialises an [`AnimatorState`].
 //! - `wgpu-31`: the `wgpu_31` module, which skins and poses on the GPU with wgpu 31. A later wgpu
@@ -53,10 +54,11 @@ mod transform;
 mod turn;
 mod vertex;
 
+#[cfg(feature = "std")]
+pub mod gpu;
 #[doc(hidden)]
 pub mod internal;
 #[cfg(feature = "wgpu-31")]
-#[path = "gpu/mod.rs"]
 pub mod wgpu_31;
 
 pub use bone::{BoneMatrix, DualQuatBone};

@@ -1,40 +1,37 @@
-//! Skinning and posing on the GPU, with your own wgpu 31 device, pipelines and shaders.
+//! The shaders and the data of GPU skinning and posing, for any engine and any graphics API.
 //!
-//! ```text
-//! Pose ----push, upload----> Characters --draw--> your vertex shader, which calls skin(in)
-//! Member --Crowd::update-->      |
-//!                                +--SkinnedVertices::update--> a plain vertex buffer
-//! ```
+//! With wgpu 31, use the `wgpu_31` module, which makes the calls for you and uses nothing but what
+//! is here. This module is for writing such a binding.
 //!
-//! - Start at [`Skinning`], which has the WGSL and the layouts that a pipeline needs. One pipeline
-//!   draws every mesh and skeleton, whichever optional streams they have.
-//! - Everything here owns its data, and borrows nothing from a model.
-//! - Nothing here allocates per frame, but for a mesh's first draw and for more characters than
-//!   before. wgpu itself does.
-//! - Writes go through the queue, so they take effect at the next submit, before all of its
-//!   commands: write each object once a submit.
+//! - [`Backing::skin_wgsl`] is the vertex shader's `skin` function. It reads a mesh's [`Streams`]
+//!   and the characters' records.
+//! - [`Records`] makes those records from poses on the CPU.
+//! - [`PoseShader`] makes them on the GPU, from a [`Library`] of clips and a [`Member`] for each
+//!   character. [`CpuPoser`] does the same where there are no compute shaders.
 //!
-//! # Limits
-//!
-//! Any number of characters works: they are spread over as many bindings as they need. Each of
-//! these must fit in one binding, which holds 128 MiB under wgpu's default limits and 64 MiB under
-//! WebGL2's. A call that is given more panics, and says how much.
-//!
-//! - One character: 48 bytes a bone.
-//! - One mesh's optional streams: up to 52 bytes a vertex, and 32 for each morph that moves it.
-//! - One crowd's clips.
-//! - For [`SkinnedVertices`], one mesh's vertices: 48 bytes each.
+//! The words in these buffers are private, and any release may change them together with the WGSL.
 
-mod characters;
 mod crowd;
-mod mesh;
-mod ranges;
-mod skinning;
+mod records;
+mod streams;
 mod table;
-mod vertices;
 
-pub use characters::{Blending, Characters};
-pub use crowd::{ClipId, Crowd, Library, MaskId, Member};
-pub use mesh::GpuMesh;
-pub use skinning::Skinning;
-pub use vertices::SkinnedVertices;
+pub use crowd::{ClipId, CpuPoser, Library, MaskId, Member, PoseShader};
+pub use records::{Blending, RecordLayout, Records};
+pub use streams::{StreamLayout, Streams};
+pub use table::{Backing, ROW, Texel};
+
+/// A compute shader that runs `skin` on a range of vertices, with a row of workgroups for each
+/// character. Any number of workgroups may be in a row; each takes 256 vertices at a time.
+///
+/// Group 0 is that of [`Backing::skin_wgsl`]. Group 1 has:
+///
+/// | binding | kind | content |
+/// |---|---|---|
+/// | 0 | uniform | Eight `u32`s: the first character, the mesh's vertex count, the bytes of one character's output over 8, the first vertex, the end of the vertices, and three zeros |
+/// | 1 | storage | The mesh's [`Vertex`](crate::Vertex)es |
+/// | 2 | writable storage | For each character, its [`SkinnedVertex`](crate::SkinnedVertex)es, and then any tangents |
+#[must_use]
+pub fn skin_vertices_wgsl() -> std::string::String {
+    std::format!("{}{}", include_str!("vertices.wgsl"), Backing::Buffer.skin_wgsl(0))
+}

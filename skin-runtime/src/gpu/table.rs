@@ -1,132 +1,41 @@
-//! An array that shaders read at random: a storage buffer, or a texture where there are none.
+//! A table is an array that shaders read at random: a storage buffer, or a texture where there are
+//! none.
 
-/// One element: a `vec4<u32>`.
+use std::format;
+use std::string::String;
+
+/// One element of a table: a `vec4<u32>`.
 pub type Texel = [u32; 4];
 
-/// Texels in a row of a texture, as in `texture.wgsl`. Every device allows this many.
+/// Texels in a row of a table that is a texture. Every device allows this many.
 pub const ROW: usize = 2048;
 
-/// What tables are made of on one device.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What the tables that vertex shaders read are made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Backing {
-    /// The device also runs this module's compute shaders.
+    /// Read-only storage buffers.
     Buffer,
+    /// Two-dimensional `Rgba32Uint` textures, in rows of [`ROW`] texels, as WebGL2 needs.
     Texture,
 }
 
 impl Backing {
-    pub fn of(limits: &wgpu::Limits) -> Self {
-        let needed = wgpu::Limits::downlevel_defaults();
-        let capable = limits.max_storage_buffers_in_vertex_stage >= 2
-            && limits.max_storage_buffers_per_shader_stage >= 4
-            && limits.max_compute_invocations_per_workgroup >= 256
-            && limits.max_compute_workgroup_size_x >= 256
-            && limits.max_compute_workgroups_per_dimension > 0
-            && limits.max_compute_workgroup_storage_size
-                >= needed.max_compute_workgroup_storage_size;
-        if capable { Self::Buffer } else { Self::Texture }
-    }
-
-    /// The size of the largest table.
-    pub fn max_bytes(self, limits: &wgpu::Limits) -> usize {
-        let bytes = match self {
-            Self::Buffer => limits.max_storage_buffer_binding_size.min(limits.max_buffer_size),
-            Self::Texture => {
-                let rows = u64::from(limits.max_texture_dimension_2d);
-                (rows * size_of::<[Texel; ROW]>() as u64).min(limits.max_buffer_size)
-            }
-        };
-        // Shaders count in 32 bits, and so does wasm.
-        bytes.min(i32::MAX as u64) as usize
-    }
-
-    pub fn binding_type(self) -> wgpu::BindingType {
-        match self {
-            Self::Buffer => buffer_binding(wgpu::BufferBindingType::Storage { read_only: true }),
-            Self::Texture => wgpu::BindingType::Texture {
-                sample_type: wgpu::TextureSampleType::Uint,
-                view_dimension: wgpu::TextureViewDimension::D2,
-                multisampled: false,
-            },
-        }
-    }
-
-    /// Declares the tables of `skin.wgsl`, and the functions that read them.
-    pub fn wgsl(self) -> &'static str {
-        match self {
+    /// The WGSL that declares `SkinInput`, `SkinVertex` and `skin`, with its bindings in `group`.
+    /// A draw's instances are the characters, and its vertex buffer holds
+    /// [`Vertex`](crate::Vertex)es.
+    ///
+    /// | binding | kind | content |
+    /// |---|---|---|
+    /// | 0 | uniform | [`StreamLayout::uniform`](super::StreamLayout::uniform) |
+    /// | 1 | table | The characters' records |
+    /// | 2 | table | The mesh's [`Streams::texels`](super::Streams::texels) |
+    #[must_use]
+    pub fn skin_wgsl(self, group: u32) -> String {
+        let tables = match self {
             Self::Buffer => include_str!("buffer.wgsl"),
             Self::Texture => include_str!("texture.wgsl"),
-        }
+        };
+        let (skin, affine) = (include_str!("skin.wgsl"), include_str!("affine.wgsl"));
+        format!("const SKIN_GROUP = {group}u;\n{skin}{affine}{tables}")
     }
-}
-
-pub fn buffer_binding(ty: wgpu::BufferBindingType) -> wgpu::BindingType {
-    wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
-}
-
-#[derive(Debug)]
-pub enum Table {
-    Buffer(wgpu::Buffer),
-    Texture(wgpu::TextureView),
-}
-
-impl Table {
-    pub fn new(device: &wgpu::Device, backing: Backing, label: &str, texels: usize) -> Self {
-        let texels = texels.max(1);
-        match backing {
-            Backing::Buffer => Self::Buffer(device.create_buffer(&wgpu::BufferDescriptor {
-                label: Some(label),
-                size: (texels * size_of::<Texel>()) as u64,
-                usage: wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_DST,
-                mapped_at_creation: false,
-            })),
-            Backing::Texture => {
-                let texture = device.create_texture(&wgpu::TextureDescriptor {
-                    label: Some(label),
-                    size: extent(texels),
-                    mip_level_count: 1,
-                    sample_count: 1,
-                    dimension: wgpu::TextureDimension::D2,
-                    format: wgpu::TextureFormat::Rgba32Uint,
-                    usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
-                    view_formats: &[],
-                    texture_binding_view_dimension: None,
-                });
-                Self::Texture(texture.create_view(&wgpu::TextureViewDescriptor::default()))
-            }
-        }
-    }
-
-    /// Sets the first `count` texels in one write. A texture takes whole rows, so `texels` must go
-    /// on for a [`ROW`] more.
-    pub fn write(&self, queue: &wgpu::Queue, texels: &[Texel], count: usize) {
-        match self {
-            _ if count == 0 => {}
-            Self::Buffer(buffer) => {
-                queue.write_buffer(buffer, 0, bytemuck::must_cast_slice(&texels[..count]));
-            }
-            Self::Texture(view) => {
-                let size = extent(count);
-                let bytes_per_row = Some(size.width * size_of::<Texel>() as u32);
-                queue.write_texture(
-                    view.texture().as_image_copy(),
-                    bytemuck::must_cast_slice(&texels[..(size.width * size.height) as usize]),
-                    wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None },
-                    size,
-                );
-            }
-        }
-    }
-
-    pub fn binding(&self) -> wgpu::BindingResource<'_> {
-        match self {
-            Self::Buffer(buffer) => buffer.as_entire_binding(),
-            Self::Texture(view) => wgpu::BindingResource::TextureView(view),
-        }
-    }
-}
-
-fn extent(texels: usize) -> wgpu::Extent3d {
-    let (width, height) = (texels.min(ROW) as u32, texels.div_ceil(ROW) as u32);
-    wgpu::Extent3d { width, height, depth_or_array_layers: 1 }
 }

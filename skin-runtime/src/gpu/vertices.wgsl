@@ -1,11 +1,12 @@
-// Runs `skin` on every vertex: a row of workgroups for each character.
+// Runs `skin` on a range of vertices: a row of workgroups for each character.
 
 struct Job {
     first_character: u32,
     vertex_count: u32,
     // One character's part of `skinned`.
     stride: u32,
-    padding: u32,
+    first_vertex: u32,
+    end_vertex: u32,
 }
 
 const WORKGROUP = 256u;
@@ -18,7 +19,7 @@ const WORKGROUP = 256u;
 
 @compute @workgroup_size(WORKGROUP)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workgroups: vec3u) {
-    for (var vertex = id.x; vertex < job.vertex_count; vertex += workgroups.x * WORKGROUP) {
+    for (var vertex = job.first_vertex + id.x; vertex < job.end_vertex; vertex += workgroups.x * WORKGROUP) {
         let a = bitcast<vec4f>(vertices[vertex * 3u]);
         let b = bitcast<vec4f>(vertices[vertex * 3u + 1u]);
         let four = skin_unpack_influences(vertices[vertex * 3u + 2u]);

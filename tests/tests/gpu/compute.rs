@@ -58,6 +58,11 @@ fn output_spans_bindings_and_chunks() {
 }
 
 #[test]
+fn morph_deltas_span_bindings() {
+    check(&TIGHT, Rig::MANY_MORPH_DELTAS, 2, Blending::Linear);
+}
+
+#[test]
 fn buffer_follows_more_fewer_and_other_characters() {
     Rig::PLAIN.bake().with_model(|model| {
         let (gpu, mesh, cast) = (&*DEFAULT, model.meshes()[0], cast(model, 9, Blending::Linear));

@@ -44,6 +44,10 @@ impl Gpu {
         let adapter = wgpu::Instance::new(options).request_adapter(&Default::default());
         let adapter = pollster::block_on(adapter)
             .expect("no graphics adapter; on Debian, install mesa-vulkan-drivers");
+        Self::on(&adapter, required_limits, group)
+    }
+
+    pub fn on(adapter: &wgpu::Adapter, required_limits: wgpu::Limits, group: u32) -> Self {
         let wanted = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).unwrap();
         let skinning = Skinning::new(&device, &queue, group);

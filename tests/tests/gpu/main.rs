@@ -4,8 +4,11 @@ mod calls;
 mod compute;
 mod crowd;
 mod device;
+#[cfg(target_os = "linux")]
+mod downlevel;
 mod draw;
 mod expected;
+mod faces;
 mod misuse;
 mod probe;
 mod rig;

@@ -1,13 +1,15 @@
 //! Poses a crowd on the CPU, for devices with no compute shaders.
 
+use core::fmt;
 use std::vec::Vec;
 
-use super::super::Characters;
 use super::{Library, Member};
+use crate::gpu::Records;
 use crate::{Clip, Heap, Mask, Pose, v1};
 
-/// A copy of a library, without its names.
-pub struct Fallback {
+/// Poses [`Member`]s on the CPU, to the same result as a [`PoseShader`](super::PoseShader). It keeps
+/// a copy of their library.
+pub struct CpuPoser {
     id: u32,
     joints: Vec<v1::JointDef<'static>>,
     morphs: Vec<v1::MorphDef<'static>>,
@@ -21,7 +23,9 @@ pub struct Fallback {
     storage: Option<Heap>,
 }
 
-impl Fallback {
+impl CpuPoser {
+    /// Copies the skeleton, the clips and the masks.
+    #[must_use]
     pub fn new(library: Library<'_>) -> Self {
         let skeleton = library.skeleton;
         let clips = library.clips.iter().map(|clip| {
@@ -58,7 +62,12 @@ impl Fallback {
         }
     }
 
-    pub fn pose(&mut self, members: &[Member], characters: &mut Characters) {
+    /// Adds a record for each member, all of which must be of this poser's library.
+    ///
+    /// # Panics
+    /// If the records are for another skeleton.
+    #[track_caller]
+    pub fn pose(&mut self, members: &[Member], records: &mut Records) {
         // Posing uses neither the up axis nor the boxes.
         let skeleton = v1::Skeleton {
             id: self.id,
@@ -91,9 +100,14 @@ impl Fallback {
                 };
                 pose.layer(&clip(layer.clip), layer.time, &mask, layer.weight);
             }
-            characters.push(&pose, member.placement);
+            records.push(&pose, member.placement);
         }
         self.storage = Some(pose.into_storage());
-        characters.upload();
+    }
+}
+
+impl fmt::Debug for CpuPoser {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("CpuPoser").field("clips", &self.clips.len()).finish_non_exhaustive()
     }
 }

@@ -7,7 +7,7 @@ use std::vec::Vec;
 use crate::clip::{clamp_time, wrap_time};
 use crate::{Clip, Mask, Skeleton};
 
-/// The clips and masks that a [`Crowd`](super::Crowd) can play. Adding one gives the id by which a
+/// The clips and masks that a crowd can play. Adding one gives the id by which a
 /// [`Member`](super::Member) names it.
 #[derive(Debug)]
 pub struct Library<'a> {
@@ -46,6 +46,18 @@ impl<'a> Library<'a> {
         static NEXT_ID: AtomicU32 = AtomicU32::new(1);
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
         Self { id, skeleton, clips: Vec::new(), masks: vec![1.0; skeleton.joint_count()] }
+    }
+
+    /// A number that no other library of this process has.
+    #[must_use]
+    pub const fn id(&self) -> u32 {
+        self.id
+    }
+
+    /// The skeleton that its clips are for.
+    #[must_use]
+    pub const fn skeleton(&self) -> &'a Skeleton<'a> {
+        self.skeleton
     }
 
     /// Adds a clip, which may be additive.

@@ -4,7 +4,7 @@ use super::{ClipId, MaskId};
 use crate::BoneMatrix;
 use crate::simd::unit;
 
-/// One character of a [`Crowd`](super::Crowd) in one frame: a placement, a clip, and up to three
+/// One character of a crowd in one frame: a placement, a clip, and up to three
 /// fades or layers over it. It is 96 bytes, and all that a frame uploads.
 ///
 /// It gives the pose that [`Pose::sample`](crate::Pose::sample) and then each
@@ -87,6 +87,20 @@ impl Member {
             self.words.layer_count += 1;
         }
         self
+    }
+
+    /// The [`id`](super::Library::id) of the library that its clips are in.
+    #[inline]
+    #[must_use]
+    pub const fn library(&self) -> u32 {
+        self.words.library
+    }
+
+    /// What a [`PoseShader`](super::PoseShader) reads.
+    #[inline]
+    #[must_use]
+    pub const fn to_bytes(&self) -> [u8; size_of::<Self>()] {
+        bytemuck::must_cast(self.words)
     }
 }
 

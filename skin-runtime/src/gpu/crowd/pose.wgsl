@@ -1,4 +1,4 @@
-// Poses a team of characters in each workgroup, with a thread for each joint. `compute.rs` puts
+// Poses a team of characters in each workgroup, with a thread for each joint. `shader.rs` puts
 // the constants before this, and `pack.rs` describes the words.
 //
 // 1. A few threads find the frame of each clip that the team plays.
@@ -170,7 +170,8 @@ fn main(@builtin(workgroup_id) team: vec3u, @builtin(local_invocation_index) thr
             let mate = i / TEXELS;
             var weights = vec4f();
             for (var lane = 0u; lane < 4u; lane++) {
-                weights[lane] = morph_weight(mate, i % TEXELS * 4u + lane);
+                // Direct3D's FXC can write to `weights[lane]` only by unrolling the loop.
+                weights = vec4(weights.yzw, morph_weight(mate, i % TEXELS * 4u + lane));
             }
             records[bone_at(first_member + mate, BONES) + i % TEXELS] = weights;
         }

@@ -1,4 +1,4 @@
-//! Ranges of characters.
+//! Ranges of characters and of indices.
 
 use core::ops::{Bound, Range, RangeBounds};
 
@@ -9,7 +9,7 @@ pub fn split(all: Range<usize>, most: usize) -> impl Iterator<Item = Range<usize
 }
 
 /// Empty if they do not meet.
-pub fn overlap(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
+pub fn overlap<T: Ord + Copy>(a: &Range<T>, b: &Range<T>) -> Range<T> {
     a.start.max(b.start)..a.end.min(b.end)
 }
 

@@ -5,23 +5,12 @@ use core::ops::{Range, RangeBounds};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::vec::Vec;
 
-use super::mesh::{Parts, Places};
+use super::mesh::{Parts, StreamTable};
 use super::ranges::{overlap, split, within};
-use super::table::{ROW, Table, Texel};
+use super::table::Table;
 use super::{GpuMesh, Skinning};
-use crate::skeleton::check_len;
-use crate::{BoneMatrix, DualQuatBone, Pose, Skeleton};
-
-/// How a vertex's bones are combined.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Blending {
-    /// As [`Mesh::skin`](crate::Mesh::skin), and as the file means it.
-    #[default]
-    Linear,
-    /// As [`Mesh::skin_dual_quat`](crate::Mesh::skin_dual_quat): twisted limbs keep their volume.
-    DualQuat,
-}
+use crate::gpu::{Blending, RecordLayout, Records, Texel};
+use crate::{BoneMatrix, Pose, Skeleton};
 
 /// Characters that share a skeleton: each one's placement, bones and morph weights, on the GPU.
 ///
@@ -33,16 +22,13 @@ pub enum Blending {
 /// must come from the skeleton's own conversion: another outfit can have other inverse binds.
 pub struct Characters {
     pub(super) skinning: Skinning,
-    pub(super) record: Record,
     pub(super) chunks: Vec<Chunk>,
     /// The most characters in a chunk.
     chunk_len: usize,
     /// How many are drawn.
     len: usize,
-    skeleton: u32,
     /// The records of the next upload. Empty where a compute shader writes them instead.
-    staging: Vec<Texel>,
-    pushed: usize,
+    pub(super) pushed: Records,
     pairings: Mutex<Vec<Pairing>>,
 }
 
@@ -50,25 +36,8 @@ pub struct Characters {
 /// device's four bind groups.
 struct Pairing {
     mesh: Weak<Parts>,
+    /// For each chunk, one for each of the mesh's stream tables.
     groups: Arc<[wgpu::BindGroup]>,
-}
-
-/// The texels of one character: three for its placement, three a bone, then the morph weights.
-#[derive(Clone, Copy, Debug)]
-pub struct Record {
-    pub bones: usize,
-    pub morphs: usize,
-    pub blending: Blending,
-}
-
-impl Record {
-    pub fn morph_weights_at(self) -> usize {
-        3 + 3 * self.bones
-    }
-
-    pub fn texels(self) -> usize {
-        self.morph_weights_at() + self.morphs.div_ceil(4)
-    }
 }
 
 /// As many characters as one binding and one dispatch take.
@@ -76,19 +45,6 @@ pub struct Chunk {
     pub characters: Range<usize>,
     pub records: Table,
 }
-
-/// `SkinLayout` in `skin.wgsl`.
-#[derive(Clone, Copy)]
-#[repr(C)]
-struct Layout {
-    first_character: u32,
-    record_len: u32,
-    morph_weights: u32,
-    dual_quat: u32,
-    places: Places,
-    padding: [u32; 2],
-}
-crate::pod!(Layout, 48);
 
 impl Characters {
     /// No characters yet, with linear blending.
@@ -108,22 +64,18 @@ impl Characters {
     #[must_use]
     #[track_caller]
     pub fn with_blending(skinning: &Skinning, skeleton: &Skeleton<'_>, blending: Blending) -> Self {
-        let record =
-            Record { bones: skeleton.bone_count(), morphs: skeleton.morphs().len(), blending };
-        let bytes = record.texels() * size_of::<Texel>();
-        let mut most = skinning.fit(format_args!("one character's {} bones", record.bones), bytes);
+        let record = RecordLayout::new(skeleton, blending);
+        let (bones, bytes) = (record.bone_count(), record.texels() * size_of::<Texel>());
+        let mut most = skinning.fit(format_args!("one character's {bones} bones"), bytes);
         if skinning.has_compute() {
             most = most.min(skinning.device.limits().max_compute_workgroups_per_dimension as usize);
         }
         Self {
             skinning: skinning.clone(),
-            record,
             chunks: Vec::new(),
             chunk_len: most,
             len: 0,
-            skeleton: skeleton.id,
-            staging: Vec::new(),
-            pushed: 0,
+            pushed: Records::new(record),
             pairings: Mutex::default(),
         }
     }
@@ -147,12 +99,7 @@ impl Characters {
     /// If the pose is for another skeleton.
     #[track_caller]
     pub fn push(&mut self, pose: &Pose<'_>, placement: impl Into<BoneMatrix>) {
-        assert!(
-            pose.skeleton().id == self.skeleton,
-            "the pose is for another skeleton than these characters"
-        );
-        check_len("bone matrices", pose.skeleton().bone_count(), self.record.bones);
-        self.stage(placement.into(), pose.morph_weights(), |bones| pose.bone_matrices(bones));
+        self.pushed.push(pose, placement.into());
     }
 
     /// As [`push`](Self::push), for bone matrices that you already have.
@@ -166,26 +113,25 @@ impl Characters {
         morph_weights: &[f32],
         placement: impl Into<BoneMatrix>,
     ) {
-        check_len("bone matrices", bones.len(), self.record.bones);
-        self.stage(placement.into(), morph_weights, |out| out.copy_from_slice(bones));
+        self.pushed.push_bones(bones, morph_weights, placement.into());
     }
 
     /// Forgets the characters pushed since the last upload, for a frame that is given up. An upload
     /// does this itself.
     pub fn discard_pushed(&mut self) {
-        self.pushed = 0;
+        self.pushed.clear();
     }
 
     /// Sends the characters pushed since the last upload. They replace those that were drawn, in
     /// all of the next submit.
     pub fn upload(&mut self) {
-        let pushed = core::mem::take(&mut self.pushed);
-        self.resize(pushed);
-        let texels = self.record.texels();
+        self.resize(self.pushed.len());
+        let texels = self.pushed.layout().texels();
         for (chunk, used) in self.used_chunks() {
-            let records = &self.staging[used.start * texels..];
+            let records = &self.pushed.texels()[used.start * texels..];
             chunk.records.write(&self.skinning.queue, records, used.len() * texels);
         }
+        self.pushed.clear();
     }
 
     /// Draws all of `mesh` for every character, with the pipeline that is set. It sets the
@@ -221,8 +167,9 @@ impl Characters {
         if len <= room {
             return false;
         }
+        let texels = self.pushed.layout().texels();
         let chunks = split(0..len.max(room + room / 2), self.chunk_len).map(|characters| Chunk {
-            records: self.skinning.table("characters", characters.len() * self.record.texels()),
+            records: self.skinning.table("characters", characters.len() * texels),
             characters,
         });
         self.chunks = chunks.collect();
@@ -250,80 +197,42 @@ impl Characters {
             return;
         }
         mesh.set_buffers(pass, 0);
-        for (chunk, group) in self.chunks.iter().zip(&*groups) {
+        let streams = &mesh.parts.streams;
+        for (chunk, groups) in self.chunks.iter().zip(groups.chunks(streams.len())) {
             let drawn = overlap(&chunk.characters, &characters);
-            if !drawn.is_empty() {
-                pass.set_bind_group(self.skinning.group, group, &[]);
-                pass.draw_indexed(indices.clone(), 0, drawn.start as u32..drawn.end as u32);
+            for (stream, group) in streams.iter().zip(groups) {
+                let run = overlap(&stream.layout.indices(), &indices);
+                if !drawn.is_empty() && !run.is_empty() {
+                    pass.set_bind_group(self.skinning.group, group, &[]);
+                    pass.draw_indexed(run, 0, drawn.start as u32..drawn.end as u32);
+                }
             }
         }
     }
 
-    #[track_caller]
-    fn stage(
-        &mut self,
-        placement: BoneMatrix,
-        morph_weights: &[f32],
-        write_bones: impl FnOnce(&mut [BoneMatrix]),
-    ) {
-        check_len("morph weights", morph_weights.len(), self.record.morphs);
-        let texels = self.record.texels();
-        let needed = (self.pushed + 1) * texels + ROW;
-        self.staging.resize(self.staging.len().max(needed), [0; 4]);
-        let record = &mut self.staging[self.pushed * texels..][..texels];
-        let (matrices, weights) = record.split_at_mut(self.record.morph_weights_at());
-        let matrices: &mut [BoneMatrix] = bytemuck::cast_slice_mut(matrices);
-        matrices[0] = placement;
-        write_bones(&mut matrices[1..]);
-        if self.record.blending == Blending::DualQuat {
-            for bone in &mut matrices[1..] {
-                *bone = bytemuck::must_cast(DualQuatBone::from(*bone));
-            }
-        }
-        bytemuck::must_cast_slice_mut(weights)[..morph_weights.len()]
-            .copy_from_slice(morph_weights);
-        self.pushed += 1;
-    }
-
-    /// A bind group for each chunk with `mesh`, made when they first meet.
+    /// A bind group for each chunk with each of `mesh`'s stream tables, made when they first meet.
     #[track_caller]
     pub(super) fn bind_groups(&self, mesh: &GpuMesh) -> Arc<[wgpu::BindGroup]> {
-        let (parts, record) = (&mesh.parts, self.record);
-        let morphs = parts.morph_count.unwrap_or(record.morphs);
-        assert!(
-            (parts.bone_count, morphs) == (record.bones, record.morphs),
-            "mesh `{}` is for a skeleton of {} bones and {morphs} morphs, but these characters have \
-             {} and {}",
-            parts.name,
-            parts.bone_count,
-            record.bones,
-            record.morphs,
-        );
+        let parts = &mesh.parts;
+        parts.streams[0].layout.check_fits(self.pushed.layout());
         let mut pairings = self.pairings.lock().unwrap_or_else(PoisonError::into_inner);
         pairings.retain(|pairing| pairing.mesh.strong_count() > 0);
         if let Some(known) = pairings.iter().find(|known| known.mesh.as_ptr() == Arc::as_ptr(parts))
         {
             return known.groups.clone();
         }
-        let groups: Arc<[_]> = self.chunks.iter().map(|chunk| self.bind(chunk, parts)).collect();
+        let of_chunk = |chunk| parts.streams.iter().map(move |stream| self.bind(chunk, stream));
+        let groups: Arc<[_]> = self.chunks.iter().flat_map(of_chunk).collect();
         pairings.push(Pairing { mesh: Arc::downgrade(parts), groups: groups.clone() });
         groups
     }
 
-    fn bind(&self, chunk: &Chunk, mesh: &Parts) -> wgpu::BindGroup {
-        let layout = Layout {
-            first_character: chunk.characters.start as u32,
-            record_len: self.record.texels() as u32,
-            morph_weights: self.record.morph_weights_at() as u32,
-            dual_quat: (self.record.blending == Blending::DualQuat).into(),
-            places: mesh.places,
-            padding: [0; 2],
-        };
+    fn bind(&self, chunk: &Chunk, stream: &StreamTable) -> wgpu::BindGroup {
         let skinning = &self.skinning;
-        let layout =
-            skinning.buffer(&mesh.name, wgpu::BufferUsages::UNIFORM, bytemuck::bytes_of(&layout));
+        let layout = stream.layout.uniform(self.pushed.layout(), chunk.characters.start as u32);
+        let layout = skinning.uniform(&layout);
         let resources =
-            [layout.as_entire_binding(), chunk.records.binding(), mesh.streams.binding()];
+            [layout.as_entire_binding(), chunk.records.binding(), stream.table.binding()];
         skinning.bind_group(skinning.bind_group_layout(), resources)
     }
 }
@@ -332,8 +241,7 @@ impl fmt::Debug for Characters {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Characters")
             .field("len", &self.len)
-            .field("blending", &self.record.blending)
-            .field("bones", &self.record.bones)
+            .field("layout", &self.pushed.layout())
             .finish_non_exhaustive()
     }
 }

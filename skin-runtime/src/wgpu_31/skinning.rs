@@ -6,8 +6,10 @@ use std::sync::{Arc, OnceLock};
 
 use wgpu::util::DeviceExt;
 
-use super::table::{Backing, Table, buffer_binding};
+use super::support;
+use super::table::{Table, buffer_binding, max_bytes, table_binding};
 use crate::Vertex;
+use crate::gpu::Backing;
 
 /// Skinning on one device: the WGSL and the layouts for your pipelines. Clones are cheap.
 ///
@@ -62,16 +64,15 @@ impl Skinning {
     #[must_use]
     #[track_caller]
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, group: u32) -> Self {
-        let limits = device.limits();
-        let groups = limits.max_bind_groups;
+        let groups = device.limits().max_bind_groups;
         assert!(group < groups, "bind group {group} was asked for, but the device has {groups}");
-        let backing = Backing::of(&limits);
+        let backing = support::backing(device);
         let stages = match backing {
             Backing::Buffer => wgpu::ShaderStages::VERTEX | wgpu::ShaderStages::COMPUTE,
             Backing::Texture => wgpu::ShaderStages::VERTEX,
         };
         let (uniform, table) =
-            (buffer_binding(wgpu::BufferBindingType::Uniform), backing.binding_type());
+            (buffer_binding(wgpu::BufferBindingType::Uniform), table_binding(backing));
         let layout = bind_group_layout(device, stages, [uniform, table, table]);
         let (device, queue) = (device.clone(), queue.clone());
         Self { device, queue, group, backing, layout, pipeline: Arc::default() }
@@ -87,36 +88,32 @@ impl Skinning {
     /// The WGSL to add to your own. Put it last, so that errors have your line numbers.
     #[must_use]
     pub fn wgsl(&self) -> String {
-        self.wgsl_at(self.group)
+        self.backing.skin_wgsl(self.group)
     }
 
     /// Compiles `source` followed by [`wgsl`](Self::wgsl). wgpu reports any errors in it.
     #[must_use]
     pub fn shader(&self, source: &str) -> wgpu::ShaderModule {
-        self.module(format!("{source}\n{}", self.wgsl()))
+        self.module(&format!("{source}\n{}", self.wgsl()))
     }
 
     /// Whether the device has the storage buffers and compute shaders of
-    /// `wgpu::Limits::downlevel_defaults`. Without them a [`Crowd`](super::Crowd) is posed on the
-    /// CPU, and there are no [`SkinnedVertices`](super::SkinnedVertices).
+    /// `wgpu::Limits::downlevel_defaults`, and its vertex shaders can read storage buffers. If not,
+    /// a [`Crowd`](super::Crowd) is posed on the CPU, and there are no
+    /// [`SkinnedVertices`](super::SkinnedVertices).
     #[must_use]
     pub fn has_compute(&self) -> bool {
         self.backing == Backing::Buffer
     }
 
-    pub(super) fn wgsl_at(&self, group: u32) -> String {
-        let (skin, affine) = (include_str!("skin.wgsl"), include_str!("affine.wgsl"));
-        format!("const SKIN_GROUP = {group}u;\n{skin}{affine}{}", self.backing.wgsl())
-    }
-
-    fn module(&self, source: String) -> wgpu::ShaderModule {
+    fn module(&self, source: &str) -> wgpu::ShaderModule {
         let source = wgpu::ShaderSource::Wgsl(source.into());
         self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: LABEL, source })
     }
 
     pub(super) fn compute_pipeline(
         &self,
-        source: String,
+        source: &str,
         bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
     ) -> wgpu::ComputePipeline {
         let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -159,14 +156,23 @@ impl Skinning {
         self.device.create_buffer_init(&descriptor)
     }
 
+    pub(super) fn uniform(&self, words: &[u32]) -> wgpu::Buffer {
+        self.buffer("skinning", wgpu::BufferUsages::UNIFORM, bytemuck::must_cast_slice(words))
+    }
+
     pub(super) fn table(&self, label: &str, texels: usize) -> Table {
         Table::new(&self.device, self.backing, label, texels)
+    }
+
+    /// The size of the largest table.
+    pub(super) fn max_bytes(&self) -> usize {
+        max_bytes(self.backing, &self.device.limits())
     }
 
     /// How many things of `bytes` each fit in one binding; at least one.
     #[track_caller]
     pub(super) fn fit(&self, what: core::fmt::Arguments<'_>, bytes: usize) -> usize {
-        let limit = self.backing.max_bytes(&self.device.limits());
+        let limit = self.max_bytes();
         assert!(bytes <= limit, "{what} take {bytes} bytes, but this device binds at most {limit}");
         limit / bytes.max(1)
     }

@@ -1,20 +1,12 @@
 //! Poses a crowd with a compute shader.
 
-use std::format;
-use std::string::String;
 use std::vec::Vec;
 
-use super::super::characters::{Chunk, Record};
-use super::super::skinning::bind_group_layout;
-use super::super::table::buffer_binding;
-use super::super::{Blending, Characters, Skinning};
-use super::pack::Packed;
-use super::{Library, Member};
-
-/// The most threads in a workgroup, and so the most joints in its memory: 12 of its 16 KiB.
-const THREADS: usize = 256;
-/// The most characters in a workgroup. Their moments take 160 bytes each.
-const TEAM: usize = 16;
+use crate::gpu::{Member, PoseShader};
+use crate::wgpu_31::characters::Chunk;
+use crate::wgpu_31::skinning::bind_group_layout;
+use crate::wgpu_31::table::buffer_binding;
+use crate::wgpu_31::{Characters, Skinning};
 
 pub struct Compute {
     pipeline: wgpu::ComputePipeline,
@@ -28,24 +20,20 @@ pub struct Compute {
 
 impl Compute {
     #[track_caller]
-    pub fn new(characters: &Characters, library: &Library<'_>) -> Self {
-        let (skinning, skeleton) = (&characters.skinning, library.skeleton);
-        let tile = skeleton.joint_count().min(THREADS);
-        let team = (THREADS / tile).min(TEAM);
-        let packed = Packed::new(library, tile);
-        skinning.fit(format_args!("the crowd's clips and masks"), size_of_val(&*packed.words));
+    pub fn new(skinning: &Skinning, shader: &PoseShader) -> Self {
+        let bytes = size_of_val(shader.library_words());
+        skinning.fit(format_args!("the crowd's clips and masks"), bytes);
 
         let usage = wgpu::BufferUsages::STORAGE;
         let upload = |label, words| skinning.buffer(label, usage, bytemuck::must_cast_slice(words));
-        let words = upload("crowd library", &packed.words[..]);
-        let binds = upload("inverse binds", skeleton.inverse_binds);
+        let words = upload("crowd library", shader.library_words());
+        let binds = upload("inverse binds", shader.inverse_bind_words());
         let types = [true, true, true, false]
             .map(|read_only| buffer_binding(wgpu::BufferBindingType::Storage { read_only }));
         let layout = bind_group_layout(&skinning.device, wgpu::ShaderStages::COMPUTE, types);
-        let source = source(library, &packed, characters.record, tile, team);
         Self {
-            pipeline: skinning.compute_pipeline(source, &[Some(&layout)]),
-            team,
+            pipeline: skinning.compute_pipeline(shader.wgsl(), &[Some(&layout)]),
+            team: shader.members_per_workgroup(),
             constants: [words, binds],
             inputs: Vec::new(),
         }
@@ -92,44 +80,6 @@ fn write(queue: &wgpu::Queue, buffer: &wgpu::Buffer, members: &[Member]) {
     // wgpu reports its own failures.
     if let Some(mut staging) = size.and_then(|size| queue.write_buffer_with(buffer, 0, size)) {
         let (slots, _) = staging.slice(..).into_chunks::<{ size_of::<Member>() }>();
-        slots.write_iter(members.iter().map(|member| bytemuck::must_cast(member.words)));
+        slots.write_iter(members.iter().map(Member::to_bytes));
     }
-}
-
-/// The shader for one library. With its sizes as constants, the driver drops what the skeleton does
-/// not use, and divides by multiplying.
-fn source(
-    library: &Library<'_>,
-    packed: &Packed,
-    record: Record,
-    tile: usize,
-    team: usize,
-) -> String {
-    let constants = [
-        ("JOINTS", library.skeleton.joint_count()),
-        ("BONES", record.bones),
-        ("MORPHS", record.morphs),
-        ("RECORD", record.texels()),
-        ("DUAL_QUAT", (record.blending == Blending::DualQuat).into()),
-        ("TILE", tile),
-        ("TEAM", team),
-        ("REST", library.clips.len()),
-        ("SHEARED", packed.sheared.into()),
-        ("MASKS_AT", packed.masks_at),
-        ("EXTRA_BONES_AT", packed.extra_bones_at),
-        ("MORPH_DEFAULTS_AT", packed.morph_defaults_at),
-        ("MORPH_TRACKS_AT", packed.morph_tracks_at),
-        ("JUMPS_AT", packed.jumps_at),
-        ("JUMP_COUNT", packed.jump_count),
-        ("ANCHORS_AT", packed.anchors_at),
-    ];
-    let constants = constants.map(|(name, value)| format!("const {name} = {value}u;\n"));
-    let code = concat!(
-        include_str!("pose.wgsl"),
-        include_str!("layer.wgsl"),
-        include_str!("decode.wgsl"),
-        include_str!("dual.wgsl"),
-        include_str!("../affine.wgsl"),
-    );
-    constants.concat() + code
 }

@@ -1,13 +1,14 @@
 //! Skinning by a compute shader, into a vertex buffer.
 
 use core::ops::{Range, RangeBounds};
-use std::format;
 use std::vec::Vec;
 
+use super::mesh::StreamTable;
 use super::ranges::{overlap, split, within};
 use super::skinning::bind_group_layout;
 use super::table::buffer_binding;
 use super::{Characters, GpuMesh, Skinning};
+use crate::gpu::skin_vertices_wgsl;
 use crate::{SkinnedVertex, Vertex};
 
 /// As in `vertices.wgsl`.
@@ -35,7 +36,8 @@ struct Batch {
     characters: Range<usize>,
     /// For each character, its `SkinnedVertex`es, then any tangents.
     buffer: wgpu::Buffer,
-    groups: [wgpu::BindGroup; 2],
+    /// For each of the mesh's stream tables.
+    groups: Vec<[wgpu::BindGroup; 2]>,
 }
 
 impl SkinnedVertices {
@@ -91,9 +93,10 @@ impl SkinnedVertices {
         if sources.first() != self.source.as_ref() {
             self.source = sources.first().cloned();
             self.batches.clear();
-            for (chunk, source) in characters.chunks.iter().zip(&*sources) {
+            let of_chunks = sources.chunks(self.mesh.parts.streams.len());
+            for (chunk, sources) in characters.chunks.iter().zip(of_chunks) {
                 for some in split(chunk.characters.clone(), self.batch_len) {
-                    self.batches.push(self.batch(&characters.skinning, source, some));
+                    self.batches.push(self.batch(&characters.skinning, sources, some));
                 }
             }
         }
@@ -103,11 +106,13 @@ impl SkinnedVertices {
             .begin_compute_pass(&wgpu::ComputePassDescriptor { label, timestamp_writes: None });
         pass.set_pipeline(&self.pipeline);
         for batch in self.batches.iter().take_while(|batch| batch.characters.start < self.len) {
-            pass.set_bind_group(0, &batch.groups[0], &[]);
-            pass.set_bind_group(1, &batch.groups[1], &[]);
             let count = overlap(&batch.characters, &(0..self.len)).len();
-            let across = self.mesh.parts.vertex_count.div_ceil(WORKGROUP).min(u16::MAX.into());
-            pass.dispatch_workgroups(across as u32, count as u32, 1);
+            for (stream, [source, own]) in self.mesh.parts.streams.iter().zip(&batch.groups) {
+                pass.set_bind_group(0, source, &[]);
+                pass.set_bind_group(1, own, &[]);
+                let across = stream.layout.vertices().len().div_ceil(WORKGROUP);
+                pass.dispatch_workgroups(across.min(u16::MAX.into()) as u32, count as u32, 1);
+            }
         }
     }
 
@@ -156,7 +161,7 @@ impl SkinnedVertices {
     fn batch(
         &self,
         skinning: &Skinning,
-        source: &wgpu::BindGroup,
+        sources: &[wgpu::BindGroup],
         characters: Range<usize>,
     ) -> Batch {
         let (parts, stride) = (&self.mesh.parts, sizes(&self.mesh).iter().sum::<usize>());
@@ -168,12 +173,16 @@ impl SkinnedVertices {
                 | wgpu::BufferUsages::COPY_SRC,
             mapped_at_creation: false,
         });
-        let job = [characters.start, parts.vertex_count, stride / 8, 0].map(|n| n as u32);
-        let job =
-            skinning.buffer(&parts.name, wgpu::BufferUsages::UNIFORM, bytemuck::bytes_of(&job));
-        let resources = [&job, &parts.vertices, &buffer].map(wgpu::Buffer::as_entire_binding);
-        let own = skinning.bind_group(&self.pipeline.get_bind_group_layout(1), resources);
-        Batch { characters, buffer, groups: [source.clone(), own] }
+        let bind = |(stream, source): (&StreamTable, &wgpu::BindGroup)| {
+            let Range { start, end } = stream.layout.vertices();
+            let job = [characters.start, parts.vertex_count, stride / 8, start, end, 0, 0, 0];
+            let job = skinning.uniform(&job.map(|word| word as u32));
+            let resources = [&job, &parts.vertices, &buffer].map(wgpu::Buffer::as_entire_binding);
+            let own = skinning.bind_group(&self.pipeline.get_bind_group_layout(1), resources);
+            [source.clone(), own]
+        };
+        let groups = parts.streams.iter().zip(sources).map(bind).collect();
+        Batch { characters, buffer, groups }
     }
 
     fn draw_indices(
@@ -202,7 +211,7 @@ impl SkinnedVertices {
 
 /// The bytes of one character's vertices, and of its tangents.
 fn sizes(mesh: &GpuMesh) -> [usize; 2] {
-    let tangent = if mesh.parts.places.has_tangents() { size_of::<[f32; 4]>() } else { 0 };
+    let tangent = if mesh.parts.has_tangents { size_of::<[f32; 4]>() } else { 0 };
     [size_of::<SkinnedVertex>(), tangent].map(|size| size * mesh.parts.vertex_count)
 }
 
@@ -214,6 +223,6 @@ fn pipeline(skinning: &Skinning) -> wgpu::ComputePipeline {
     ];
     let job =
         bind_group_layout(&skinning.device, wgpu::ShaderStages::COMPUTE, types.map(buffer_binding));
-    let source = format!("{}{}", include_str!("vertices.wgsl"), skinning.wgsl_at(0));
-    skinning.compute_pipeline(source, &[Some(skinning.bind_group_layout()), Some(&job)])
+    skinning
+        .compute_pipeline(&skin_vertices_wgsl(), &[Some(skinning.bind_group_layout()), Some(&job)])
 }
