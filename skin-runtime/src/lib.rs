@@ -40,7 +40,6 @@ mod bounds;
 mod clip;
 mod format;
 mod mask;
-mod material;
 mod mesh;
 mod model;
 mod play;
@@ -58,6 +57,7 @@ mod vertex;
 pub mod gpu;
 #[doc(hidden)]
 pub mod internal;
+pub mod material;
 #[cfg(feature = "wgpu-31")]
 pub mod wgpu_31;
 

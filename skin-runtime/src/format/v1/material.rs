@@ -1,5 +1,8 @@
 //! A material and its textures.
 
+use crate::format::v2;
+use crate::material::{Map, MapKind, Shading};
+
 pub const fn texture<'a>(name: &'a str, bytes: Option<&'a [u8]>) -> crate::Texture<'a> {
     crate::Texture { name, bytes }
 }
@@ -22,6 +25,52 @@ pub struct Material<'a> {
 
 impl<'a> Material<'a> {
     pub const fn build(self) -> crate::Material<'a> {
-        crate::Material { data: self }
+        let mut maps = [None; MapKind::ALL.len()];
+        maps[MapKind::Diffuse as usize] = map(MapKind::Diffuse, self.diffuse_map);
+        maps[MapKind::Specular as usize] = map(MapKind::Specular, self.specular_map);
+        maps[MapKind::Emission as usize] = map(MapKind::Emission, self.emission_map);
+        maps[MapKind::Normal as usize] = map(MapKind::Normal, self.normal_map);
+        crate::Material {
+            name: self.name,
+            shading: Shading::Phong,
+            ambient: self.ambient,
+            diffuse: self.diffuse,
+            specular: self.specular,
+            shininess: self.shininess,
+            base_color: self.diffuse,
+            metallic: 0.0,
+            roughness: self.roughness(),
+            emission: self.emission,
+            normal_scale: 1.0,
+            occlusion_strength: 1.0,
+            opacity: self.opacity,
+            alpha_mode: None,
+            alpha_cutoff: 0.5,
+            double_sided: self.double_sided,
+            maps,
+        }
+    }
+
+    /// The perceptual roughness whose highlight is as wide as the Blinn-Phong one, which is the
+    /// fourth root of `2 / (shininess + 2)`. A material without highlights is fully rough.
+    const fn roughness(&self) -> f32 {
+        let [red, green, blue] = self.specular;
+        if red + green + blue <= 0.0 {
+            return 1.0;
+        }
+        let power = 2.0 / (self.shininess.max(0.0) + 2.0);
+        // Newton's method, since `sqrt` is not `const`. From above, it falls until it is there.
+        let mut root = 1.0_f32;
+        loop {
+            let next = (3.0 * root + power / (root * root * root)) / 4.0;
+            if next < root { root = next } else { return root }
+        }
+    }
+}
+
+const fn map<'a>(kind: MapKind, texture: Option<&'a crate::Texture<'a>>) -> Option<Map<'a>> {
+    match texture {
+        Some(texture) => Some(v2::Map::plain(kind, texture).build()),
+        None => None,
     }
 }

@@ -6,6 +6,7 @@
 
 mod clip;
 
+mod material;
 mod mesh;
 
 mod skeleton;
@@ -15,6 +16,7 @@ mod span;
 pub use super::Tracks;
 pub use clip::Clip;
 
+pub use material::{AlphaMode, Channel, Filter, Map, MapKind, Material, Shading, Wrap};
 pub use mesh::Mesh;
 
 pub use skeleton::Skeleton;
