@@ -1,6 +1,7 @@
 //! A window, and the loop that draws it.
 
 mod controls;
+mod failures;
 mod input;
 mod screen;
 

@@ -6,6 +6,7 @@ use glam::UVec2;
 use wgpu::CurrentSurfaceTexture as Next;
 use winit::window::Window;
 
+use super::failures::Failures;
 use crate::{Canvas, Error, Gpu};
 
 pub struct Screen {
@@ -16,6 +17,7 @@ pub struct Screen {
     config: wgpu::SurfaceConfiguration,
     /// The surface must be configured before its next frame.
     stale: bool,
+    failures: Failures,
     blitter: wgpu::util::TextureBlitter,
     canvas: Canvas,
 }
@@ -46,6 +48,7 @@ impl Screen {
             surface: Some(surface),
             config,
             stale: true,
+            failures: Failures::default(),
             blitter,
             canvas,
         })
@@ -89,21 +92,26 @@ impl Screen {
             // A window that changes meanwhile fails this, and the next frame tries again.
             let errors = self.gpu.device().push_error_scope(wgpu::ErrorFilter::Validation);
             surface.configure(self.gpu.device(), &self.config);
-            self.stale = pollster::block_on(errors.pop()).is_some();
-            if self.stale {
+            let error = pollster::block_on(errors.pop());
+            self.stale = error.is_some();
+            if let Some(error) = error {
                 self.surface = None;
-                return Ok(None);
+                return self.failures.add(size, &error).map(|()| None);
             }
         }
-        match surface.get_current_texture() {
-            Next::Success(frame) => return Ok(Some(frame)),
-            Next::Suboptimal(frame) => {
-                self.stale = true;
+        let next = surface.get_current_texture();
+        self.stale = matches!(next, Next::Suboptimal(_));
+        match next {
+            Next::Success(frame) | Next::Suboptimal(frame) => {
+                self.failures = Failures::default();
                 return Ok(Some(frame));
             }
             Next::Timeout | Next::Occluded => {}
             Next::Outdated => self.stale = true,
-            Next::Lost | Next::Validation => (self.surface, self.stale) = (None, true),
+            Next::Lost | Next::Validation => {
+                (self.surface, self.stale) = (None, true);
+                self.failures.add(size, &"its surface is lost as soon as it is made")?;
+            }
         }
         Ok(None)
     }
