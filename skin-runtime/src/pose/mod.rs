@@ -95,7 +95,7 @@ impl<'a, S: Storage> Pose<'a, S> {
         pose
     }
 
-    #[cfg(feature = "wgpu-31")]
+    #[cfg(feature = "std")]
     pub(crate) fn into_storage(self) -> S {
         self.storage
     }

@@ -14,7 +14,7 @@ fn morph_deltas_span_bindings_for_the_whole_mesh_and_for_submeshes() {
     Rig::MANY_MORPH_DELTAS.bake().with_model(|model| {
         let (mesh, cast) = (model.meshes()[0], cast(model, 3, Blending::Linear));
         let deltas: usize = (0..mesh.vertex_count()).map(|v| mesh.morph_deltas(v).len()).sum();
-        assert!(deltas * size_of::<MorphDelta>() > TIGHT_BYTES as usize / 8 * 7);
+        assert!(deltas * 32 + size_of_val(mesh.extra_influences().unwrap()) > TIGHT_BYTES as usize);
         let characters = upload(&TIGHT, model, &cast);
         assert_draws(&TIGHT, model, &characters, &cast, &[Field::Position, Field::Normal]);
         assert_draws_range(&TIGHT, mesh, &characters, 1..3, |index| cast[index].clone());

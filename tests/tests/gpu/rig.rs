@@ -51,8 +51,9 @@ impl Rig {
         ..Self::PLAIN
     };
 
-    /// Its vertices fit a binding of the tight device, and its morph deltas do not.
-    pub const MANY_MORPH_DELTAS: Self = Self { triangles: 21, morphs: true, ..Self::PLAIN };
+    /// Its vertices fit a binding of the tight device, and its streams with its morph deltas do not.
+    pub const MANY_MORPH_DELTAS: Self =
+        Self { triangles: 21, influences: 8, morphs: true, ..Self::PLAIN };
 
     pub fn bake(self) -> Baked {
         let folder = tempfile::tempdir().unwrap();
