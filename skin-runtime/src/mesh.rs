@@ -151,8 +151,8 @@ impl<'a> Mesh<'a> {
         optional(self.second_uvs)
     }
 
-    /// MikkTSpace tangents, if they were asked for and the mesh has UVs. The bitangent is
-    /// `cross(normal, xyz) * w`, and points up the image, as glTF and Blender have it.
+    /// MikkTSpace tangents, if the mesh has UVs, and has a normal map or they were asked for. The
+    /// bitangent is `cross(normal, xyz) * w`, and points up the image, as glTF and Blender have it.
     #[must_use]
     pub fn tangents(&self) -> Option<&'a [[f32; 4]]> {
         optional(self.tangents)

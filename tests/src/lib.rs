@@ -11,6 +11,9 @@ mod readme {}
 #[doc = include_str!("../../docs/guide.md")]
 mod guide {}
 
+#[doc = include_str!("../../docs/materials.md")]
+mod materials {}
+
 #[doc = include_str!("../../docs/looks.md")]
 mod looks {}
 

@@ -4,7 +4,7 @@ use headerify::Baked;
 use serde_json::{Value, json};
 use skin_runtime::Model;
 
-use super::{maps, materials};
+use super::{material, materials};
 use crate::output::number;
 
 pub fn report(baked: &Baked, model: &Model<'_>) -> Value {
@@ -25,19 +25,7 @@ pub fn report(baked: &Baked, model: &Model<'_>) -> Value {
             "materials": mesh.submeshes().iter().map(|part| part.material().name()).collect::<Value>(),
         })
     });
-    let materials = materials(model.meshes()).into_iter().map(|material| {
-        let maps = maps(material).map(|(role, map)| {
-            (role, json!({ "name": map.name(), "bytes": map.bytes().map(<[u8]>::len) }))
-        });
-        json!({
-            "name": material.name(),
-            "diffuse": material.diffuse().map(number),
-            "emission": material.emission().map(number),
-            "opacity": number(material.opacity()),
-            "double_sided": material.double_sided(),
-            "maps": maps.collect::<Value>(),
-        })
-    });
+    let materials = materials(model.meshes()).into_iter().map(material::json);
     let clips = model.clips().iter().zip(baked.clip_reports()).map(|(clip, report)| {
         let motion = clip.root_motion();
         json!({

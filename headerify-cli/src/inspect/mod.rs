@@ -1,6 +1,7 @@
 //! `headerify inspect`.
 
 mod json;
+mod material;
 mod text;
 
 use skin_runtime::{Material, Mesh};
@@ -56,17 +57,4 @@ fn materials<'a>(meshes: &[&Mesh<'a>]) -> Vec<&'a Material<'a>> {
     let mut seen = std::collections::HashSet::new();
     let used = meshes.iter().flat_map(|mesh| mesh.submeshes()).map(skin_runtime::Submesh::material);
     used.filter(|&material| seen.insert(std::ptr::from_ref(material))).collect()
-}
-
-/// A material's images, each with its role.
-fn maps<'a>(
-    material: &Material<'a>,
-) -> impl Iterator<Item = (&'static str, &'a skin_runtime::Texture<'a>)> {
-    let all = [
-        ("diffuse", material.diffuse_map()),
-        ("specular", material.specular_map()),
-        ("emission", material.emission_map()),
-        ("normal", material.normal_map()),
-    ];
-    all.into_iter().filter_map(|(role, map)| Some((role, map?)))
 }

@@ -7,7 +7,7 @@ use headerify::Baked;
 use headerify::internal::one_line;
 use skin_runtime::{BoneMatrix, Clip, Model, Pose, RootMotion, Skeleton};
 
-use super::{extras, maps, materials};
+use super::{extras, material, materials};
 
 /// Levels of the joint tree that are indented. A rope's thousand would not fit any screen.
 const INDENTS: usize = 24;
@@ -80,25 +80,8 @@ impl Report<'_> {
         let materials = materials(meshes);
         writeln!(f, "\nMaterials: {}", materials.len())?;
         for (index, material) in materials.into_iter().enumerate() {
-            write!(
-                f,
-                "{index:5}  {}: diffuse {:.2?}",
-                one_line(material.name()),
-                material.diffuse()
-            )?;
-            if material.emission() != [0.0; 3] {
-                write!(f, ", emission {:.2?}", material.emission())?;
-            }
-            if material.opacity() < 1.0 {
-                write!(f, ", opacity {:.2}", material.opacity())?;
-            }
-            for (role, map) in maps(material) {
-                let size = map
-                    .bytes()
-                    .map_or("not embedded".to_owned(), |bytes| format!("{} bytes", bytes.len()));
-                write!(f, ", {role} map {} ({size})", one_line(map.name()))?;
-            }
-            writeln!(f)?;
+            write!(f, "{index:5}  ")?;
+            material::text(f, material)?;
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ mod bones;
 mod clip;
 mod extent;
 mod local;
+pub mod material;
 mod mesh;
 mod packed;
 mod rig;
@@ -46,10 +47,15 @@ pub fn bake(
     if settings.keeps_meshes() {
         let mut first_morph = 0;
         for ((source, bones), wide) in scene.meshes.into_iter().zip(&rig.bones.of_binds).zip(wide) {
-            let options =
-                mesh::Options { wide, tangents: settings.tangents == Some(true), first_morph };
+            let options = mesh::Options { wide, tangents: settings.tangents, first_morph };
             first_morph += source.morphs.len() as u32;
-            packed.meshes.push(mesh::bake(source, bones, &rig.rest_bones, options));
+            packed.meshes.push(mesh::bake(
+                source,
+                &scene.materials,
+                bones,
+                &rig.rest_bones,
+                options,
+            ));
         }
         (packed.materials, packed.images) = (scene.materials, scene.images);
     }

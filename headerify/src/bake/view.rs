@@ -4,8 +4,7 @@ use std::cell::OnceCell;
 
 use skin_runtime::{Clip, Event, Mesh, Model, Skeleton, Submesh, Texture, v1};
 
-use super::{Packed, PackedClip, PackedMesh, PackedSkeleton};
-use crate::scene::{MapKind, Material};
+use super::{Packed, PackedClip, PackedMesh, PackedSkeleton, material};
 
 /// Room for the small arrays that a [`Model`] borrows, some of which borrow from the others.
 #[derive(Default)]
@@ -65,7 +64,7 @@ impl Packed {
             self.images.iter().map(|image| v1::texture(&image.name, image.bytes.as_deref()));
         let textures = keep(&shelf.textures, textures);
         let materials =
-            keep(&shelf.materials, self.materials.iter().map(|m| material_view(m, textures)));
+            keep(&shelf.materials, self.materials.iter().map(|m| material::view(m, textures)));
         let submeshes = self.meshes.iter().map(|mesh| {
             let parts = mesh.submeshes.iter();
             parts.map(|(part, m)| v1::submesh(part.start, part.end, &materials[*m])).collect()
@@ -114,26 +113,4 @@ impl Packed {
         }
         .build()
     }
-}
-
-fn material_view<'a>(
-    material: &'a Material,
-    textures: &'a [Texture<'a>],
-) -> skin_runtime::Material<'a> {
-    let map = |kind| material.maps[kind].map(|map| &textures[map.image]);
-    v1::Material {
-        name: &material.name,
-        ambient: material.ambient,
-        diffuse: material.diffuse,
-        specular: material.specular,
-        emission: material.emission,
-        shininess: material.shininess,
-        opacity: material.opacity,
-        double_sided: material.double_sided,
-        diffuse_map: map(MapKind::Diffuse),
-        specular_map: map(MapKind::Specular),
-        emission_map: map(MapKind::Emission),
-        normal_map: map(MapKind::Normal),
-    }
-    .build()
 }

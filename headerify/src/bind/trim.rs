@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::diagnostic::{Error, Log, Place, WarningKind, nearest, short};
 use crate::import::{Result, is_image, read_bytes};
-use crate::scene::{AlphaMode, Image, Map, MapKind, Material, Scene, retain};
+use crate::scene::{Image, Map, MapKind, Material, Scene, retain};
 use crate::settings::{Filter, Replacement, Settings};
 
 /// The skeleton stays whole, so that a dropped weapon's joint still serves as a socket.
@@ -52,9 +52,6 @@ fn keep_maps(material: &mut Material, kept: &[MapKind]) {
             Some(MapKind::Emission) => material.emission = [0.0; 3],
             Some(MapKind::Specular) => material.specular = [0.0; 3],
             Some(MapKind::Metallic) => material.metallic = 0.0,
-            Some(MapKind::Opacity) if material.opacity == 1.0 => {
-                material.alpha_mode = AlphaMode::Opaque
-            }
             _ => {}
         }
     }

@@ -1,41 +1,29 @@
-//! Meshes, with their materials and textures.
+//! Meshes.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::bulk::{Bulk, print_item};
-use super::names::{constants, in_docs};
-use super::{float, floats, int, module};
+use super::names::in_docs;
+use super::{int, module};
 use crate::bake::{Packed, PackedMesh, PackedSkeleton};
-use crate::scene::{Image, MapKind, Material};
 
-pub fn items<'a>(packed: &'a Packed, names: &[Ident], bulk: &mut Bulk<'a>) -> TokenStream {
-    let material_names = constants(packed.materials.iter().map(|material| &*material.name));
-    let texture_names = constants(packed.images.iter().map(|image| &*image.name));
-
+pub fn items<'a>(
+    packed: &'a Packed,
+    names: &[Ident],
+    material_names: &[Ident],
+    bulk: &mut Bulk<'a>,
+) -> TokenStream {
     let meshes = packed.meshes.iter().zip(names).enumerate();
     let meshes = meshes.map(|(index, (source, ident))| {
-        print_item(&mesh(source, index, ident, &material_names, &packed.skeleton, bulk))
+        print_item(&mesh(source, index, ident, material_names, &packed.skeleton, bulk))
     });
     let meshes = meshes.collect();
-    let mut items = module(
+    module(
         "meshes",
         "Every mesh. One that a game does not name stays out of its binary.",
         bulk.list(meshes),
-    );
-    let materials = packed
-        .materials
-        .iter()
-        .zip(&material_names)
-        .map(|(source, ident)| material(source, ident, &texture_names));
-    items.extend(module("materials", "The meshes' materials.", materials));
-    let textures = packed.images.iter().zip(&texture_names).enumerate();
-    items.extend(module(
-        "textures",
-        "The materials' images.",
-        textures.map(|(index, (image, ident))| texture(image, index, ident, bulk)),
-    ));
-    items
+    )
 }
 
 fn mesh<'a>(
@@ -81,44 +69,4 @@ fn mesh<'a>(
         }
         .build();
     }
-}
-
-fn material(material: &Material, ident: &Ident, textures: &[Ident]) -> TokenStream {
-    let Material { name, double_sided, .. } = material;
-    let docs = format!(" The material {}.", in_docs(name));
-    let [ambient, diffuse, specular, emission] =
-        [material.ambient, material.diffuse, material.specular, material.emission]
-            .map(|color| floats(&color));
-    let (shininess, opacity) = (float(material.shininess), float(material.opacity));
-    let maps = [MapKind::Diffuse, MapKind::Specular, MapKind::Emission, MapKind::Normal];
-    let [diffuse_map, specular_map, emission_map, normal_map] = maps.map(|kind| {
-        material.maps[kind]
-            .map(|map| &textures[map.image])
-            .map_or(quote!(None), |name| quote!(Some(&super::textures::#name)))
-    });
-    quote! {
-        #[doc = #docs]
-        pub static #ident: ::skin_runtime::Material<'static> = v1::Material {
-            name: #name,
-            ambient: #ambient,
-            diffuse: #diffuse,
-            specular: #specular,
-            emission: #emission,
-            shininess: #shininess,
-            opacity: #opacity,
-            double_sided: #double_sided,
-            diffuse_map: #diffuse_map,
-            specular_map: #specular_map,
-            emission_map: #emission_map,
-            normal_map: #normal_map,
-        }
-        .build();
-    }
-}
-
-fn texture<'a>(image: &'a Image, index: usize, ident: &Ident, bulk: &mut Bulk<'a>) -> TokenStream {
-    let (name, docs) = (&image.name, format!(" The image {}.", in_docs(&image.name)));
-    let bytes = image.bytes.as_deref().map(|bytes| bulk.bytes(&format!("TEXTURE_{index}"), bytes));
-    let bytes = bytes.map_or(quote!(None), |bytes| quote!(Some(#bytes)));
-    quote!(#[doc = #docs] pub static #ident: ::skin_runtime::Texture<'static> = v1::texture(#name, #bytes);)
 }

@@ -2,6 +2,7 @@
 
 mod bulk;
 mod clips;
+mod materials;
 mod meshes;
 mod names;
 mod skeleton;
@@ -34,17 +35,19 @@ pub fn source<'a>(packed: &'a Packed, style: &Style) -> impl Display + use<'a> {
     let clip_names = names::constants(packed.clips.iter().map(|clip| &*clip.name));
     let skeleton = skeleton::items(&packed.skeleton, &packed.masks, &mut bulk);
     let clips = clips::items(&packed.clips, &clip_names, &mut bulk);
-    let meshes = meshes::items(packed, &mesh_names, &mut bulk);
+    let material_names = names::constants(packed.materials.iter().map(|material| &*material.name));
+    let meshes = meshes::items(packed, &mesh_names, &material_names, &mut bulk);
+    let materials = materials::items(packed, &material_names, &mut bulk);
     let data = bulk.module();
     let items = quote! {
-        ::skin_runtime::require_format!(1);
-        use ::skin_runtime::v1;
+        ::skin_runtime::require_format!(2);
+        use ::skin_runtime::{v1, v2};
 
         /// The skeleton with every mesh and clip, for look-up by name. Using it keeps them all in the binary.
         pub static MODEL: ::skin_runtime::Model<'static> =
             v1::model(&SKELETON, &[#(&meshes::#mesh_names),*], &[#(&clips::#clip_names),*]);
 
-        #skeleton #clips #meshes #data
+        #skeleton #clips #meshes #materials #data
     };
     // `include!` takes no inner attribute, so there is always a module to carry these.
     let attributes = quote! {
@@ -80,7 +83,7 @@ fn module(name: &str, docs: &str, items: impl IntoIterator<Item = TokenStream>) 
     if items.is_empty() {
         items
     } else {
-        quote!(#[doc = #docs] pub mod #name { use super::{SKELETON_ID, data, v1}; #items })
+        quote!(#[doc = #docs] pub mod #name { use super::{SKELETON_ID, data, v1, v2}; #items })
     }
 }
 

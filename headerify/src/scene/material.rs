@@ -39,11 +39,15 @@ pub struct Material {
     pub double_sided: bool,
     /// Whether it shows its base colour, whatever the light.
     pub unlit: bool,
+    /// Whether the Phong values are the file's own. Deriving either kind sets it.
+    pub is_phong: bool,
     pub maps: Maps,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum AlphaMode {
+    /// The format has no such setting, so the runtime infers one from the opacity and the maps.
+    Unstated,
     /// Alpha is ignored.
     Opaque,
     /// Nothing shows where alpha is below the cut-off, and the rest is opaque.
@@ -69,9 +73,10 @@ impl Material {
             normal_scale: 1.0,
             occlusion_strength: 1.0,
             opacity: 1.0,
-            alpha_mode: AlphaMode::Opaque,
+            alpha_mode: AlphaMode::Unstated,
             double_sided: false,
             unlit: false,
+            is_phong: true,
             maps: Maps::default(),
         }
     }
@@ -82,7 +87,7 @@ impl Material {
         // The Blinn-Phong lobe of exponent n is as wide as GGX's with a squared alpha of 2 / (n + 2).
         let shines = self.specular != [0.0; 3];
         self.roughness = if shines { (2.0 / (self.shininess + 2.0)).powf(0.25) } else { 1.0 };
-        (self.base_color, self.metallic) = (self.diffuse, 0.0);
+        (self.base_color, self.metallic, self.is_phong) = (self.diffuse, 0.0, true);
     }
 
     /// From the metallic-roughness values. Phong shading reflects no surroundings, so a metal keeps
@@ -92,15 +97,9 @@ impl Material {
         let metallic = if self.maps[MapKind::Metallic].is_some() { 0.0 } else { self.metallic };
         let roughness =
             self.roughness * if self.maps[MapKind::Roughness].is_some() { 0.6 } else { 1.0 };
-        self.diffuse = self.base_color;
+        (self.diffuse, self.is_phong) = (self.base_color, false);
         self.specular = Vec3::splat(DIELECTRIC).lerp(self.base_color.into(), metallic).into();
         self.shininess = (2.0 / roughness.powi(4) - 2.0).clamp(1.0, 1024.0);
-    }
-
-    /// For formats that state none: whatever is not wholly opaque is blended.
-    pub fn derive_alpha_mode(&mut self) {
-        let is_clear = self.opacity < 1.0 || self.maps[MapKind::Opacity].is_some();
-        self.alpha_mode = if is_clear { AlphaMode::Blend } else { AlphaMode::Opaque };
     }
 }
 

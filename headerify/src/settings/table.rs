@@ -117,9 +117,10 @@ options! {
     "keep-maps" "KIND"
     "Keep only these maps: diffuse, specular, emission, normal, occlusion, metallic, roughness, opacity"
 
-    /// Whether to compute MikkTSpace tangents for meshes with UVs. The default is false.
+    /// Whether to compute MikkTSpace tangents for every mesh with UVs. By default only meshes
+    /// with a normal map get them.
     fn tangents(compute: bool) -> Option<bool> = compute;
-    "tangents" "" "Compute MikkTSpace tangents"
+    "tangents" "" "Compute MikkTSpace tangents for meshes without a normal map too"
 
     /// Whether to write vertices and indices as readable arrays, which compile over ten times
     /// more slowly. The default is false.

@@ -48,7 +48,7 @@ macro_rules! looks {
 }
 
 looks! {
-    /// Ambient, diffuse, specular and emissive light. It is always on, under the others.
+    /// Each material, lit as Phong or metallic-roughness, or left unlit. It is always on, under the others.
     Phong "phong",
     /// The first light, cut into a few bands.
     Toon "toon",
@@ -148,6 +148,7 @@ pub fn scene_wgsl() -> String {
     };
     let files = [
         include_str!("../scene/scene.wgsl"),
+        include_str!("../scene/material.wgsl"),
         include_str!("../scene/studio.wgsl"),
         include_str!("ghost.wgsl"),
         include_str!("glow.wgsl"),

@@ -24,7 +24,7 @@ fn sunlit(shadow: Shadow, position: vec3f, normal: vec3f) -> f32 {
 // Holes, and glass, let the light through.
 @fragment
 fn mostly_solid(point: Point) {
-    if read_surface(point, true).alpha < 0.5 {
+    if read_color(point).a < 0.5 {
         discard;
     }
 }

@@ -3,6 +3,8 @@
 use skin_runtime::wgpu_31::Skinning;
 use wgpu::{BindingType, BufferBindingType, SamplerBindingType, TextureSampleType};
 
+use crate::shape::MAP_KINDS;
+
 #[derive(Clone, Debug)]
 pub struct Layouts {
     pub scene: wgpu::BindGroupLayout,
@@ -48,7 +50,9 @@ impl Layouts {
                 texture(TextureSampleType::Float { filterable: false }),
             ]),
             shape: layout(&[storage, storage]),
-            material: layout(&[uniform, sampler, image, image, image, image]),
+            material: layout(
+                &[&[uniform], [[image, sampler]; MAP_KINDS.len()].as_flattened()].concat(),
+            ),
             skinning: Skinning::new(device, queue, 3),
         }
     }

@@ -47,7 +47,7 @@ fn tile_lines(position: vec3f) -> f32 {
 @fragment
 fn ground(point: StudioPoint) -> @location(0) vec4f {
     let color = scene.ground_color.rgb * (1.0 + tile_lines(point.position) * 0.9);
-    let surface = Surface(point.position, vec3(0.0, 1.0, 0.0), color, color, vec4(0.0), vec3(0.0), 1.0);
+    let surface = Surface(point.position, vec3(0.0, 1.0, 0.0), color, color, vec4(0.0), vec3(0.0), 1.0, false);
     let near = 1.0 - smoothstep(0.1, 1.0, distance(point.position.xz, scene.focus.xz) / scene.focus.w);
     let shown = near * near * (1.0 - fog(point.position));
     return vec4(mix(backdrop_at(point.clip), shade(surface, scene.looks), shown), 1.0);

@@ -2,14 +2,20 @@
 
 use std::collections::HashMap;
 
+use skin_runtime::material::{self, ImageFormat, MapKind, Shading};
 use skin_runtime::wgpu_31::GpuMesh;
-use skin_runtime::{Bounds, Material, Mesh, Texture};
+use skin_runtime::{Bounds, Material, Mesh};
 
-use super::material::{Map, Recipe};
+use super::map::{Map, Texture};
+use super::material::Recipe;
 use super::{Alpha, Part, Shape, Triangles};
 use crate::looks::{bones, uv};
 use crate::texture::Encoding;
 use crate::{Error, Gpu, Image};
+
+/// What [`Image::decode`] reads.
+const DECODED: &[ImageFormat] =
+    &[ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Tga, ImageFormat::Hdr];
 
 /// A model's meshes, materials and textures, uploaded. It borrows nothing from the model.
 #[derive(Debug)]
@@ -56,38 +62,57 @@ impl Character {
 /// Uploads each texture once.
 struct Maps<'a> {
     gpu: &'a Gpu,
-    uploaded: HashMap<(&'a [u8], Encoding), Option<Map>>,
+    uploaded: HashMap<(&'a [u8], Encoding), Option<Texture>>,
     warnings: Vec<Error>,
 }
 
 impl<'a> Maps<'a> {
     fn recipe(&mut self, material: &Material<'a>, vertex_alpha: Option<Alpha>) -> Recipe {
-        let maps = [
-            (material.diffuse_map(), Encoding::Srgb),
-            (material.specular_map(), Encoding::Srgb),
-            (material.emission_map(), Encoding::Srgb),
-            (material.normal_map(), Encoding::Linear),
-        ];
+        let maps: Vec<_> = material.maps().filter_map(|map| self.map(&map)).collect();
+        let is_phong = material.shading() == Shading::Phong;
+        // glTF's factors are 1 beside a map. Without it, all of a surface would shine or be metal.
+        let is_lost = |kind| {
+            !is_phong && material.map(kind).is_some() && maps.iter().all(|map| map.kind != kind)
+        };
         Recipe {
+            shading: material.shading(),
             ambient: material.ambient(),
-            diffuse: material.diffuse(),
+            color: if is_phong { material.diffuse() } else { material.base_color() },
             specular: material.specular(),
-            emission: material.emission(),
             shininess: material.shininess(),
+            metallic: if is_lost(MapKind::Metallic) { 0.0 } else { material.metallic() },
+            roughness: material.roughness(),
+            emission: if is_lost(MapKind::Emission) { [0.0; 3] } else { material.emission() },
+            normal_scale: material.normal_scale(),
+            occlusion_strength: material.occlusion_strength(),
             opacity: material.opacity(),
+            alpha_mode: material.states_alpha_mode().then(|| material.alpha_mode()),
+            alpha_cutoff: material.alpha_cutoff(),
             double_sided: material.double_sided(),
-            maps: maps.map(|(texture, encoding)| self.map(texture?, encoding)),
+            maps,
             vertex_alpha,
         }
     }
 
-    fn map(&mut self, texture: &Texture<'a>, encoding: Encoding) -> Option<Map> {
+    fn map(&mut self, map: &material::Map<'a>) -> Option<Map> {
+        let encoding = if map.kind().is_srgb() { Encoding::Srgb } else { Encoding::Linear };
+        Some(Map::new(self.gpu, map, self.texture(map.texture(), encoding)?))
+    }
+
+    fn texture(&mut self, texture: &material::Texture<'a>, encoding: Encoding) -> Option<Texture> {
         let file = texture.bytes()?;
         let upload = || match Image::decode(file) {
-            Ok(image) => Some(Map::new(self.gpu, &image, encoding)),
+            Ok(image) => Some(Texture::new(self.gpu, &image, encoding)),
             Err(cause) => {
-                self.warnings
-                    .push(Error::new(format!("texture `{}` is left out: {cause}", texture.name())));
+                let cause = match texture.format() {
+                    Some(format) if !DECODED.contains(&format) => format!(
+                        "it is a {} image, which this renderer cannot decode; a game still gets its bytes",
+                        format.name()
+                    ),
+                    _ => cause.to_string(),
+                };
+                let name = texture.name();
+                self.warnings.push(Error::new(format!("texture `{name}` is left out: {cause}")));
                 None
             }
         };

@@ -1,6 +1,8 @@
 //! Characters and props in GPU memory.
 
+mod alpha;
 mod character;
+mod map;
 mod material;
 mod prop;
 
@@ -9,8 +11,9 @@ use std::sync::{Mutex, OnceLock};
 use skin_runtime::Bounds;
 use skin_runtime::wgpu_31::{Characters, GpuMesh};
 
+pub use alpha::Alpha;
 pub use character::Character;
-pub use material::{Alpha, Material};
+pub use material::{MAP_KINDS, Material};
 pub use prop::{Paint, Prop, Vertex};
 
 use crate::looks::uv;

@@ -2,8 +2,10 @@
 
 use glam::Vec3;
 use skin_runtime::Bounds;
+use skin_runtime::material::{MapKind, Shading};
 
-use super::material::{Map, Recipe};
+use super::map::{Map, Texture};
+use super::material::Recipe;
 use super::{Alpha, Part, Shape, Triangles};
 use crate::looks::uv;
 use crate::texture::Encoding;
@@ -120,16 +122,24 @@ impl Prop {
         let triangles: Vec<_> =
             triangles.into_iter().map(|corners| with_normals(corners.map(V::into))).collect();
         let vertices = triangles.as_flattened();
-        let map = paint.texture.as_ref().map(|image| Map::new(gpu, image, Encoding::Srgb));
+        let texture = paint.texture.as_ref().map(|image| Texture::new(gpu, image, Encoding::Srgb));
+        let map = |kind| Some(Map::plain(gpu, kind, texture.clone()?));
         let recipe = Recipe {
+            shading: Shading::Phong,
             ambient: paint.color,
-            diffuse: paint.color,
+            color: paint.color,
             specular: [paint.gloss; 3],
-            emission: paint.emission,
             shininess: 48.0,
+            metallic: 0.0,
+            roughness: 1.0,
+            emission: paint.emission,
+            normal_scale: 1.0,
+            occlusion_strength: 1.0,
             opacity: paint.opacity,
+            alpha_mode: None,
+            alpha_cutoff: 0.5,
             double_sided: paint.double_sided,
-            maps: [map.clone(), None, map, None],
+            maps: [MapKind::Diffuse, MapKind::Emission].into_iter().filter_map(map).collect(),
             vertex_alpha: Alpha::of_each(vertices.iter().map(|vertex| vertex.color[3]))
                 .or(Some(Alpha::Mixed)),
         };

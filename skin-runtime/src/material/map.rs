@@ -19,7 +19,7 @@ named! {
         Roughness "roughness",
         /// How much ambient light reaches the surface.
         Occlusion "occlusion",
-        /// Multiplies the opacity.
+        /// Multiplies the opacity, in the place of the diffuse map's alpha.
         Opacity "opacity",
     }
 }
@@ -57,8 +57,6 @@ named! {
         Blue "blue",
         /// The fourth channel, which is 1 in an image without one.
         Alpha "alpha",
-        /// The brightness of the colour.
-        Luminance "luminance",
     }
 }
 
@@ -71,7 +69,7 @@ impl Channel {
             Self::Green => [0.0, 1.0, 0.0, 0.0],
             Self::Blue => [0.0, 0.0, 1.0, 0.0],
             Self::Alpha => [0.0, 0.0, 0.0, 1.0],
-            Self::Rgb | Self::Luminance => [0.2126, 0.7152, 0.0722, 0.0],
+            Self::Rgb => [0.2126, 0.7152, 0.0722, 0.0],
         }
     }
 }

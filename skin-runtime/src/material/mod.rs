@@ -56,8 +56,8 @@ named! {
 
 named! {
     /// What a surface's alpha means. The alpha is the product of the material's
-    /// [`opacity`](Material::opacity), the diffuse map's alpha, the opacity map and the vertex
-    /// colour's alpha.
+    /// [`opacity`](Material::opacity), the vertex colour's alpha, and the opacity map or else the
+    /// diffuse map's alpha.
     AlphaMode {
         /// The alpha is ignored.
         Opaque "opaque",

@@ -2,14 +2,19 @@
 //! without one.
 
 mod borders;
+mod card;
 mod colour;
 mod combined;
 #[allow(dead_code, reason = "these tests need only a few of its elements")]
 #[path = "../reading/support/dae.rs"]
 mod dae;
 mod files;
+mod generated;
 mod glow;
+mod headers;
 mod lighting;
+mod maps;
+mod materials;
 mod overlays;
 mod shadows;
 mod support;

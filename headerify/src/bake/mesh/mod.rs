@@ -11,14 +11,15 @@ use glam::{Mat3, Vec3};
 use skin_runtime::{BoneMatrix, Influences, Vertex, v1};
 
 use super::packed::{IndexBuffer, PackedMesh};
-use crate::scene::{Influence, Mesh};
+use crate::scene::{Influence, MapKind, Material, Mesh};
 pub use thinning::Thinning;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
     /// Whether to keep eight influences a vertex, or four.
     pub wide: bool,
-    pub tangents: bool,
+    /// `None` computes them only for a mesh with a normal map.
+    pub tangents: Option<bool>,
     /// The skeleton's index for the mesh's first morph.
     pub first_morph: u32,
 }
@@ -42,14 +43,18 @@ pub fn skin(
 
 pub fn bake(
     mesh: Mesh,
+    materials: &[Material],
     of_binds: &[u16],
     rest_bones: &[BoneMatrix],
     options: Options,
 ) -> PackedMesh {
     let mut triangles: Vec<[u32; 3]> =
         mesh.submeshes.iter().flat_map(|part| &part.triangles).copied().collect();
-    let tangents =
-        (options.tangents && !mesh.uvs.is_empty()).then(|| tangents::of_corners(&mesh, &triangles));
+    let normal_maps: Vec<_> =
+        mesh.submeshes.iter().map(|part| materials[part.material].maps[MapKind::Normal]).collect();
+    let wants_tangents = options.tangents.unwrap_or(normal_maps.iter().any(Option::is_some));
+    let tangents = (wants_tangents && !mesh.uvs.is_empty())
+        .then(|| tangents::of_corners(&mesh, &triangles, &normal_maps));
     let streams = Streams::new(&mesh, of_binds, options);
 
     let mirrored = mirrored(&mesh, of_binds, rest_bones);

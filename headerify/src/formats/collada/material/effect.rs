@@ -52,7 +52,6 @@ pub fn read(material: Element, images: &mut Images) -> Result<Material> {
         }
     }
     read.derive_metallic_roughness();
-    read.derive_alpha_mode();
     Ok(read)
 }
 
