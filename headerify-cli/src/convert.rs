@@ -43,7 +43,7 @@ impl Convert {
             return check(&file, &baked.to_source());
         }
         output::spare(&file, baked.inputs())?;
-        Ok(baked.write(file)?)
+        Ok(output::uninterrupted(&file, || baked.write(&file))?)
     }
 }
 

@@ -2,6 +2,11 @@
 
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
 
 use crate::failure::Failure;
 
@@ -18,8 +23,28 @@ pub fn print(bytes: &[u8]) -> Result<(), Failure> {
 
 /// Writes a file whole, or leaves the old one.
 pub fn save(file: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    headerify::internal::write(file, bytes)
+    uninterrupted(file, || headerify::internal::write(file, bytes))
         .map_err(|error| Failure::Input(format!("{}: cannot be written: {error}", file.display())))
+}
+
+/// Holds Ctrl-C and its like back while `write` runs, so that no draft of `file` is left behind.
+pub fn uninterrupted<T>(file: &Path, write: impl FnOnce() -> T) -> T {
+    // A pipe has no draft, and can block for ever.
+    if file.exists() && !file.is_file() {
+        return write();
+    }
+    let (is_done, caught) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicUsize::new(0)));
+    for signal in [SIGINT, SIGTERM] {
+        // Without a handler the file is written all the same.
+        let _ = flag::register_conditional_default(signal, Arc::clone(&is_done))
+            .and_then(|_| flag::register_usize(signal, Arc::clone(&caught), signal as usize));
+    }
+    let written = write();
+    is_done.store(true, Ordering::SeqCst);
+    if let signal @ 1.. = caught.load(Ordering::SeqCst) {
+        let _ = signal_hook::low_level::emulate_default_handler(signal as i32);
+    }
+    written
 }
 
 /// Refuses to write over a file that was read.

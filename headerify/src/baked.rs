@@ -7,6 +7,7 @@ use skin_runtime::Model;
 
 use crate::bake::Packed;
 use crate::diagnostic::{Log, Place};
+use crate::formats::is_asset;
 use crate::{Error, Warning, emit};
 
 /// A converted model: to write as Rust source, or to play at once.
@@ -59,9 +60,14 @@ impl Baked {
     /// file whole.
     ///
     /// # Errors
-    /// If the file cannot be written.
+    /// If the file cannot be written, or is a model, an archive, an image or a manifest.
     pub fn write(&self, file: impl AsRef<Path>) -> Result<(), Error> {
         let file = file.as_ref();
+        if is_asset(file) {
+            let cause = "this is a model or another asset, and Rust source would overwrite it";
+            let help = "name a file that ends in `.rs`".to_owned();
+            return Err(Error::new(Place::file(file), cause).help(help));
+        }
         let source = emit::source(&self.packed, &self.style);
         crate::output::write_with(file, |out| write!(out, "{source}"))
             .map_err(|error| Error::new(Place::file(file), format!("cannot be written: {error}")))

@@ -1,4 +1,4 @@
-//! [`include_model!`]: a Collada character as a Rust module, with no build script.
+//! [`include_model!`]: a glTF, FBX or Collada character as a Rust module, with no build script.
 
 mod input;
 
@@ -9,7 +9,7 @@ use quote::{quote, quote_spanned};
 
 use input::Input;
 
-/// Converts a Collada model, or a manifest, into a module. The crate needs `skin-runtime` too.
+/// Converts a model, or a manifest, into a module. The crate needs `skin-runtime` too.
 ///
 /// ```
 /// # macro_rules! only_in_a_game { ($($tokens:tt)*) => {} }
@@ -29,7 +29,13 @@ use input::Input;
 /// | `up`, `source_up` | `"x"`, `"y"` or `"z"` |
 /// | `scale`, `source_unit`, `max_error` | a number |
 /// | `meshes`, `textures`, `tangents`, `literals`, `deny_warnings` | `true` or `false` |
+/// | `keep_meshes`, `drop_meshes`, `keep_clips`, `drop_clips` | `["Walk*", ...]` |
+/// | `textures_from` | `["assets/textures", ...]` |
+/// | `replace_texture` | `["skin.png=assets/red.png", ...]` |
+/// | `keep_maps` | `["diffuse", "normal", ...]` |
 /// | `allow` | `["missing-texture", ...]` |
+///
+/// The crate's `gltf` feature is on by default. FBX needs its `fbx` feature.
 ///
 /// A warning about a file shows as a use of a deprecated item, which is the only way that a macro
 /// can warn on stable Rust. `allow` silences one kind.
@@ -41,10 +47,14 @@ pub fn include_model(tokens: proc_macro::TokenStream) -> proc_macro::TokenStream
 fn expand(Input { attributes, visibility, name, span, config }: Input) -> syn::Result<TokenStream> {
     let baked = config.bake().map_err(|error| syn::Error::new(span, error))?;
     let items: TokenStream = baked.to_source().parse()?;
-    // Naming a file in `include_bytes!` is what makes cargo watch it.
+    // Naming a file in `include_bytes!` is what makes cargo watch it. In a constant its bytes would
+    // go into the crate's metadata; in a function that nothing calls they go nowhere.
     let inputs = baked.inputs().iter().filter_map(|path| Path::to_str(path));
     let warnings = baked.warnings().iter().map(|warning| {
-        let note = warning.to_string();
+        let mut note = warning.to_string();
+        if warning.kind() == headerify::WarningKind::MissingTexture {
+            note += "; a macro cannot watch for a missing file, so save this one again after adding it";
+        }
         quote_spanned!(span=> const _: () = { #[deprecated(note = #note)] const MODEL_WARNING: () = (); MODEL_WARNING };)
     });
     let documented = attributes.iter().any(|attribute| attribute.path().is_ident("doc"));
@@ -54,7 +64,9 @@ fn expand(Input { attributes, visibility, name, span, config }: Input) -> syn::R
         #docs
         #visibility mod #name {
             #items
-            #(const _: &[u8] = ::core::include_bytes!(#inputs);)*
+            #[allow(dead_code)]
+            #[inline(never)]
+            fn watch_inputs() { #(let _ = ::core::include_bytes!(#inputs);)* }
             #(#warnings)*
         }
     })

@@ -30,7 +30,7 @@ pub fn items<'a>(clips: &'a [PackedClip], names: &[Ident], bulk: &mut Bulk<'a>) 
             #[doc = #docs]
             pub static #ident: ::skin_runtime::Clip<'static> = v1::Clip {
                 name: #name,
-                skeleton: SKELETON_ID,
+                skeleton: super::SKELETON_ID,
                 duration: #duration,
                 looping: #looping,
                 additive: #additive,

@@ -72,11 +72,11 @@ fn joints(skeleton: &PackedSkeleton, names: &[Ident], bulk: &mut Bulk<'_>) -> To
         let (docs, index, end) =
             (format!(" The joint {}.", in_docs(&joint.name)), int(index), int(joint.end));
         print_item(
-            &quote!(#[doc = #docs] pub const #name: Joint = v1::joint(SKELETON_ID, #index, #end);),
+            &quote!(#[doc = #docs] pub const #name: ::skin_runtime::Joint = v1::joint(super::SKELETON_ID, #index, #end);),
         )
     });
     let items = bulk.list(items.collect());
-    module("joints", "Every joint.", [quote!(use ::skin_runtime::Joint; #items)])
+    module("joints", "Every joint.", items)
 }
 
 fn morphs(skeleton: &PackedSkeleton) -> TokenStream {

@@ -1,8 +1,10 @@
 //! Tells a file's format from its bytes, and says what to do about one that is not read.
 
+use std::io::Read;
 use std::path::Path;
 
 use crate::diagnostic::{Error, Place};
+use crate::import::is_image;
 
 /// In order of preference, where an archive has one model in several.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -96,4 +98,21 @@ pub fn is_model_name(name: &str) -> bool {
 
 pub fn is_archive_name(name: &str) -> bool {
     [".zip", ".zae"].iter().any(|end| name.to_lowercase().ends_with(end))
+}
+
+/// Whether a file is there, and by its name or its bytes is one that a conversion reads.
+pub fn is_asset(path: &Path) -> bool {
+    let mut head = Vec::new();
+    let read = |file: std::fs::File| file.take(4096).read_to_end(&mut head);
+    if !path.is_file() || std::fs::File::open(path).and_then(read).is_err() || head.is_empty() {
+        return false;
+    }
+    let name = path.to_string_lossy().to_lowercase();
+    let is_named =
+        is_model_name(&name) || [".toml", ".bin", ".blend"].iter().any(|end| name.ends_with(end));
+    // Source that an earlier release wrote under such a name is still ours to replace.
+    is_named && !head.starts_with(b"// @generated")
+        || Format::of_bytes(&head).is_some()
+        || is_archive(&head)
+        || is_image(&head, &name)
 }

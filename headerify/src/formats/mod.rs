@@ -9,6 +9,7 @@ mod package;
 use std::cell::RefCell;
 
 use self::detect::Format;
+pub use self::detect::is_asset;
 pub use self::package::{Pack, Package, on_disk};
 use crate::diagnostic::{Error, Log, Place};
 use crate::import::{ClipRequest, File, Options, Reading, Result, check_names};
