@@ -1,6 +1,6 @@
 //! The arguments that choose a pose.
 
-use headerify::internal::{nearest, one_line};
+use headerify::internal::{JointNames, nearest, one_line};
 use skin_runtime::{Clip, Joint, Mask, Model, Pose};
 
 use crate::failure::Failure;
@@ -55,7 +55,9 @@ impl StanceArgs {
         let skeleton = model.skeleton();
         let joint = |name: &str| {
             let names = skeleton.joints().map(|joint| skeleton.joint_name(joint));
-            skeleton.joint(name).ok_or_else(|| missing("joint", name, nearest(name, names)))
+            let index =
+                JointNames::new(names).find(name).map_err(|help| missing("joint", name, help))?;
+            Ok::<_, Failure>(skeleton.joints().nth(index).expect("the index is that of a name"))
         };
         Ok(Stance {
             clip: self.clip.as_deref().map(|name| find_clip(model.clips(), name)).transpose()?,

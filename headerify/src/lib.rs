@@ -44,6 +44,7 @@ pub use space::Axis;
 /// What the `headerify` program shares with this crate. No part of the API: any release may change it.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::bind::JointNames;
     pub use crate::diagnostic::{nearest, one_line};
     pub use crate::emit::is_identifier;
     pub use crate::output::write;

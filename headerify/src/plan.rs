@@ -56,7 +56,7 @@ impl ClipPlan {
             name: clip.name.clone(),
             place,
             source,
-            start: clip.start,
+            start: clip.snap(clip.start).min(clip.end),
             end: clip.end,
             looping: None,
             root_motion: None,

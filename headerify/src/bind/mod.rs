@@ -3,6 +3,7 @@
 mod axes;
 mod convention;
 mod hierarchy;
+mod joint_names;
 mod morphs;
 mod names;
 mod review;
@@ -11,6 +12,7 @@ mod trim;
 use std::path::PathBuf;
 
 use self::hierarchy::Pairing;
+pub use self::joint_names::JointNames;
 use self::morphs::MorphNames;
 pub use self::review::review;
 pub use self::trim::trim;
@@ -34,7 +36,17 @@ pub fn load(files: &[PathBuf], options: &Options, log: &mut Log) -> Result<Scene
         scene.clips.extend(clips.into_iter().map(|clip| Clip { file: index, ..clip }));
         Result::Ok(())
     };
-    beside.into_iter().try_for_each(|file| add(&file, 0, log))?;
+    for file in beside {
+        // Nobody named these files, so one that is no clip file does not spoil the rest.
+        if let Err(error) = add(&file, 0, log) {
+            let report = error.to_string();
+            let message =
+                format!("this is left out: {}", report.lines().next().unwrap_or_default());
+            log.warn(WarningKind::SkippedAnimation, &file.path, || {
+                (Place::file(&file.path), message)
+            });
+        }
+    }
     for (index, path) in files.iter().enumerate().skip(1) {
         match Package::open(path, log)? {
             Package::One(file) => add(&file, index, log)?,

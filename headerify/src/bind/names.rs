@@ -63,7 +63,7 @@ impl Pairs {
 }
 
 /// A name without case, spaces and punctuation, which exporters replace or drop as they please.
-fn letters(name: &str) -> String {
+pub fn letters(name: &str) -> String {
     let letters =
         name.chars().take(256).filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase);
     Some(letters.collect::<String>())
@@ -73,17 +73,21 @@ fn letters(name: &str) -> String {
 
 /// Maya writes `rig:Hips` and `rig|Hips`. Mixamo writes `mixamorig:Hips`, numbers the prefix when a
 /// character is uploaded again, and has the colon replaced or dropped by other tools.
-fn without_namespace(name: &str) -> &str {
+pub fn without_namespace(name: &str) -> &str {
     let name = name.rsplit([':', '|']).next().unwrap_or(name);
     name.strip_prefix("mixamorig")
         .map_or(name, |rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()))
 }
 
-/// The first word, with what ends it, of more than half of a rig's joints: `Armature_`, `Bip01 `.
+/// The prefix of a rig's bones.
 fn rig_prefix(nodes: &[Joint]) -> &str {
     let typed = nodes.iter().any(|node| node.is_bone);
-    let names: Vec<_> =
-        nodes.iter().filter(|node| node.is_bone || !typed).map(|node| &node.name).collect();
+    let bones = nodes.iter().filter(|node| node.is_bone || !typed);
+    shared_prefix(&bones.map(|node| node.name.as_str()).collect::<Vec<_>>())
+}
+
+/// The first word, with what ends it, of more than half of the names: `Armature_`, `Bip01 `.
+pub fn shared_prefix<'a>(names: &[&'a str]) -> &'a str {
     let mut counts: HashMap<&str, usize> = HashMap::new();
     for word in names.iter().filter_map(|name| Some(&name[..=name.find(['_', ' ', '-', '.'])?])) {
         *counts.entry(word).or_default() += 1;

@@ -40,7 +40,7 @@ impl Log {
     }
 
     pub fn depends_on(&mut self, file: &Path) {
-        if !self.inputs.iter().any(|input| input == file) {
+        if !self.inputs.iter().any(|input| input.as_os_str() == file.as_os_str()) {
             self.inputs.push(file.to_owned());
         }
     }

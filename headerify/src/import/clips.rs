@@ -50,7 +50,15 @@ pub fn complete_clips(scene: &mut Scene, selection: &Selection, file: impl Site)
     match &mut scene.clips[..] {
         [] => {
             let (tracks, weights) = (Vec::new(), Vec::new());
-            scene.clips.push(Clip { name, file: 0, start: 0.0, end: 0.0, tracks, weights });
+            scene.clips.push(Clip {
+                name,
+                file: 0,
+                start: 0.0,
+                end: 0.0,
+                tracks,
+                weights,
+                is_leftover: false,
+            });
         }
         [only] => only.name = name,
         _ => {}

@@ -30,6 +30,12 @@ impl Images {
         self.list
     }
 
+    /// False for an image that is known to have no alpha channel.
+    pub fn may_have_alpha(&self, index: usize) -> bool {
+        let Image { name, bytes, .. } = &self.list[index];
+        bytes.is_none() || skin_runtime::v1::texture(name, bytes.as_deref()).has_alpha()
+    }
+
     /// The index of an image that is in the file itself. It is called `label`, with its extension.
     pub fn embedded(
         &mut self,

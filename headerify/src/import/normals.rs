@@ -93,11 +93,11 @@ pub fn repair_inside_out(mesh: &mut Mesh, geometry: impl Site) {
         volume += facing.dot(point(a) - centre);
         scale += facing.length() * point(a).distance(centre);
     }
-    // A flat mesh has no inside.
-    if opposed == 0 || opposed * 10 < faces * 9 || volume.abs() <= scale * 1e-3 {
+    if opposed == 0 || opposed * 10 < faces * 9 {
         return;
     }
-    let repair = if volume > 0.0 {
+    // A flat mesh has no inside, so its normals are believed.
+    let repair = if volume > scale * 1e-3 {
         let deltas = mesh.morphs.iter_mut().flat_map(|morph| &mut morph.deltas);
         for normal in mesh.normals.iter_mut().chain(deltas.map(|delta| &mut delta.normal)) {
             *normal = normal.map(|part| -part);

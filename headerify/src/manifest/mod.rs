@@ -1,6 +1,7 @@
 //! The manifest: a TOML file that names a model, and says what to make of its clips.
 
 mod field;
+mod lookup;
 mod parse;
 mod resolve;
 

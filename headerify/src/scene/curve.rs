@@ -159,6 +159,12 @@ impl Curve {
         self
     }
 
+    /// The same, with its times divided by `factor`.
+    pub fn sped_up(mut self, factor: f64) -> Self {
+        self.times.iter_mut().for_each(|time| *time /= factor);
+        self
+    }
+
     /// The same from `start` to `end`, without the keys that have no bearing on those times.
     pub fn cut(&self, start: f64, end: f64) -> Self {
         let kept = bearing_on(&self.times, start, end);

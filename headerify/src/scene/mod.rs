@@ -161,9 +161,20 @@ pub struct Clip {
     pub tracks: Vec<Track>,
     /// At most one for a morph. The other morphs keep their default weight.
     pub weights: Vec<WeightTrack>,
+    /// Whether it is made of channels that the file's own list of clips leaves out.
+    pub is_leftover: bool,
 }
 
 impl Clip {
+    /// `time`, or the time of a step that is just after it. Files round their times to six or seven
+    /// digits, and a cut that is meant to fall on a step must not show the pose before it.
+    pub fn snap(&self, time: f64) -> f64 {
+        let (until, mut knots) = (time + (time.abs() * 5e-6).clamp(1e-6, 1e-3), Vec::new());
+        self.tracks.iter().for_each(|track| track.motion.knots(time, until, &mut knots));
+        self.weights.iter().for_each(|track| track.curve.knots(time, until, &mut knots));
+        knots.iter().filter(|knot| knot.jumps).map(|knot| knot.time).fold(time, f64::max)
+    }
+
     pub fn motion_of(&self, joint: usize) -> Option<&Motion> {
         let found = self.tracks.binary_search_by_key(&joint, |track| track.joint);
         found.ok().map(|index| &self.tracks[index].motion)

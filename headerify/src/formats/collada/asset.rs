@@ -1,6 +1,7 @@
 //! What `<asset>` says: units, the up axis, and who wrote the file.
 
 use glam::DAffine3;
+use roxmltree::NodeId;
 
 use super::Result;
 use super::element::Element;
@@ -14,11 +15,13 @@ use crate::space::{Axis, Space};
 pub struct Frame {
     metres: f64,
     up: Axis,
+    /// An `<up_axis>` that names no axis, and was passed over.
+    pub doubt: Option<NodeId>,
 }
 
 impl Default for Frame {
     fn default() -> Self {
-        Self { metres: 1.0, up: Axis::Y }
+        Self { metres: 1.0, up: Axis::Y, doubt: None }
     }
 }
 
@@ -40,17 +43,24 @@ impl Frame {
         if space.source_up.is_none()
             && let Some(axis) = asset.child("up_axis")
         {
-            self.up = match axis.text().trim().to_ascii_uppercase().as_str() {
-                "X_UP" | "X" => Axis::X,
-                "Y_UP" | "Y" => Axis::Y,
-                "Z_UP" | "Z" => Axis::Z,
-                "" => self.up,
-                other => {
-                    let help = "write X_UP, Y_UP or Z_UP, or override the source's up axis";
-                    let cause = format!("`{}` is no up axis", short(other));
-                    return Err(axis.error(cause).help(help.to_owned()));
-                }
-            };
+            self.doubt = None;
+            self.up =
+                match axis.text().trim().to_ascii_uppercase().replace(['-', ' '], "_").as_str() {
+                    "X_UP" | "X" => Axis::X,
+                    "Y_UP" | "Y" => Axis::Y,
+                    "Z_UP" | "Z" => Axis::Z,
+                    "" => self.up,
+                    // It matters only if what it stands in is used.
+                    _ if asset.parent().and_then(Element::parent).is_some() => {
+                        self.doubt = Some(axis.key());
+                        self.up
+                    }
+                    other => {
+                        let help = "write X_UP, Y_UP or Z_UP, or override the source's up axis";
+                        let cause = format!("`{}` is no up axis", short(other));
+                        return Err(axis.error(cause).help(help.to_owned()));
+                    }
+                };
         }
         Ok(self)
     }
@@ -69,6 +79,7 @@ pub enum Exporter {
     /// Autodesk's, which Maya and 3ds Max ship.
     Fbx,
     Mixamo,
+    Assimp,
     #[default]
     Other,
 }
@@ -85,6 +96,8 @@ impl Exporter {
             return Some(Self::Fbx);
         } else if tool.starts_with("COLLADA Mixamo") {
             return Some(Self::Mixamo);
+        } else if tool.starts_with("Assimp") {
+            return Some(Self::Assimp);
         }
         let version = |name| {
             let mut parts = tool.strip_prefix(name)?.split(['.', ' ']).map(str::parse);

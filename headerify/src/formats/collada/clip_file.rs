@@ -55,7 +55,7 @@ fn clips_on<'a>(
     let mut binding = Binding::new(stage, nodes.collect(), std::ptr::eq(stage, document));
     for (mesh, (&morph, targets)) in morphs.iter().zip(&selection.morphs).enumerate() {
         for target in (0..targets.len()).filter(|&target| targets[target]) {
-            binding.add_morph(morph, mesh, target);
+            binding.add_morph(morph, target, (mesh, target));
         }
     }
     scene.clips = animation::clips(document, &binding)?;

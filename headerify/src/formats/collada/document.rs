@@ -1,5 +1,6 @@
 //! A parsed file, with the indices that make each look-up quick.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::Range;
@@ -11,9 +12,11 @@ use roxmltree::{Node, NodeId};
 use super::Result;
 use super::asset::{Exporter, Frame};
 use super::element::Element;
+use super::escape::spellings;
+use super::parts::Part;
 use super::xml::leading_padding;
-use crate::diagnostic::{Place, Text};
-use crate::import::{Reading, Site};
+use crate::diagnostic::{Place, Text, WarningKind, short};
+use crate::import::{Quota, Reading, Site};
 use crate::limits;
 
 /// Elements in document order.
@@ -21,8 +24,9 @@ type Found<'a> = Vec<Node<'a, 'a>>;
 
 #[derive(Default)]
 struct Index<'a> {
-    ids: HashMap<&'a str, Found<'a>>,
-    sids: HashMap<&'a str, Found<'a>>,
+    ids: HashMap<Cow<'a, str>, Found<'a>>,
+    /// Each with its depth.
+    sids: HashMap<&'a str, Vec<(Node<'a, 'a>, usize)>>,
     /// By parent and sid.
     scoped: HashMap<(NodeId, &'a str), Node<'a, 'a>>,
     /// Each frame, and the first element of a stretch of the document where it holds.
@@ -34,7 +38,10 @@ pub struct Document<'a> {
     pub exporter: Exporter,
     /// The numbers of each element that has been parsed.
     pub arrays: RefCell<HashMap<NodeId, Rc<Vec<f64>>>>,
+    /// The file's own text, and that of each of `parts`.
     text: Text<'a>,
+    part_texts: Vec<Text<'a>>,
+    pub parts: &'a [Part],
     root: Node<'a, 'a>,
     index: Index<'a>,
 }
@@ -44,12 +51,15 @@ impl<'a> Document<'a> {
         reading: &'a Reading<'a>,
         text: &'a str,
         xml: &'a roxmltree::Document<'a>,
+        parts: &'a [Part],
     ) -> Result<Self> {
         let mut document = Self {
             reading,
             exporter: Exporter::default(),
             arrays: RefCell::default(),
             text: Text::new(&reading.file.path, text),
+            part_texts: parts.iter().map(|part| Text::new(&part.file, &part.text)).collect(),
+            parts,
             root: xml.root_element(),
             index: Index::default(),
         };
@@ -73,7 +83,8 @@ impl<'a> Document<'a> {
                 return Err(element.error(cause));
             }
 
-            let mut frame = path.last().map_or_else(Frame::default, |&(_, frame)| frame);
+            let inherited = path.last().filter(|_| element.tag() != "COLLADA");
+            let mut frame = inherited.map_or_else(Frame::default, |&(_, frame)| frame);
             if let Some(asset) = element.child("asset") {
                 frame = frame.within(asset)?;
             }
@@ -90,9 +101,9 @@ impl<'a> Document<'a> {
                         element.error(format!("`{name}` passes the limit of {limit} bytes"))
                     );
                 } else if name == "id" {
-                    index.ids.entry(value).or_default().push(node);
+                    spellings(value).for_each(|id| index.ids.entry(id).or_default().push(node));
                 } else if let ("sid", Some(parent)) = (name, parent) {
-                    index.sids.entry(value).or_default().push(node);
+                    index.sids.entry(value).or_default().push((node, path.len()));
                     index.scoped.entry((parent, value)).or_insert(node);
                 }
             }
@@ -117,6 +128,28 @@ impl<'a> Document<'a> {
         self.root().children(library).flat_map(move |library| library.children(item))
     }
 
+    /// As [`Self::library`], and then the same of each document that this one refers to.
+    pub fn shared_library(
+        &self,
+        library: &'static str,
+        item: &'static str,
+    ) -> impl Iterator<Item = Element<'_>> {
+        let roots = [self.root()].into_iter().chain(self.root().children("COLLADA"));
+        roots
+            .flat_map(move |root| root.children(library))
+            .flat_map(move |library| library.children(item))
+    }
+
+    /// Which of the `parts` an element comes from. `None` is the file itself.
+    pub fn part_of(&self, element: Element) -> Option<usize> {
+        self.part_at(element.node.range().start)
+    }
+
+    fn part_at(&self, offset: usize) -> Option<usize> {
+        let index = self.parts.partition_point(|part| part.span().end <= offset);
+        self.parts.get(index).filter(|part| part.start <= offset).map(|_| index)
+    }
+
     /// The elements with this id, in document order. Ids should be unique, and are not.
     pub fn with_id<'b>(
         &'b self,
@@ -136,24 +169,39 @@ impl<'a> Document<'a> {
         self.index.scoped.get(&(parent.key(), sid)).map(|&node| self.element(node))
     }
 
-    /// A child with this sid, else the first such element at any depth.
-    pub fn with_sid<'b>(&'b self, scope: Element<'b>, sid: &'b str) -> Option<Element<'b>> {
-        self.child_with_sid(scope, sid).or_else(|| {
-            let found = self.index.sids.get(sid)?;
-            let next = found.partition_point(|node| node.id().get() <= scope.key().get());
-            Some(self.element(*found.get(next)?)).filter(|&next| scope.contains(next))
-        })
+    /// The element in `scope` with this sid that a breadth-first search finds first.
+    pub fn with_sid<'b>(&'b self, scope: Element<'b>, sid: &'b str) -> Result<Option<Element<'b>>> {
+        if let Some(child) = self.child_with_sid(scope, sid) {
+            return Ok(Some(child));
+        }
+        let all = self.index.sids.get(sid).map_or(&[][..], Vec::as_slice);
+        let later = &all[all.partition_point(|(node, _)| node.id().get() <= scope.key().get())..];
+        let inside =
+            &later[..later.partition_point(|&(node, _)| scope.contains(self.element(node)))];
+        Quota::Steps.spend(inside.len(), scope)?;
+        Ok(inside.iter().min_by_key(|&&(_, depth)| depth).map(|&(node, _)| self.element(node)))
     }
 
     /// Takes a point in the units and axes that hold at `element` to the output's space.
     pub fn basis(&self, element: Element) -> DAffine3 {
         let frames = &self.index.frames;
         let next = frames.partition_point(|&(first, _)| first <= element.key().get());
-        frames[next - 1].1.basis(&self.reading.options.space)
+        let frame = frames[next - 1].1;
+        if let Some(axis) = frame.doubt.and_then(|axis| self.root.document().get_node(axis)) {
+            let axis = self.element(axis);
+            axis.warn(WarningKind::BadValue, || {
+                format!("`{}` is no up axis, and is ignored", short(axis.text().trim()))
+            });
+        }
+        frame.basis(&self.reading.options.space)
     }
 
     /// The place of some bytes of the XML.
     pub fn place(&self, span: Range<usize>) -> Place {
+        if let Some(index) = self.part_at(span.start) {
+            let start = span.start - self.parts[index].start + self.parts[index].root.start;
+            return self.part_texts[index].place(start..start + span.len());
+        }
         let padding = leading_padding(self.text.as_str());
         self.text.place(span.start + padding..span.end + padding)
     }

@@ -1,13 +1,16 @@
 //! The scene's nodes as a flat list, with every `<instance_node>` written out.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use glam::DAffine3;
 
 use super::document::Document;
 use super::element::Element;
-use super::{Result, blender, transform};
-use crate::import::{Quota, Site};
+use super::escape::spellings;
+use super::numbers::parse_number;
+use super::{Result, blender, manifest, transform};
+use crate::import::{Quota, Site, normalise};
 
 pub struct Node<'a> {
     pub element: Element<'a>,
@@ -16,6 +19,9 @@ pub struct Node<'a> {
     pub end: usize,
     /// Whether the file types it `JOINT`.
     pub is_joint: bool,
+    pub is_hidden: bool,
+    /// How many ancestors it has.
+    pub depth: usize,
 }
 
 impl<'a> Node<'a> {
@@ -37,7 +43,7 @@ pub struct Graph<'a> {
     /// In depth-first order.
     pub nodes: Vec<Node<'a>>,
     /// A map for each kind of [`Handle`].
-    called: [HashMap<&'a str, Vec<usize>>; 3],
+    called: [HashMap<Cow<'a, str>, Vec<usize>>; 3],
 }
 
 enum Visit<'a> {
@@ -112,10 +118,20 @@ impl<'a> Graph<'a> {
         let index = self.nodes.len();
         for (called, attribute) in self.called.iter_mut().zip(["sid", "id", "name"]) {
             if let Some(value) = element.attribute(attribute) {
-                called.entry(value).or_default().push(index);
+                spellings(value).for_each(|value| called.entry(value).or_default().push(index));
             }
         }
-        self.nodes.push(Node { element, parent, end: index + 1, is_joint: is_joint(element) });
+        let above = parent.map(|parent| &self.nodes[parent]);
+        let is_hidden = is_hidden(element) || above.is_some_and(|above| above.is_hidden);
+        let depth = above.map_or(0, |above| above.depth + 1);
+        self.nodes.push(Node {
+            element,
+            parent,
+            end: index + 1,
+            is_joint: is_joint(element),
+            is_hidden,
+            depth,
+        });
         index
     }
 
@@ -134,6 +150,9 @@ impl<'a> Graph<'a> {
     pub fn choose(&self, mut nodes: Vec<usize>, user: usize) -> Result<Option<usize>> {
         if nodes.iter().any(|&node| self.nodes[node].is_joint) {
             nodes.retain(|&node| self.nodes[node].is_joint);
+        } else if nodes.len() > 1 && nodes.contains(&user) {
+            // The node that holds a skin is not its own bone.
+            nodes.retain(|&node| node != user);
         }
         if nodes.len() > 1 {
             for scope in self.ancestors(user) {
@@ -163,6 +182,15 @@ pub fn is_joint(element: Element) -> bool {
     element.attribute("type") == Some("JOINT")
 }
 
+/// FCollada, OpenCOLLADA and the FBX exporter keep a node's visibility in an `<extra>`.
+fn is_hidden(node: Element) -> bool {
+    let techniques = node.children("extra").take(8).flat_map(|extra| extra.elements().take(8));
+    let mut flags = techniques.filter_map(|technique| {
+        technique.elements().take(64).find(|flag| flag.tag() == "visibility")
+    });
+    flags.any(|flag| flag.text().trim() == "false" || parse_number(flag.text().trim()) == Some(0.0))
+}
+
 fn plan_children<'a>(
     element: Element<'a>,
     index: Option<usize>,
@@ -183,6 +211,16 @@ fn plan_children<'a>(
 
 /// The scene to show. The FBX exporter refers to its only one as `#`, and some scripts not at all.
 fn visual_scene<'a>(document: &'a Document<'a>) -> Result<Option<Element<'a>>> {
+    let entry = document.reading.file.entry.as_ref();
+    let chosen = entry.and_then(|entry| {
+        let root = manifest::read(&entry.archive).ok()??;
+        root.scene.filter(|_| normalise(&root.path) == normalise(&entry.path))
+    });
+    if let Some(id) = chosen
+        && let Some(scene) = document.root().find(&format!("#{id}"), &["visual_scene"])?
+    {
+        return Ok(Some(scene));
+    }
     let mut scenes = document.library("library_visual_scenes", "visual_scene");
     let first = scenes.next();
     let Some(instance) = document.library("scene", "instance_visual_scene").next() else {

@@ -9,10 +9,13 @@ mod blender;
 mod clip_file;
 mod document;
 mod element;
+mod escape;
 mod graph;
+mod manifest;
 mod material;
 mod mesh;
 mod numbers;
+mod parts;
 mod skeleton;
 mod source;
 mod transform;
@@ -21,7 +24,7 @@ mod xml;
 use self::animation::Binding;
 use self::document::Document;
 use self::graph::Graph;
-use crate::import::{Archive, ClipRequest, Reading, Result, Site, decode_text, unescape};
+use crate::import::{Archive, ClipRequest, Reading, Result, Site, decode_text};
 use crate::scene::Scene;
 
 /// Reads a model, or with a `request` a clip file.
@@ -34,20 +37,17 @@ pub fn read(reading: &Reading, request: Option<ClipRequest>) -> Result<Scene> {
 
 /// The path of the document that a `.zae` archive's manifest names, if it has one.
 pub fn root_of(archive: &Archive) -> std::io::Result<Option<String>> {
-    let manifest = archive.unzip("manifest.xml")?.filter(|bytes| bytes.len() < 1 << 16);
-    Ok(manifest.and_then(|bytes| {
-        let text = xml::encoding(&bytes).decode(&bytes).0;
-        let xml = roxmltree::Document::parse(&text).ok()?;
-        let url = xml.descendants().find(|node| node.has_tag_name("dae_root"))?.text()?;
-        Some(unescape(url.trim().split('#').next()?).into_owned())
-    }))
+    Ok(manifest::read(archive)?.map(|root| root.path))
 }
 
 fn with_document<T>(reading: &Reading, read: impl FnOnce(&Document) -> Result<T>) -> Result<T> {
     let bytes = &reading.file.bytes;
     let text = decode_text(bytes, xml::encoding(bytes), reading);
     let xml = xml::parse(&reading.file.path, &text)?;
-    read(&Document::new(reading, &text, &xml)?)
+    let Some((joined, parts)) = parts::join(reading, &xml)? else {
+        return read(&Document::new(reading, &text, &xml, &[])?);
+    };
+    read(&Document::new(reading, &text, &xml::parse(&reading.file.path, &joined)?, &parts)?)
 }
 
 fn read_model(document: &Document) -> Result<Scene> {
@@ -68,11 +68,18 @@ fn read_model(document: &Document) -> Result<Scene> {
 
     let nodes = skeleton.nodes.iter().map(|&node| Some(graph.nodes[node].element));
     let mut binding = Binding::new(document, nodes.collect(), false);
+    uses.bones.iter().for_each(|&node| binding.add_bone(graph.nodes[node].element));
     for used in &uses.morphs {
-        for target in 0..scene.meshes[used.mesh].morphs.len() {
-            binding.add_morph(used.morph, used.mesh, target);
+        for (target, morph) in used.targets.clone().enumerate() {
+            binding.add_morph(used.morph, target, (used.mesh, morph));
         }
     }
     scene.clips = animation::clips(document, &binding)?;
+    for used in
+        uses.morphs.iter().filter(|used| used.targets.start > 0 && !mesh::is_relative(used.morph))
+    {
+        let morphs = &mut scene.meshes[used.mesh].morphs[..];
+        mesh::fade_inner(used.morph, &used.targets, (used.mesh, morphs), &mut scene.clips)?;
+    }
     Ok(scene)
 }

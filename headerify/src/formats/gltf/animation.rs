@@ -178,7 +178,15 @@ impl Reader<'_, '_> {
         let weights = self.weights.into_iter();
         let weights =
             weights.map(|((mesh, morph), curve)| WeightTrack { mesh, morph, curve }).collect();
-        Ok(Some(Clip { name, file: 0, start: 0.0, end: self.end, tracks, weights }))
+        Ok(Some(Clip {
+            name,
+            file: 0,
+            start: 0.0,
+            end: self.end,
+            tracks,
+            weights,
+            is_leftover: false,
+        }))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Which of a document's nodes and morphs stand for which of the scene's.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use roxmltree::NodeId;
 
@@ -20,6 +20,8 @@ pub struct Binding<'a> {
     pub poses_every_joint: bool,
     /// For each node, its joints: one for each instance of it.
     joints: HashMap<NodeId, Vec<usize>>,
+    /// The nodes that a skin names.
+    bones: HashSet<NodeId>,
     /// For each `<morph>`, what each of its targets stands for.
     morphs: HashMap<NodeId, Vec<Vec<MorphIndex>>>,
 }
@@ -34,14 +36,29 @@ impl<'a> Binding<'a> {
         for (joint, node) in nodes.iter().enumerate() {
             node.iter().for_each(|node| joints.entry(node.key()).or_default().push(joint));
         }
-        Self { document, nodes, poses_every_joint, joints, morphs: HashMap::new() }
+        Self {
+            document,
+            nodes,
+            poses_every_joint,
+            joints,
+            bones: HashSet::new(),
+            morphs: HashMap::new(),
+        }
     }
 
-    /// Has a target of `element`, which is a `<morph>`, drive the morph of the same index in `mesh`.
-    pub fn add_morph(&mut self, element: Element, mesh: usize, target: usize) {
+    /// Has a target of `element`, which is a `<morph>`, drive one of the scene's morphs.
+    pub fn add_morph(&mut self, element: Element, target: usize, morph: MorphIndex) {
         let targets = self.morphs.entry(element.key()).or_default();
         targets.resize(targets.len().max(target + 1), Vec::new());
-        targets[target].push((mesh, target));
+        targets[target].push(morph);
+    }
+
+    pub fn add_bone(&mut self, node: Element) {
+        self.bones.insert(node.key());
+    }
+
+    pub fn is_bone(&self, node: Element) -> bool {
+        self.bones.contains(&node.key())
     }
 
     pub fn joints_of(&self, node: Element) -> &[usize] {

@@ -4,6 +4,7 @@ use super::binding::Binding;
 use super::sampler::Sampler;
 use super::target::{Aim, Target, aim};
 use crate::diagnostic::{WarningKind, short};
+use crate::formats::collada::asset::Exporter;
 use crate::formats::collada::document::Document;
 use crate::formats::collada::element::Element;
 use crate::formats::collada::graph::is_joint;
@@ -40,7 +41,7 @@ impl Channel<'_> {
 /// In document order.
 pub fn read_all<'a>(document: &'a Document<'a>, binding: &Binding<'a>) -> Result<Vec<Channel<'a>>> {
     let mut channels = Vec::new();
-    for top in document.library("library_animations", "animation") {
+    for top in document.shared_library("library_animations", "animation") {
         for element in top.descendants("channel") {
             let Some(target) = playable_target(element, binding)? else { continue };
             let Some(mut sampler) = Sampler::read(element, target.width())? else { continue };
@@ -53,7 +54,30 @@ pub fn read_all<'a>(document: &'a Document<'a>, binding: &Binding<'a>) -> Result
             channels.push(Channel { element, top, target, sampler });
         }
     }
+    if document.exporter == Exporter::Assimp {
+        restore_seconds(&mut channels);
+    }
     Ok(channels)
+}
+
+/// Assimp 5.2 writes key times in its own ticks, which are milliseconds for a file from glTF. Keys
+/// that all lie several seconds apart, over minutes, give that away.
+fn restore_seconds(channels: &mut [Channel]) {
+    let times = || channels.iter().map(|channel| channel.sampler.curves[0].times());
+    let mut gaps = times().flat_map(|times| times.array_windows().map(|[a, b]| b - a));
+    let is_long = times().any(|times| times[times.len() - 1] >= 100.0);
+    if !is_long || gaps.any(|gap| gap > 0.0 && gap < 4.0) {
+        return;
+    }
+    let source = channels[0].sampler.times;
+    source.warn(WarningKind::BadKeys, || {
+        format!(
+            "Assimp wrote the times in {source} and others in milliseconds; they were made seconds"
+        )
+    });
+    for sampler in channels.iter_mut().map(|channel| &mut channel.sampler) {
+        sampler.curves = sampler.curves.drain(..).map(|curve| curve.sped_up(1000.0)).collect();
+    }
 }
 
 /// The target, if it is part of the model. Cameras, lights and control rigs go without a word.

@@ -18,17 +18,18 @@ pub struct Group<'a, 'b> {
     pub channels: Vec<&'b Channel<'a>>,
     pub start: Option<f64>,
     pub end: Option<f64>,
+    pub is_leftover: bool,
 }
 
 impl<'a, 'b> Group<'a, 'b> {
     pub fn new(name: String, element: Element<'a>, channels: Vec<&'b Channel<'a>>) -> Self {
-        Self { name, element, channels, start: None, end: None }
+        Self { name, element, channels, start: None, end: None, is_leftover: false }
     }
 
-    fn of(name: Option<&str>, channels: &'b [Channel<'a>]) -> Self {
+    fn of(name: Option<&str>, channels: &[&'b Channel<'a>]) -> Self {
         let top = channels[0].top;
         let name = name.map_or_else(|| top.document.reading.file.stem(), str::to_owned);
-        Self::new(name, top, channels.iter().collect())
+        Self::new(name, top, channels.to_vec())
     }
 }
 
@@ -41,23 +42,31 @@ pub fn group<'a, 'b>(
     if !clips.is_empty() {
         return declared(&clips, channels);
     }
+    undeclared(&channels.iter().collect::<Vec<_>>(), channels)
+}
+
+/// The clips that some of `all` the channels make by themselves.
+fn undeclared<'a, 'b>(
+    channels: &[&'b Channel<'a>],
+    all: &[Channel<'a>],
+) -> Result<Vec<Group<'a, 'b>>> {
     let takes = takes(channels);
-    if takes.len() <= 1 {
+    if takes.len() <= 1 && channels.len() == all.len() || takes.is_empty() {
         return Ok(takes.into_iter().map(|take| Group::of(None, take)).collect());
     }
     let tops: Vec<_> = channels.chunk_by(|a, b| a.top.key() == b.top.key()).collect();
-    let parts = if is_flat_list_of_takes(&tops, &takes) {
+    let parts = if takes.len() == 1 || is_flat_list_of_takes(&tops, &takes) {
         takes
     } else {
         tops.into_iter().flat_map(self::takes).collect()
     };
     Quota::Clips.check(parts.len(), channels[0].top)?;
-    Ok(parts.into_iter().map(|part| Group::of(name_of(part, channels), part)).collect())
+    Ok(parts.into_iter().map(|part| Group::of(name_of(part, all), part)).collect())
 }
 
 /// Cuts channels into runs in which no number is driven twice. Scripts that export every action of
 /// a rig write them one after another, with or without an `<animation>` around each.
-fn takes<'a, 'b>(channels: &'b [Channel<'a>]) -> Vec<&'b [Channel<'a>]> {
+fn takes<'a, 'b, 'c>(channels: &'c [&'b Channel<'a>]) -> Vec<&'c [&'b Channel<'a>]> {
     let (mut takes, mut start) = (Vec::new(), 0);
     let mut driven = HashSet::new();
     for (at, channel) in channels.iter().enumerate() {
@@ -75,9 +84,9 @@ fn takes<'a, 'b>(channels: &'b [Channel<'a>]) -> Vec<&'b [Channel<'a>]> {
 
 /// Exporters that write a top-level `<animation>` for each joint write the same list again for each
 /// action.
-fn is_flat_list_of_takes(tops: &[&[Channel]], takes: &[&[Channel]]) -> bool {
-    let node = |channel: &Channel| channel.target.node().map(Element::key);
-    let same_nodes = |a: &[Channel], b: &[Channel]| a.iter().map(node).eq(b.iter().map(node));
+fn is_flat_list_of_takes(tops: &[&[&Channel]], takes: &[&[&Channel]]) -> bool {
+    let node = |channel: &&Channel| channel.target.node().map(Element::key);
+    let same_nodes = |a: &[&Channel], b: &[&Channel]| a.iter().map(node).eq(b.iter().map(node));
     tops.iter().all(|top| top.iter().all(|channel| node(channel) == node(&top[0])))
         && takes.iter().all(|take| same_nodes(take, takes[0]))
         && takes[0].iter().any(|channel| node(channel) != node(&takes[0][0]))
@@ -85,7 +94,7 @@ fn is_flat_list_of_takes(tops: &[&[Channel]], takes: &[&[Channel]]) -> bool {
 
 /// The name of the outermost `<animation>` that holds all of `part` and no other channel, else what
 /// the ids of its animations start with.
-fn name_of<'a>(part: &[Channel<'a>], all: &[Channel<'a>]) -> Option<&'a str> {
+fn name_of<'a>(part: &[&Channel<'a>], all: &[Channel<'a>]) -> Option<&'a str> {
     let (first, last) = (part[0].element, part[part.len() - 1].element);
     let around = first.ancestors().skip(1).take_while(|element| element.tag() == "animation");
     let own = around.filter(|&animation| {
@@ -147,11 +156,17 @@ fn declared<'a, 'b>(
             ..group
         });
     }
-    for (Channel { element, top, .. }, _) in channels.iter().zip(used).filter(|(_, used)| !used) {
-        element.warn(WarningKind::SkippedAnimation, || {
-            format!("a channel of {top} is in no <animation_clip>")
-        });
-    }
+    let unused: Vec<_> =
+        channels.iter().zip(used).filter(|(_, used)| !used).map(|(channel, _)| channel).collect();
+    let moves = |group: &Group| {
+        group
+            .channels
+            .iter()
+            .flat_map(|channel| &channel.sampler.curves)
+            .any(|curve| !curve.is_constant())
+    };
+    let leftovers = undeclared(&unused, channels)?.into_iter().filter(moves);
+    groups.extend(leftovers.map(|group| Group { is_leftover: true, ..group }));
     Ok(groups)
 }
 

@@ -39,7 +39,15 @@ pub fn clips<'a>(document: &'a Document<'a>, binding: &Binding<'a>) -> Result<Ve
             keyed.channels.entry(channel.target.element.key()).or_default().push(channel);
         }
         let (tracks, weights) = (keyed.tracks(binding, &group)?, keyed.weights(binding, &group)?);
-        Ok(Clip { name: group.name, file: 0, start, end, tracks, weights })
+        Ok(Clip {
+            name: group.name,
+            file: 0,
+            start,
+            end,
+            tracks,
+            weights,
+            is_leftover: group.is_leftover,
+        })
     };
     groups.into_iter().map(clip).collect()
 }

@@ -2,10 +2,11 @@
 
 use super::binding::Binding;
 use crate::formats::collada::element::Element;
+use crate::formats::collada::escape::unescape_id;
 use crate::formats::collada::graph::is_joint;
 use crate::formats::collada::transform::{Transform, written_width};
 use crate::formats::collada::{Result, blender};
-use crate::import::{Quota, unescape};
+use crate::import::Quota;
 use crate::scene::Operation;
 
 /// The numbers that a channel drives.
@@ -77,7 +78,8 @@ fn split_selector(text: &str) -> Option<(&str, Selector<'_>)> {
     }
 }
 
-/// What `channel` aims at. Where an id repeats it means a JOINT, and then a node of the model.
+/// What `channel` aims at. Where an id repeats it means a JOINT, then a node that a skin
+/// names, and then any node of the model.
 pub fn aim<'a>(channel: Element<'a>, binding: &Binding<'a>) -> Result<Aim<'a>> {
     let document = binding.document;
     let text = channel.attribute("target").unwrap_or_default().trim_start_matches('#');
@@ -90,12 +92,23 @@ pub fn aim<'a>(channel: Element<'a>, binding: &Binding<'a>) -> Result<Aim<'a>> {
             let (id, sids) = (&path[..split], path.get(split + 1..).unwrap_or_default());
             let mut scopes: Vec<_> = document.with_id(id).collect();
             if scopes.is_empty() {
-                scopes.extend(document.with_id(&unescape(id)));
+                scopes.extend(document.with_id(&unescape_id(id)));
             }
             Quota::Steps.spend(4 * scopes.len() + id.len() / 8, channel)?;
-            scopes.sort_by_key(|&scope| (!is_joint(scope), binding.joints_of(scope).is_empty()));
-            if let Some(element) = scopes.iter().find_map(|&scope| descend(scope, sids)) {
-                return Ok(classify(element, selector));
+            let own = std::ptr::eq(document, channel.document).then(|| document.part_of(channel));
+            scopes.sort_by_key(|&scope| {
+                let is_elsewhere = own.is_some_and(|own| own != document.part_of(scope));
+                (
+                    is_elsewhere,
+                    !is_joint(scope),
+                    !binding.is_bone(scope),
+                    binding.joints_of(scope).is_empty(),
+                )
+            });
+            for &scope in &scopes {
+                if let Some(element) = descend(scope, sids)? {
+                    return Ok(classify(element, selector));
+                }
             }
             let node = scopes.into_iter().find(|scope| scope.tag() == "node");
             bare_node = bare_node.or(node.map(|node| (node, sids)));
@@ -122,19 +135,23 @@ fn part_index(path: &str) -> Option<usize> {
     Some(first + member_index(member, operation)?)
 }
 
-fn descend<'a>(scope: Element<'a>, sids: &'a str) -> Option<Element<'a>> {
+fn descend<'a>(mut scope: Element<'a>, sids: &'a str) -> Result<Option<Element<'a>>> {
     let document = scope.document;
     if sids.is_empty() {
-        return Some(scope);
+        return Ok(Some(scope));
+    } else if let Some(child) = document.child_with_sid(scope, sids) {
+        return Ok(Some(child));
     }
-    document.child_with_sid(scope, sids).or_else(|| {
-        sids.split('/').try_fold(scope, |scope, sid| {
-            // A transform deeper down is another node's.
-            let found = document.with_sid(scope, sid)?;
-            let is_own = found.parent().is_some_and(|parent| parent.key() == scope.key());
-            (is_own || Transform::of(found).is_none()).then_some(found)
-        })
-    })
+    for sid in sids.split('/') {
+        // A transform deeper down is another node's.
+        let is_own =
+            |found: Element| found.parent().is_some_and(|parent| parent.key() == scope.key());
+        match document.with_sid(scope, sid)? {
+            Some(found) if is_own(found) || Transform::of(found).is_none() => scope = found,
+            _ => return Ok(None),
+        }
+    }
+    Ok(Some(scope))
 }
 
 fn classify<'a>(element: Element<'a>, selector: Selector) -> Aim<'a> {

@@ -1,14 +1,16 @@
 //! The common profile's Phong, Blinn, Lambert and constant effects.
 
 use super::image::Images;
+use super::sampler;
 use crate::diagnostic::{WarningKind, short};
 use crate::formats::collada::Result;
 use crate::formats::collada::asset::Exporter;
 use crate::formats::collada::element::Element;
 use crate::import::{Quota, Site, is_usable};
-use crate::scene::{Map, MapKind, Material};
+use crate::scene::{Channel, Map, MapKind, Material};
 
 const BLACK: [f32; 3] = [0.0; 3];
+const SCENE_KIT_COLOR: &str = "constant_diffuse";
 
 /// An effect, as one material sets it up.
 struct Effect<'a> {
@@ -29,35 +31,41 @@ pub fn read(material: Element, images: &mut Images) -> Result<Material> {
         });
         return Ok(plain);
     };
-    let slot = |tag| effect.shader.child(tag);
-    let unlit = effect.shader.tag() == "constant";
+    let is_constant = effect.shader.tag() == "constant";
     let mut read = Material {
         ambient: effect.color("ambient")?.unwrap_or(BLACK),
-        diffuse: effect.color("diffuse")?.unwrap_or(if unlit { BLACK } else { plain.diffuse }),
+        diffuse: effect.color("diffuse")?.unwrap_or(if is_constant {
+            BLACK
+        } else {
+            plain.diffuse
+        }),
         specular: effect.color("specular")?.unwrap_or(BLACK),
-        emission: effect.color("emission")?.unwrap_or(BLACK),
+        emission: effect.color(effect.emission_tag())?.unwrap_or(BLACK),
         shininess: effect.shininess()?.unwrap_or(plain.shininess),
         opacity: effect.opacity()?,
         double_sided: [effect.element, material].into_iter().any(is_double_sided),
         ..plain
     };
-    for (kind, slot) in [
-        (MapKind::Diffuse, slot("diffuse")),
-        (MapKind::Specular, slot("specular")),
-        (MapKind::Emission, slot("emission")),
-        (MapKind::Normal, effect.normal_slot()),
-    ] {
-        if let Some(texture) = slot.and_then(|slot| slot.child("texture")) {
-            read.maps[kind] = effect.image(texture, images)?.map(Map::of);
-        }
+    for (kind, texture) in effect.textures() {
+        read.maps[kind] = effect.map(texture, images)?;
     }
+    effect.choose_opacity_channel(&mut read, images);
     read.derive_metallic_roughness();
+    if is_constant && read.diffuse == BLACK {
+        // The Phong values say the same by emitting light and reflecting none.
+        (read.unlit, read.base_color) = (true, read.emission);
+        read.maps[MapKind::Diffuse] = read.maps[MapKind::Emission];
+    }
     Ok(read)
 }
 
-/// What a material's diffuse texture calls its coordinates.
-pub fn diffuse_coordinates(material: Element<'_>) -> Option<&str> {
-    Effect::of(material).ok()??.shader.child("diffuse")?.child("texture")?.attribute("texcoord")
+/// What each of a material's maps calls its coordinates.
+pub fn coordinates(material: Element<'_>) -> Vec<(MapKind, &str)> {
+    let Ok(Some(effect)) = Effect::of(material) else { return Vec::new() };
+    let named = effect
+        .textures()
+        .map(|(kind, texture)| (kind, texture.attribute("texcoord").unwrap_or_default()));
+    named.collect()
 }
 
 /// Google Earth, 3ds Max, Maya and Blender each put this flag in an `<extra>` of their own.
@@ -71,7 +79,7 @@ impl<'a> Effect<'a> {
     fn of(material: Element<'a>) -> Result<Option<Self>> {
         let Some(instance) = material.child("instance_effect") else { return Ok(None) };
         let url = instance.attribute("url").unwrap_or_default();
-        let Some(element) = instance.find(url, &["effect"])? else { return Ok(None) };
+        let Some(element) = instance.find_if_read(url, &["effect"])? else { return Ok(None) };
         Quota::Steps.spend(16 * element.node.descendants().len(), material)?;
         let techniques =
             element.children("profile_COMMON").flat_map(|profile| profile.children("technique"));
@@ -80,11 +88,46 @@ impl<'a> Effect<'a> {
         Ok(shader.map(|shader| Self { instance, element, shader }))
     }
 
-    /// The material's `<setparam>` of this name, else the effect's `<newparam>`.
-    fn parameter(&self, name: &str) -> Option<Element<'a>> {
-        (self.instance.children("setparam").find(|set| set.attribute("ref") == Some(name))).or_else(
-            || self.element.descendants("newparam").find(|new| new.attribute("sid") == Some(name)),
-        )
+    /// SceneKit keeps an unlit colour in an `<extra>`.
+    fn emission_tag(&self) -> &'static str {
+        let is_constant = self.shader.tag() == "constant";
+        if is_constant && self.slot(SCENE_KIT_COLOR).is_some() {
+            SCENE_KIT_COLOR
+        } else {
+            "emission"
+        }
+    }
+
+    fn slot(&self, tag: &'static str) -> Option<Element<'a>> {
+        if tag == SCENE_KIT_COLOR {
+            self.element.descendants(tag).next()
+        } else {
+            self.shader.child(tag)
+        }
+    }
+
+    /// Each `<texture>`, with what it is for.
+    fn textures(&self) -> impl Iterator<Item = (MapKind, Element<'a>)> + use<'a> {
+        let slots = [
+            (MapKind::Diffuse, self.slot("diffuse")),
+            (MapKind::Specular, self.slot("specular")),
+            (MapKind::Emission, self.slot(self.emission_tag())),
+            (MapKind::Normal, self.normal_slot()),
+            (MapKind::Opacity, self.slot("transparent")),
+        ];
+        slots.into_iter().filter_map(|(kind, slot)| Some((kind, slot?.child("texture")?)))
+    }
+
+    /// The parameters of this name, the one that counts first: the material's `<setparam>`, then the
+    /// nearest `<newparam>` around the shader. Another profile's is the last resort.
+    fn parameters(&self, name: &str) -> impl Iterator<Item = Element<'a>> {
+        let set = self
+            .instance
+            .children("setparam")
+            .filter(move |set| set.attribute("ref") == Some(name));
+        let around = self.shader.ancestors().take(4).flat_map(|scope| scope.children("newparam"));
+        let mut declared = around.chain(self.element.descendants("newparam"));
+        set.chain(declared.find(|new| new.attribute("sid") == Some(name)))
     }
 
     /// The numbers in a slot of the shader, given directly or by a parameter.
@@ -93,8 +136,9 @@ impl<'a> Effect<'a> {
         tag: &'static str,
         mut values: [f32; N],
     ) -> Result<Option<[f32; N]>> {
-        let Some(slot) = self.shader.child(tag) else { return Ok(None) };
-        let named = slot.child("param").and_then(|param| self.parameter(param.attribute("ref")?));
+        let Some(slot) = self.slot(tag) else { return Ok(None) };
+        let named =
+            slot.child("param").and_then(|param| self.parameters(param.attribute("ref")?).next());
         let mut children = named.unwrap_or(slot).elements();
         let Some(element) =
             children.find(|child| matches!(child.tag(), "color" | "float" | "float3" | "float4"))
@@ -118,7 +162,7 @@ impl<'a> Effect<'a> {
 
     /// A colour multiplies its map, so it is white where a texture stands in its place.
     fn color(&self, tag: &'static str) -> Result<Option<[f32; 3]>> {
-        match self.shader.child(tag).and_then(|slot| slot.child("texture")) {
+        match self.slot(tag).and_then(|slot| slot.child("texture")) {
             // There is no ambient map, and white would wash the model out.
             Some(_) if tag != "ambient" => Ok(Some([1.0; 3])),
             _ => self.numbers(tag, BLACK),
@@ -184,27 +228,51 @@ impl<'a> Effect<'a> {
         if is_reversed && factor < 1.0 { 1.0 - factor } else { factor }
     }
 
-    /// Follows 1.4's sampler and surface, or 1.5's `<instance_image>`. The FBX exporter skips both,
-    /// and names the image itself.
-    fn image(&self, texture: Element, images: &mut Images) -> Result<Option<usize>> {
+    /// The `opaque` mode says which part of a `<transparent>` texture counts, and which way round.
+    /// Exporters name the diffuse map there, in any mode, to say that its alpha counts; the FBX
+    /// exporter and Mixamo write `RGB_ZERO` for a map in which white is opaque.
+    fn choose_opacity_channel(&self, material: &mut Material, images: &Images) {
+        let Some(mut map) = material.maps[MapKind::Opacity].take() else { return };
+        if material.maps[MapKind::Diffuse].is_some_and(|diffuse| diffuse.image == map.image) {
+            return;
+        }
+        let mode =
+            self.slot("transparent").and_then(|slot| slot.attribute("opaque")).unwrap_or("A_ONE");
+        let is_autodesk =
+            matches!(self.element.document.exporter, Exporter::Fbx | Exporter::Mixamo);
+        if (mode.starts_with("A_") || is_autodesk) && images.loaded.may_have_alpha(map.image) {
+            map.channel = Channel::Alpha;
+        }
+        map.inverted = mode.ends_with("_ZERO") && !is_autodesk;
+        material.maps[MapKind::Opacity] = Some(map);
+    }
+
+    /// Follows 1.4's sampler and surface, or 1.5's `<instance_image>` or `<sampler_image>`. The FBX
+    /// exporter skips them all, and names the image itself.
+    fn map(&self, texture: Element, images: &mut Images) -> Result<Option<Map>> {
         let mut name = texture.attribute("texture").unwrap_or_default().to_owned();
+        let samplers: Vec<_> = self.parameters(&name).collect();
         for link in ["source", "init_from"] {
-            let Some(parameter) = self.parameter(&name) else { break };
-            let url =
-                parameter.descendants("instance_image").find_map(|image| image.attribute("url"));
-            let next = url.map(str::to_owned).or_else(|| {
+            let next = self.parameters(&name).find_map(|parameter| {
+                let mut images = parameter
+                    .descendants("instance_image")
+                    .chain(parameter.descendants("sampler_image"));
                 let mut links =
                     parameter.descendants(link).chain(parameter.descendants("init_from"));
-                links.next().map(|link| link.text().trim().to_owned())
+                let url = images.find_map(|image| image.attribute("url")).map(str::to_owned);
+                url.or_else(|| links.next().map(|link| link.text().trim().to_owned()))
             });
             name = next.unwrap_or(name);
         }
-        let Some(image) = texture.find(&name, &["image"])? else {
+        let Some(image) = texture.find_if_read(&name, &["image"])? else {
             texture.warn(WarningKind::MissingTexture, || {
                 format!("the texture `{}` leads to no <image>", short(&name))
             });
             return Ok(None);
         };
-        images.index(image).map(Some)
+        let mut map = Map::of(images.index(image)?);
+        samplers.into_iter().rev().for_each(|states| sampler::apply_states(states, &mut map));
+        sampler::apply_placement(texture, &mut map);
+        Ok(Some(map))
     }
 }

@@ -2,6 +2,7 @@
 
 mod effect;
 mod image;
+mod sampler;
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -12,16 +13,17 @@ use super::Result;
 use super::element::Element;
 use crate::diagnostic::{WarningKind, short};
 use crate::import::{Quota, Site};
-use crate::scene::{Image, Material, Submesh};
+use crate::scene::{Image, MapKind, Material, Submesh};
 
 /// The materials that faces use, each read once.
 #[derive(Default)]
 pub struct Materials<'a> {
     list: Vec<Material>,
-    /// `None` is the material of faces that have none.
-    indices: HashMap<Option<NodeId>, usize>,
-    /// What each material's diffuse texture calls its coordinates.
-    coordinates: HashMap<NodeId, Option<&'a str>>,
+    /// By element, and by the maps that read the second UV set. `None` is the material of faces
+    /// that have none.
+    indices: HashMap<(Option<NodeId>, Vec<MapKind>), usize>,
+    /// What each material's maps call their coordinates.
+    coordinates: HashMap<NodeId, Vec<(MapKind, &'a str)>>,
     images: Images,
 }
 
@@ -30,15 +32,19 @@ impl<'a> Materials<'a> {
         (self.list, self.images.loaded.finish())
     }
 
-    fn index(&mut self, element: Option<Element>) -> Result<usize> {
-        let key = element.map(Element::key);
+    fn index(&mut self, element: Option<Element>, on_second_set: &[MapKind]) -> Result<usize> {
+        let key = (element.map(Element::key), on_second_set.to_vec());
         if let Some(&index) = self.indices.get(&key) {
             return Ok(index);
         }
-        self.list.push(match element {
+        let mut material = match element {
             Some(element) => effect::read(element, &mut self.images)?,
             None => Material::plain("default"),
-        });
+        };
+        for &kind in on_second_set {
+            material.maps[kind].iter_mut().for_each(|map| map.uv_set = 1);
+        }
+        self.list.push(material);
         self.indices.insert(key, self.list.len() - 1);
         Ok(self.list.len() - 1)
     }
@@ -55,21 +61,19 @@ impl<'a> Materials<'a> {
         Ok(())
     }
 
-    fn coordinates(&mut self, material: Element<'a>) -> Option<&'a str> {
-        *self
-            .coordinates
-            .entry(material.key())
-            .or_insert_with(|| effect::diffuse_coordinates(material))
+    fn coordinates(&mut self, material: Element<'a>) -> &[(MapKind, &'a str)] {
+        self.coordinates.entry(material.key()).or_insert_with(|| effect::coordinates(material))
     }
 }
 
 /// An instance's `<bind_material>`.
 pub struct Bindings<'a> {
     instance: Element<'a>,
-    /// Each `<instance_material>`, by its symbol.
-    bound: HashMap<&'a str, Element<'a>>,
-    /// For a symbol, the set of texture coordinates that its diffuse texture is bound to.
-    pub uv_sets: BTreeMap<&'a str, usize>,
+    /// Each `<instance_material>` by its symbol, with the maps that read the second UV set.
+    bound: HashMap<&'a str, (Element<'a>, Vec<MapKind>)>,
+    /// For a symbol, the sets of texture coordinates that its maps are bound to. The first is that
+    /// of its diffuse map, or else of the first map that it has.
+    pub uv_sets: BTreeMap<&'a str, [Option<usize>; 2]>,
 }
 
 impl<'a> Bindings<'a> {
@@ -78,20 +82,22 @@ impl<'a> Bindings<'a> {
         let (mut bound, mut uv_sets) = (HashMap::new(), BTreeMap::new());
         for binding in instance.descendants("instance_material") {
             let symbol = binding.attribute("symbol").unwrap_or_default();
-            bound.entry(symbol).or_insert(binding);
             let material = binding
-                .attribute("target")
-                .and_then(|url| binding.find(url, &["material"]).ok()?);
-            let Some(name) = material.and_then(|material| materials.coordinates(material)) else {
-                continue;
+                .find_if_read(binding.attribute("target").unwrap_or_default(), &["material"])?;
+            let set_of = |name: &str| {
+                let mut inputs = binding.children("bind_vertex_input");
+                let input = inputs.find(|input| input.attribute("semantic") == Some(name))?;
+                input.attribute("input_set")?.trim().parse::<usize>().ok()
             };
-            let input = binding
-                .children("bind_vertex_input")
-                .find(|input| input.attribute("semantic") == Some(name));
-            if let Some(set) =
-                input.and_then(|input| input.attribute("input_set")?.trim().parse().ok())
-            {
-                uv_sets.insert(symbol, set);
+            let maps = material.map_or(&[][..], |material| materials.coordinates(material));
+            let first = maps.first().and_then(|&(_, name)| set_of(name));
+            let mut sets = maps.iter().filter_map(|&(_, name)| set_of(name));
+            let second = sets.find(|&set| set != first.unwrap_or(0));
+            let on_second =
+                maps.iter().filter(|&&(_, name)| second.is_some() && set_of(name) == second);
+            bound.entry(symbol).or_insert((binding, on_second.map(|&(kind, _)| kind).collect()));
+            if first.or(second).is_some() {
+                uv_sets.insert(symbol, [first, second]);
             }
         }
         Ok(Self { instance, bound, uv_sets })
@@ -104,22 +110,17 @@ impl<'a> Bindings<'a> {
         // symbol is its id.
         let only =
             self.bound.values().next().filter(|_| self.bound.len() == 1 && symbol.is_empty());
-        let Some(&binding) = self.bound.get(symbol).or(only) else {
-            return materials.index(
-                self.instance
-                    .document
-                    .with_id(symbol)
-                    .take(8)
-                    .find(|found| found.tag() == "material"),
-            );
+        let Some((binding, on_second_set)) = self.bound.get(symbol).or(only) else {
+            let mut found = self.instance.document.with_id(symbol).take(8);
+            return materials.index(found.find(|found| found.tag() == "material"), &[]);
         };
         let url = binding.attribute("target").unwrap_or_default();
-        let material = binding.find(url, &["material"])?;
+        let material = binding.find_if_read(url, &["material"])?;
         if material.is_none() {
             binding.warn(WarningKind::MissingMaterial, || {
                 format!("the material `{}` is not in the file, so its faces are grey", short(url))
             });
         }
-        materials.index(material)
+        materials.index(material, on_second_set)
     }
 }

@@ -10,16 +10,19 @@ use crate::formats::collada::document::Document;
 use crate::formats::collada::element::Element;
 use crate::import::Site;
 
+/// The most morphs on one geometry. A longer chain is a circle.
+const MORPHS: usize = 16;
 const SHAPES: [&str; 2] = ["geometry", "controller"];
 
 /// What a mesh is made of.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Recipe<'a> {
     /// The geometry or controller that the instance names.
     pub instantiated: Element<'a>,
     pub geometry: Element<'a>,
     pub skin: Option<Element<'a>>,
-    pub morph: Option<Element<'a>>,
+    /// The one on the geometry itself comes first.
+    pub morphs: Vec<Element<'a>>,
 }
 
 pub struct Controllers<'a> {
@@ -37,28 +40,31 @@ impl<'a> Controllers<'a> {
         // A geometry and its controller can share an id, so the instance's kind goes first.
         let kind = instance.tag().trim_start_matches("instance_");
         let instantiated = prefer(instance, "url", kind)?;
-        if let Some(&recipe) = self.recipes.get(&instantiated.key()) {
-            return Ok(recipe);
+        if let Some(recipe) = self.recipes.get(&instantiated.key()) {
+            return Ok(recipe.clone());
         }
-        let mut recipe = Recipe { instantiated, geometry: instantiated, skin: None, morph: None };
+        let mut recipe =
+            Recipe { instantiated, geometry: instantiated, skin: None, morphs: Vec::new() };
         while recipe.geometry.tag() == "controller" {
             let controller = recipe.geometry;
-            let (slot, element) = match controller.child("morph") {
-                Some(morph) => (&mut recipe.morph, morph),
-                None => (&mut recipe.skin, controller.required_child("skin")?),
-            };
-            if slot.replace(element).is_some() {
+            let morph = controller.child("morph");
+            let element = morph.map_or_else(|| controller.required_child("skin"), Ok)?;
+            recipe.morphs.splice(..0, morph);
+            if recipe.morphs.len() > MORPHS
+                || morph.is_none() && recipe.skin.replace(element).is_some()
+            {
                 let cause =
                     format!("{instantiated} puts one <{}> on top of another", element.tag());
-                let help = "a mesh can have one skin and one morph: merge them before exporting";
+                let help = "a mesh can have one skin and a few morphs: merge them before exporting";
                 return Err(element.error(cause).help(help.to_owned()));
             }
             recipe.geometry = prefer(element, "source", "geometry")?;
         }
         if recipe.skin.is_some() || matches!(instance.document.exporter, Exporter::Blender(..)) {
-            recipe.morph = recipe.morph.or(self.unreferenced.get(&recipe.geometry.key()).copied());
+            let lost = self.unreferenced.get(&recipe.geometry.key());
+            recipe.morphs.extend(lost.filter(|_| recipe.morphs.is_empty()));
         }
-        self.recipes.insert(instantiated.key(), recipe);
+        self.recipes.insert(instantiated.key(), recipe.clone());
         Ok(recipe)
     }
 }
@@ -83,7 +89,8 @@ fn unreferenced_morphs<'a>(document: &'a Document<'a>) -> HashMap<NodeId, Elemen
     };
     let skins = controllers().filter_map(|controller| controller.child("skin"));
     let instances = document.root().descendants("instance_controller");
-    let referenced: HashSet<_> = (skins.filter_map(|skin| target(skin, "source", "controller")))
+    let users = skins.chain(morphs.iter().copied());
+    let referenced: HashSet<_> = (users.filter_map(|skin| target(skin, "source", "controller")))
         .chain(instances.filter_map(|instance| target(instance, "url", "controller")))
         .collect();
     (morphs.into_iter().rev())

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use crate::formats::collada::Result;
 use crate::formats::collada::element::Element;
+use crate::formats::collada::escape::unescape_id;
 use crate::formats::collada::graph::{Graph, Handle};
-use crate::import::{Quota, unescape};
+use crate::import::Quota;
 
 /// Where one `<instance_controller>` looks for its joints.
 pub struct JointFinder<'a> {
@@ -46,6 +47,11 @@ impl<'a> JointFinder<'a> {
 
     /// The node for one entry of `array`.
     pub fn find(&self, name: &str, array: Element) -> Result<Option<usize>> {
+        if array.tag() == "SIDREF_array"
+            && let Some(node) = self.follow_path(name)?
+        {
+            return Ok(Some(node));
+        }
         let (name, order) = match array.tag() {
             "IDREF_array" => (name, [Handle::Id, Handle::Sid, Handle::Name]),
             "SIDREF_array" => {
@@ -55,12 +61,29 @@ impl<'a> JointFinder<'a> {
         };
         // An id means the same node wherever it stands.
         let scoped = array.tag() != "IDREF_array" || self.graph.called(Handle::Id, name).len() != 1;
-        for (name, in_skeleton) in [(name, scoped), (name, false), (&unescape(name), false)] {
+        for (name, in_skeleton) in [(name, scoped), (name, false), (&unescape_id(name), false)] {
             if let Some(node) = self.search(name, order, in_skeleton)? {
                 return Ok(Some(node));
             }
         }
         Ok(None)
+    }
+
+    /// An id, and then sids, each searched for breadth-first under the one before.
+    fn follow_path(&self, path: &str) -> Result<Option<usize>> {
+        let (graph, mut steps) = (self.graph, path.split('/'));
+        let id = steps.next().unwrap_or_default();
+        Quota::Steps.spend(graph.called(Handle::Id, id).len(), self.instance)?;
+        let mut found = graph.choose(graph.called(Handle::Id, id).to_vec(), self.user)?;
+        for sid in steps {
+            let Some(scope) = found else { break };
+            let called = graph.called(Handle::Sid, sid);
+            Quota::Steps.spend(called.len(), self.instance)?;
+            let inside =
+                called.iter().filter(|&&node| (scope..graph.nodes[scope].end).contains(&node));
+            found = inside.copied().min_by_key(|&node| graph.nodes[node].depth);
+        }
+        Ok(found)
     }
 
     fn search(&self, name: &str, order: [Handle; 3], in_skeleton: bool) -> Result<Option<usize>> {
@@ -69,7 +92,15 @@ impl<'a> JointFinder<'a> {
             Quota::Steps.spend(called.len(), self.instance)?;
             let nodes =
                 called.iter().copied().filter(|&node| !in_skeleton || self.is_in_skeleton(node));
-            if let Some(node) = self.graph.choose(nodes.collect(), self.user)? {
+            let mut nodes: Vec<_> = nodes.collect();
+            if in_skeleton && handle == Handle::Sid {
+                // The search is breadth-first.
+                let rank =
+                    |node: usize| (!self.graph.nodes[node].is_joint, self.graph.nodes[node].depth);
+                let best = nodes.iter().map(|&node| rank(node)).min();
+                nodes.retain(|&node| Some(rank(node)) == best);
+            }
+            if let Some(node) = self.graph.choose(nodes, self.user)? {
                 return Ok(Some(node));
             }
         }

@@ -6,6 +6,7 @@ mod morph;
 mod polygon;
 mod primitive;
 mod skin;
+mod stacked;
 mod surface;
 
 use std::collections::HashMap;
@@ -14,8 +15,9 @@ use glam::DAffine3;
 use roxmltree::NodeId;
 
 use self::controller::{Controllers, Recipe};
-pub use self::morph::target_names;
+pub use self::morph::{is_relative, target_names};
 use self::skin::Skin;
+pub use self::stacked::fade_inner;
 use self::surface::{Surface, UvChoice};
 use super::Result;
 use super::element::Element;
@@ -30,13 +32,17 @@ use crate::scene::{Mesh, Scene};
 pub struct Uses<'a> {
     /// The nodes that carry a mesh, or that a skin names.
     pub nodes: Vec<usize>,
+    /// Those that a skin names.
+    pub bones: Vec<usize>,
     pub morphs: Vec<MorphUse<'a>>,
 }
 
-/// A mesh whose morphs are the targets of a `<morph>`, in order.
+/// A mesh that has the targets of a `<morph>`.
 pub struct MorphUse<'a> {
     pub morph: Element<'a>,
     pub mesh: usize,
+    /// Where they stand among its morphs.
+    pub targets: std::ops::Range<usize>,
 }
 
 /// Instances with the same key have the same vertices.
@@ -55,6 +61,7 @@ struct Shape<'a> {
     symbols: Vec<&'a str>,
     /// For each bind, which of the skin's joints it stands for.
     slots: Vec<Option<usize>>,
+    target_counts: Vec<usize>,
 }
 
 struct Reader<'a, 'b> {
@@ -143,12 +150,16 @@ impl<'a> Reader<'a, '_> {
         if let Some(skin) = skin {
             mesh.binds = shape.slots.iter().map(|&slot| skin.bind(slot)).collect::<Result<_>>()?;
             self.uses.nodes.extend(skin.nodes());
+            self.uses.bones.extend(skin.nodes());
         } else {
             bind_rigidly(mesh, node);
             self.uses.nodes.push(node);
         }
-        if let Some(morph) = recipe.morph {
-            self.uses.morphs.push(MorphUse { morph, mesh: index });
+        mesh.is_hidden = self.graph.nodes[node].is_hidden;
+        let mut first = 0;
+        for (morph, count) in recipe.morphs.into_iter().zip(shape.target_counts) {
+            self.uses.morphs.push(MorphUse { morph, mesh: index, targets: first..first + count });
+            first += count;
         }
         Ok(())
     }
@@ -161,12 +172,14 @@ impl<'a> Reader<'a, '_> {
         bind_shape: DAffine3,
         uvs: &UvChoice,
     ) -> Result<Option<Shape<'a>>> {
-        let Some(Surface { mut mesh, origins, symbols }) = Surface::read(recipe, uvs)? else {
+        let Some(Surface { mut mesh, origins, symbols, target_counts }) =
+            Surface::read(recipe, uvs)?
+        else {
             return Ok(None);
         };
         place(&mut mesh, bind_shape * recipe.geometry.basis(), recipe.geometry)?;
         let slots = skin.map_or(Ok(Vec::new()), |skin| skin.weigh(&origins, &mut mesh))?;
         self.meshes.push(mesh);
-        Ok(Some(Shape { mesh: self.meshes.len() - 1, symbols, slots }))
+        Ok(Some(Shape { mesh: self.meshes.len() - 1, symbols, slots, target_counts }))
     }
 }

@@ -27,6 +27,11 @@ pub fn target_names(morph: Element) -> Result<Vec<String>> {
     Ok(geometries(morph)?.into_iter().map(name).collect())
 }
 
+/// Whether its targets hold differences already.
+pub fn is_relative(morph: Element) -> bool {
+    morph.attribute("method") == Some("RELATIVE")
+}
+
 pub fn read(
     morph: Element,
     base: Element,
@@ -34,7 +39,7 @@ pub fn read(
     surface: &Surface,
     provenance: &[Provenance],
 ) -> Result<Vec<Morph>> {
-    let relative = morph.attribute("method") == Some("RELATIVE");
+    let relative = is_relative(morph);
     let weights = morph.required_child("targets")?.input("MORPH_WEIGHT");
     let weights = weights.map(|input| Source::of(input, 1)).transpose()?;
     let mut morphs = Vec::new();

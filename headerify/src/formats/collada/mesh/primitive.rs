@@ -194,8 +194,14 @@ impl<'a> Primitive<'a> {
                     (element.required_child("vcount")?, Vec::new(), 0);
                 vcount.indices(&mut sizes)?;
                 let wanted: u64 = sizes.iter().copied().map(u64::from).sum();
-                if wanted != self.corners() as u64 {
+                // Twice as many would rather mean that each corner has an index for a missing input.
+                let found = self.corners() as u64;
+                if found < wanted || found >= 2 * wanted {
                     return Err(self.miscounted(format!("its <vcount> adds up to {wanted}")));
+                } else if found > wanted {
+                    element.warn(WarningKind::BadValue, || {
+                        format!("{element} has {found} corners, and those past its <vcount> are left out")
+                    });
                 }
                 for size in sizes {
                     faces.polygon(start..start + size as usize, &[])?;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::DAffine3;
 
 use super::joints::JointFinder;
-use crate::diagnostic::{nearest, short};
+use crate::diagnostic::{WarningKind, nearest, short};
 use crate::formats::collada::element::Element;
 use crate::formats::collada::graph::{Graph, Node};
 use crate::formats::collada::numbers::NO_INDEX;
@@ -183,10 +183,11 @@ impl<'a> WeightTable<'a> {
             Some(*end)
         }));
         let (needed, found) = (starts[sizes.len()].saturating_mul(stride), indices.len());
-        if needed != found {
-            return Err(
-                list.error(format!("<v> has {found} indices, but <vcount> calls for {needed}"))
-            );
+        let miscount = || format!("<v> has {found} indices, but <vcount> calls for {needed}");
+        if found < needed {
+            return Err(list.error(miscount()));
+        } else if found > needed {
+            list.warn(WarningKind::BadValue, || miscount() + "; the rest are left out");
         }
         Ok(Self {
             list,

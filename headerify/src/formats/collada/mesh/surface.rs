@@ -18,8 +18,8 @@ use crate::import::{
 };
 use crate::scene::{Mesh, Submesh};
 
-/// For a material symbol, the set of texture coordinates that its texture is bound to.
-pub type UvChoice<'a> = BTreeMap<&'a str, usize>;
+/// For a material symbol, the sets of texture coordinates that its maps are bound to.
+pub type UvChoice<'a> = BTreeMap<&'a str, [Option<usize>; 2]>;
 
 /// A mesh in its geometry's own space, with a submesh for each primitive, and no weights.
 pub struct Surface<'a> {
@@ -28,6 +28,8 @@ pub struct Surface<'a> {
     pub origins: Vec<u32>,
     /// For each submesh, its material symbol.
     pub symbols: Vec<&'a str>,
+    /// For each `<morph>`, how many of the mesh's morphs are its targets.
+    pub target_counts: Vec<usize>,
 }
 
 /// A geometry's primitives, cut into triangles.
@@ -93,11 +95,13 @@ impl<'a> Surface<'a> {
         };
         let mut primitives = primitive::read_all(element)?;
         for primitive in &mut primitives {
-            let set = choice.get(symbol(primitive)).copied();
-            if let Some(at) =
-                primitive.uvs.iter().position(|input| set.is_some() && input.set == set)
-            {
-                primitive.uvs[..=at].rotate_right(1);
+            let sets = choice.get(symbol(primitive)).copied().unwrap_or_default();
+            for (slot, set) in sets.into_iter().enumerate().filter(|(_, set)| set.is_some()) {
+                if let Some(at) =
+                    primitive.uvs.iter().position(|input| input.set == set).filter(|&at| at > slot)
+                {
+                    primitive.uvs[slot..=at].rotate_right(1);
+                }
             }
         }
         let positions = |primitive: &Primitive| primitive.positions.source.element.key();
@@ -117,9 +121,11 @@ impl<'a> Surface<'a> {
             return Ok(None);
         }
         let faces = Faces { primitives, triangles, smoothing: OnceCell::new() };
-        let (mut surface, provenance) = Self::weld(&faces, recipe.morph.is_some(), geometry)?;
-        if let Some(element) = recipe.morph {
-            surface.mesh.morphs = morph::read(element, geometry, &faces, &surface, &provenance)?;
+        let (mut surface, provenance) = Self::weld(&faces, !recipe.morphs.is_empty(), geometry)?;
+        for &element in &recipe.morphs {
+            let morphs = morph::read(element, geometry, &faces, &surface, &provenance)?;
+            surface.target_counts.push(morphs.len());
+            surface.mesh.morphs.extend(morphs);
         }
         repair_inside_out(&mut surface.mesh, geometry);
         if matches!(geometry.document.exporter, Exporter::Blender(..)) {
@@ -158,7 +164,7 @@ impl<'a> Surface<'a> {
             }
         }
         let Welder { mesh, origins, .. } = welder;
-        Ok((Self { mesh, origins, symbols }, provenance))
+        Ok((Self { mesh, origins, symbols, target_counts: Vec::new() }, provenance))
     }
 }
 

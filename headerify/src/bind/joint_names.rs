@@ -1,0 +1,70 @@
+//! Finds the joint that a person means by a name.
+
+use std::collections::HashMap;
+
+use super::names::{letters, shared_prefix, without_namespace};
+use crate::diagnostic::nearest;
+use crate::emit::constants;
+
+/// Finds a joint by its own name, by its constant's, or by either with or without the rig's prefix.
+pub struct JointNames<'a> {
+    names: Vec<&'a str>,
+    prefix: &'a str,
+    /// By name, and where no joint has that name, by constant.
+    exact: HashMap<String, usize>,
+    /// By the letters of a name, and of that name without its prefix.
+    loose: HashMap<String, Vec<usize>>,
+}
+
+impl<'a> JointNames<'a> {
+    /// From a skeleton's names, in order.
+    pub fn new(names: impl IntoIterator<Item = &'a str>) -> Self {
+        let names: Vec<_> = names.into_iter().collect();
+        let constants = constants(names.iter().copied()).into_iter().map(|name| name.to_string());
+        let mut exact = HashMap::new();
+        for (name, joint) in
+            names.iter().map(|&name| name.to_owned()).zip(0..).chain(constants.zip(0..))
+        {
+            exact.entry(name).or_insert(joint);
+        }
+        let mut this = Self { prefix: shared_prefix(&names), names, exact, loose: HashMap::new() };
+        for joint in 0..this.names.len() {
+            let [whole, bare] = this.spellings(this.names[joint]);
+            for key in [Some(bare).filter(|bare| *bare != whole), Some(whole)].into_iter().flatten()
+            {
+                this.loose.entry(key).or_default().push(joint);
+            }
+        }
+        this
+    }
+
+    fn spellings(&self, name: &str) -> [String; 2] {
+        [name, without_namespace(name.strip_prefix(self.prefix).unwrap_or(name))].map(letters)
+    }
+
+    /// The joint's index.
+    ///
+    /// # Errors
+    /// If no joint, or more than one, goes by that name. The error is a line of help, if any.
+    pub fn find(&self, name: &str) -> Result<usize, Option<String>> {
+        if let Some(&joint) = self.exact.get(name) {
+            return Ok(joint);
+        }
+        // A prefix that the rig lacks, such as `Bip01 `, ends at the first space or underscore.
+        let unprefixed = name.split_once([' ', '_']).filter(|(first, _)| is_rig_word(first));
+        let mut keys =
+            self.spellings(name).into_iter().chain(unprefixed.map(|(_, rest)| letters(rest)));
+        match keys.find_map(|key| self.loose.get(&key)).map(Vec::as_slice) {
+            Some(&[joint]) => Ok(joint),
+            Some(&[one, other, ..]) => {
+                Err(Some(format!("it could be `{}` or `{}`", self.names[one], self.names[other])))
+            }
+            _ => Err(nearest(name, self.names.iter().copied())),
+        }
+    }
+}
+
+fn is_rig_word(word: &str) -> bool {
+    let word = word.trim_end_matches(|c: char| c.is_ascii_digit());
+    ["bip", "armature", "mixamorig"].iter().any(|known| known.eq_ignore_ascii_case(word))
+}
