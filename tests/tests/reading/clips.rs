@@ -38,11 +38,22 @@ fn declared_clips_are_cut_to_their_start_and_end() {
 }
 
 #[test]
-fn a_channel_in_no_declared_clip_is_not_dropped_silently() {
+fn channels_in_no_declared_clip_make_a_clip_of_their_own() {
     let keys = [(0.0, 0.0), (1.0, 8.0)];
     let dae = Dae::animated(slide("slide", &keys) + &ramp("lift", "thing/move.Y", &keys));
     let text = Dae { clips: clip("only", [0.0, 1.0], "slide"), ..dae }.text();
-    assert_shifted(&bake_warned(text, WarningKind::SkippedAnimation), at(1.0), [8.0, 0.0, 0.0]);
+    let baked = bake(&text);
+    assert_eq!(clip_list(&baked), ["only 1", "lift 1"]);
+    assert_shifted(&baked, at(1.0), [8.0, 0.0, 0.0]);
+    assert_shifted(&baked, Some((1, 1.0)), [0.0, 8.0, 0.0]);
+
+    // A manifest that cuts "the only clip" still means the one that the file lists.
+    let folder = Folder::new();
+    folder.write("model.dae", text);
+    let manifest =
+        folder.write("model.toml", "model = 'model.dae'\n[clips.half]\nrange = [0, 0.5]");
+    let baked = try_bake(&headerify::Config::new(manifest)).unwrap();
+    assert_shifted(&baked, at(0.5), [4.0, 0.0, 0.0]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! What is read from a Collada file, seen through the model that a game gets.
+//! What is read from a file, seen through the model that a game gets.
 //!
 //! Debug builds of the converter check the invariants of every scene that they read, and
 //! [`support::try_bake`] checks those of every model.
@@ -6,15 +6,21 @@
 mod archives;
 mod attributes;
 mod blender;
+mod choosing;
 mod clip_files;
 mod clips;
 mod curves;
 mod errors;
 mod faces;
+mod gltf;
 mod limits;
 mod materials;
+mod mixing;
 mod morphs;
 mod properties;
+mod references;
+mod repairs;
+mod samplers;
 mod saving;
 mod skins;
 mod space;

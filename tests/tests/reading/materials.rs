@@ -1,13 +1,8 @@
 //! Effects, and how faces are bound to them.
 
-use headerify::{Baked, WarningKind};
-use skin_runtime::Material;
+use headerify::WarningKind;
 
 use crate::support::*;
-
-fn material<T>(baked: &Baked, read: impl Fn(&Material) -> T) -> T {
-    baked.with_model(|model| read(model.meshes()[0].submeshes()[0].material()))
-}
 
 fn color(slot: &str, value: &str) -> String {
     element(slot, element("color", value))
@@ -27,7 +22,7 @@ fn phong_and_blinn_give_every_colour() {
         float("shininess", 20.0),
     ];
     for tag in ["phong", "blinn"] {
-        material(&bake(painted(&shader(tag, &slots.concat())).text()), |m| {
+        with_material(&bake(painted(&shader(tag, &slots.concat())).text()), |m| {
             assert_eq!([m.emission(), m.ambient()], [[0.1, 0.2, 0.3], [0.4, 0.5, 0.6]]);
             assert_eq!([m.diffuse(), m.specular()], [[0.7, 0.8, 0.9], [1.0, 0.5, 0.0]]);
             assert_eq!((m.name(), m.shininess(), m.opacity()), ("paint", 20.0, 1.0));
@@ -40,7 +35,7 @@ fn phong_and_blinn_give_every_colour() {
 fn lambert_is_matt_and_constant_is_unlit() {
     let colors = |tag, slot| {
         let baked = bake(painted(&shader(tag, &color(slot, "1 0 0 1"))).text());
-        material(&baked, |m| [m.diffuse(), m.specular(), m.emission()])
+        with_material(&baked, |m| [m.diffuse(), m.specular(), m.emission()])
     };
     let (red, black) = ([1.0, 0.0, 0.0], [0.0; 3]);
     assert_eq!(colors("lambert", "diffuse"), [red, black, black]);
@@ -53,10 +48,10 @@ fn a_colour_comes_from_a_parameter_that_the_material_may_set() {
     let text =
         painted(&(parameter + &shader("phong", r#"<diffuse><param ref="tint"/></diffuse>"#)))
             .text();
-    assert_eq!(material(&bake(&text), |m| m.diffuse()), [0.0, 1.0, 0.0]);
+    assert_eq!(with_material(&bake(&text), |m| m.diffuse()), [0.0, 1.0, 0.0]);
     let set = r#"<setparam ref="tint"><float4>0 0 1 1</float4></setparam></instance_effect>"#;
     assert_eq!(
-        material(&bake(text.edit("</instance_effect>", set)), |m| m.diffuse()),
+        with_material(&bake(text.edit("</instance_effect>", set)), |m| m.diffuse()),
         [0.0, 0.0, 1.0]
     );
 }
@@ -71,7 +66,7 @@ fn transparent(mode: &str, value: &str, factor: f64) -> Dae {
 fn opacity_follows_the_mode() {
     for (mode, wanted) in [("A_ONE", 0.25), ("A_ZERO", 0.75), ("RGB_ONE", 0.1), ("RGB_ZERO", 0.9)] {
         let opacity =
-            material(&bake(transparent(mode, "0.2 0.2 0.2 0.5", 0.5).text()), |m| m.opacity());
+            with_material(&bake(transparent(mode, "0.2 0.2 0.2 0.5", 0.5).text()), |m| m.opacity());
         assert!((opacity - wanted).abs() < 1e-6, "{mode}: {opacity}");
     }
 }
@@ -80,11 +75,11 @@ fn opacity_follows_the_mode() {
 fn an_opaque_model_never_vanishes() {
     for dae in [transparent("A_ONE", "1 1 1 1", 0.0), transparent("RGB_ZERO", "1 1 1 1", 1.0)] {
         let baked = bake_warned(dae.text(), WarningKind::InvisibleMaterial);
-        assert_eq!(material(&baked, |m| m.opacity()), 1.0);
+        assert_eq!(with_material(&baked, |m| m.opacity()), 1.0);
     }
     for factor in [0.0, 1.0] {
         let baked = bake(painted(&shader("phong", &float("transparency", factor))).text());
-        assert_eq!(material(&baked, |m| m.opacity()), 1.0);
+        assert_eq!(with_material(&baked, |m| m.opacity()), 1.0);
     }
 }
 
@@ -97,7 +92,7 @@ fn old_exporters_write_transparency_the_other_way_round() {
     ] {
         let dae = Dae { asset: authored_by(tool), ..transparent("A_ONE", "1 1 1 1", 0.25) };
         let baked = bake(dae.text().edit(r#" opaque="A_ONE""#, ""));
-        assert_eq!(material(&baked, |m| m.opacity()), wanted);
+        assert_eq!(with_material(&baked, |m| m.opacity()), wanted);
     }
 }
 
@@ -107,8 +102,8 @@ fn an_extra_of_the_effect_material_or_geometry_makes_it_double_sided() {
         r#"<extra><technique profile="MAYA"><double_sided>1</double_sided></technique></extra>"#;
     for end in ["</profile_COMMON>", "</effect>", "</material>", "</geometry>"] {
         let text = painted(&shader("phong", "")).text().edit(end, &format!("{extra}{end}"));
-        assert!(material(&bake(&text), |m| m.double_sided()), "{end}");
-        assert!(!material(&bake(text.edit("sided>1", "sided>0")), |m| m.double_sided()));
+        assert!(with_material(&bake(&text), |m| m.double_sided()), "{end}");
+        assert!(!with_material(&bake(text.edit("sided>1", "sided>0")), |m| m.double_sided()));
     }
 }
 
@@ -145,7 +140,7 @@ fn a_missing_material_or_effect_is_grey() {
     for reference in ["#paint", "#look"] {
         let text = painted(&shader("phong", "")).text().edit(reference, "#gone");
         assert_eq!(
-            material(&bake_warned(text, WarningKind::MissingMaterial), |m| m.diffuse()),
+            with_material(&bake_warned(text, WarningKind::MissingMaterial), |m| m.diffuse()),
             [0.8; 3]
         );
     }

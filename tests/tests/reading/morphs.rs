@@ -100,3 +100,24 @@ fn a_target_with_too_few_positions_is_refused() {
     let text = morphed("NORMALIZED", [0.0; 2]).text().edit(" 3 0 2 1 3 2<", "<");
     refused(text, &["`raise`", "has 1 position", "has 3"]);
 }
+
+#[test]
+fn a_morph_may_have_a_morph_for_its_base() {
+    // The outer morph blends from what the inner one gives to a triangle that is 8 higher.
+    for (method, x) in [("NORMALIZED", 1.5), ("RELATIVE", 2.0)] {
+        let mut dae = morphed("RELATIVE", [0.0, 0.5]);
+        let base = if method == "RELATIVE" { [[0.0; 3]; 3] } else { TRIANGLE };
+        dae.geometries += &geometry("lift", &base.map(|[x, y, z]| [x, y + 8.0, z]), "");
+        let outer = morph(method, &[("lift", 0.25)])
+            .edit("morph-", "outer-")
+            .edit("id=\"morph", "id=\"outer");
+        dae.controllers += &outer.edit("#shape", "#morph");
+        dae.scene = dae.scene.edit("#morph", "#outer");
+        let keys = [(0.0, 0.0), (1.0, 1.0)];
+        dae.animations =
+            ramp("a", "outer-weights(0)", &keys) + &ramp("b", "morph-weights(1)", &keys);
+        let baked = bake(dae.text());
+        assert_shifted(&baked, REST, [x, 2.0, 0.0]);
+        assert_shifted(&baked, at(0.25), [x / 2.0, 2.0, 0.0]);
+    }
+}

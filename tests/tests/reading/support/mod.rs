@@ -1,13 +1,15 @@
-//! Writes small Collada files, converts them, and poses the result.
+//! Writes small Collada and glTF files, converts them, and poses the result.
 
 mod convert;
 mod dae;
+mod gltf;
 mod play;
 mod rig;
 mod zip;
 
 pub use convert::*;
 pub use dae::*;
+pub use gltf::*;
 pub use play::*;
 pub use rig::*;
 pub use zip::*;

@@ -136,3 +136,8 @@ pub fn turned(degrees: f64) -> impl Fn([f64; 3]) -> [f64; 3] {
     let (sin, cos) = degrees.to_radians().sin_cos();
     move |[x, y, z]| [x * cos - y * sin, x * sin + y * cos, z]
 }
+
+/// Lends the first mesh's first material to `look`.
+pub fn with_material<R>(baked: &Baked, look: impl FnOnce(&skin_runtime::Material) -> R) -> R {
+    baked.with_model(|model| look(model.meshes()[0].submeshes()[0].material()))
+}

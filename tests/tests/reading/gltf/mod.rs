@@ -1,0 +1,7 @@
+//! What is read from a glTF file.
+
+mod animation;
+mod compression;
+mod files;
+mod materials;
+mod meshes;
