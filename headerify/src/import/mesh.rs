@@ -81,3 +81,14 @@ pub fn merge_submeshes(mesh: &mut Mesh) {
     }
     mesh.submeshes = merged;
 }
+
+/// Blender writes vertex colours as it stores them, in sRGB, though its materials are linear.
+pub fn decode_srgb_colors(mesh: &mut Mesh) {
+    for part in mesh.colors.iter_mut().flat_map(|color| &mut color[..3]) {
+        *part = if *part <= 0.04045 {
+            *part / 12.92
+        } else {
+            ((*part + 0.055) / 1.055).powf(2.4).min(1.0)
+        };
+    }
+}

@@ -2,11 +2,13 @@
 
 mod archive;
 mod clips;
+mod extrapolation;
 mod file;
 mod image_format;
 mod images;
 mod mesh;
 mod normals;
+mod polygon;
 mod quota;
 mod reading;
 mod search;
@@ -18,11 +20,13 @@ mod weld;
 
 pub use archive::{Archive, normalise};
 pub use clips::{ClipRequest, Mismatch, Selection, check_motion, check_span, complete_clips};
+pub use extrapolation::{Behaviour, Extrapolation};
 pub use file::{Entry, File, read_bytes, unescape};
 pub use image_format::is_image;
 pub use images::{Images, from_data_url};
-pub use mesh::{bind_rigidly, merge_submeshes, place, spend_on_copy};
+pub use mesh::{bind_rigidly, decode_srgb_colors, merge_submeshes, place, spend_on_copy};
 pub use normals::{Adjacency, Facets, repair_inside_out};
+pub use polygon::triangulate;
 pub use quota::Quota;
 pub use reading::{Options, Reading};
 pub use search::{Link, Search};

@@ -23,6 +23,7 @@ pub struct Adjacency {
 }
 
 /// Each triangle's normal, and its angle at each corner.
+#[derive(Clone)]
 pub struct Facets(Vec<(Vec3, [f32; 3])>);
 
 impl Adjacency {
@@ -42,24 +43,43 @@ impl Adjacency {
     }
 
     pub fn facets(&self, position: impl Fn(usize) -> DVec3) -> Facets {
-        let facet = |triangle: &[u32; 3]| {
-            let [a, b, c] = triangle.map(|origin| position(origin as usize));
-            let Some(normal) = (b - a).cross(c - a).try_normalize() else {
-                return (Vec3::ZERO, [0.0; 3]);
-            };
-            let twice_area = (b - a).cross(c - a).length();
-            let angle =
-                |at: DVec3, p: DVec3, q: DVec3| twice_area.atan2((p - at).dot(q - at)) as f32;
-            (normal.as_vec3(), [angle(a, b, c), angle(b, c, a), angle(c, a, b)])
+        Facets(self.triangles.iter().map(|triangle| facet(triangle, &position)).collect())
+    }
+
+    /// The corners at a position.
+    fn around(&self, origin: usize) -> &[u32] {
+        let ends = self.starts.get(origin..origin + 2);
+        ends.map_or(&[], |ends| &self.corners[ends[0] as usize..ends[1] as usize])
+    }
+
+    /// Brings `facets` up to date where only the positions `moved` have changed, in time that does
+    /// not depend on the mesh's size. Returns the positions whose normals can differ, in order.
+    #[cfg(feature = "fbx")]
+    pub fn reshape(
+        &self,
+        facets: &mut Facets,
+        moved: &[u32],
+        position: impl Fn(usize) -> DVec3,
+    ) -> Vec<u32> {
+        let distinct = |mut indices: Vec<u32>| {
+            indices.sort_unstable();
+            indices.dedup();
+            indices
         };
-        Facets(self.triangles.iter().map(facet).collect())
+        let corners = moved.iter().flat_map(|&origin| self.around(origin as usize));
+        let mut origins = Vec::new();
+        for triangle in distinct(corners.map(|corner| corner / 3).collect()) {
+            facets.0[triangle as usize] = facet(&self.triangles[triangle as usize], &position);
+            origins.extend(self.triangles[triangle as usize]);
+        }
+        distinct(origins)
     }
 
     /// The normal at a corner: the mean of the faces round it, by angle, short of any sharp edge.
     /// Edges are judged on `base`, so that a morph keeps the same ones sharp.
     pub fn normal(&self, corner: usize, base: &Facets, shaped: &Facets) -> Vec3 {
         let origin = self.triangles[corner / 3][corner % 3] as usize;
-        let around = &self.corners[self.starts[origin] as usize..self.starts[origin + 1] as usize];
+        let around = self.around(origin);
         let own = base.0[corner / 3].0;
         let mut sum = Vec3::ZERO;
         for &other in around.iter().step_by(around.len().div_ceil(NEIGHBOURS)) {
@@ -71,6 +91,16 @@ impl Adjacency {
         }
         sum.as_dvec3().try_normalize().map_or_else(|| own.normalize_or(Vec3::Y), DVec3::as_vec3)
     }
+}
+
+fn facet(triangle: &[u32; 3], position: impl Fn(usize) -> DVec3) -> (Vec3, [f32; 3]) {
+    let [a, b, c] = triangle.map(|origin| position(origin as usize));
+    let Some(normal) = (b - a).cross(c - a).try_normalize() else {
+        return (Vec3::ZERO, [0.0; 3]);
+    };
+    let twice_area = (b - a).cross(c - a).length();
+    let angle = |at: DVec3, p: DVec3, q: DVec3| twice_area.atan2((p - at).dot(q - at)) as f32;
+    (normal.as_vec3(), [angle(a, b, c), angle(b, c, a), angle(c, a, b)])
 }
 
 /// The FBX exporter writes some meshes from 3ds Max with every normal pointing inward.

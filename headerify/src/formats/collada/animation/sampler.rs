@@ -1,11 +1,11 @@
 //! `<sampler>`: keys and their interpolations, made into curves.
 
-use super::behaviour::Behaviours;
+use super::behaviour;
 use crate::diagnostic::{WarningKind, short};
 use crate::formats::collada::Result;
 use crate::formats::collada::element::Element;
 use crate::formats::collada::source::{Names, Source};
-use crate::import::{Quota, Site, is_usable};
+use crate::import::{Extrapolation, Quota, Site, is_usable};
 use crate::scene::{Bend, Curve, Key};
 
 /// Where the control points of a Bézier segment lie if only their values are given.
@@ -29,7 +29,7 @@ pub struct Sampler<'a> {
     pub values: Element<'a>,
     /// One for each number of a key, and at least one. A matrix's last row has none.
     pub curves: Vec<Curve>,
-    pub behaviours: Behaviours,
+    pub behaviours: Extrapolation,
 }
 
 /// A sampler's sources.
@@ -95,7 +95,7 @@ impl<'a> Sampler<'a> {
             (0..columns).map(|column| keys.curve(column)).collect()
         };
         let (times, values) = (keys.times.element, keys.values.element);
-        let behaviours = Behaviours::read(element, [times, values]);
+        let behaviours = behaviour::read(element, [times, values]);
         Ok(Some(Self { times, values, curves, behaviours }))
     }
 }

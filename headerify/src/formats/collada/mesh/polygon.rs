@@ -2,24 +2,19 @@
 
 use std::ops::Range;
 
-use earcut::Earcut;
-use glam::DVec3;
-
 use super::primitive::Primitive;
 use crate::formats::collada::Result;
-use crate::import::Quota;
+use crate::import::{Quota, triangulate};
 
 /// Takes and gives corners of one primitive.
 pub struct Triangulator<'a> {
     primitive: &'a Primitive<'a>,
     triangles: Vec<[u32; 3]>,
-    points: Vec<DVec3>,
-    earcut: Earcut<f64>,
 }
 
 impl<'a> Triangulator<'a> {
     pub fn new(primitive: &'a Primitive<'a>) -> Self {
-        Self { primitive, triangles: Vec::new(), points: Vec::new(), earcut: Earcut::new() }
+        Self { primitive, triangles: Vec::new() }
     }
 
     pub fn finish(self) -> Result<Vec<[u32; 3]>> {
@@ -53,58 +48,17 @@ impl<'a> Triangulator<'a> {
         if outline.len() < 3 || outline.len() == 3 && holes.is_empty() {
             return self.fan(outline);
         }
-        self.points.clear();
-        self.add_points(outline.clone())?;
-        let first = self.points[0];
-        let twice_area: DVec3 =
-            self.points.windows(2).map(|edge| (edge[0] - first).cross(edge[1] - first)).sum();
-        match twice_area.try_normalize() {
-            Some(normal) if !holes.is_empty() || !fans_out(&self.points, normal) => {
-                self.cut_ears(outline, holes, normal)
-            }
-            _ => self.fan(outline),
-        }
-    }
-
-    fn add_points(&mut self, corners: Range<usize>) -> Result<()> {
-        for corner in corners {
-            let row = self.primitive.origin(corner) as usize;
-            self.points.push(self.primitive.positions.source.usable_row(row)?.into());
-        }
-        Ok(())
-    }
-
-    fn cut_ears(
-        &mut self,
-        outline: Range<usize>,
-        holes: &[Range<usize>],
-        normal: DVec3,
-    ) -> Result<()> {
-        let mut corners: Vec<_> = outline.collect();
-        let mut hole_starts = Vec::new();
+        let (mut corners, mut hole_starts) = (Vec::from_iter(outline), Vec::new());
         for hole in holes.iter().filter(|hole| hole.len() >= 3) {
             hole_starts.push(corners.len() as u32);
             corners.extend(hole.clone());
-            self.add_points(hole.clone())?;
         }
-        // An outline that crosses itself takes quadratic time.
-        Quota::Steps.spend(corners.len().saturating_pow(2) / 2, self.primitive.element)?;
-        let (u, v) = normal.any_orthonormal_pair();
-        let flat = self.points.iter().map(|point| [point.dot(u), point.dot(v)]);
-        let mut ears = Vec::<u32>::new();
-        self.earcut.earcut(flat, &hole_starts, &mut ears);
-        for ear in ears.as_chunks::<3>().0 {
-            let [a, b, c] = ear.map(|at| at as usize);
-            let facing = (self.points[b] - self.points[a]).cross(self.points[c] - self.points[a]);
-            let ear = if facing.dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] };
-            self.triangle(ear.map(|at| corners[at]))?;
-        }
-        Ok(())
+        let primitive = self.primitive;
+        let point = |&corner: &usize| {
+            Ok(primitive.positions.source.usable_row(primitive.origin(corner) as usize)?.into())
+        };
+        let points = corners.iter().map(point).collect::<Result<Vec<_>>>()?;
+        let triangles = triangulate(&points, &hole_starts, primitive.element)?;
+        triangles.into_iter().try_for_each(|triangle| self.triangle(triangle.map(|at| corners[at])))
     }
-}
-
-/// Whether a fan from the first point covers the polygon: it never turns back.
-fn fans_out(points: &[DVec3], normal: DVec3) -> bool {
-    let first = points[0];
-    points[1..].windows(2).all(|edge| (edge[0] - first).cross(edge[1] - first).dot(normal) > 0.0)
 }

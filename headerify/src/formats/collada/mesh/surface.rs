@@ -14,7 +14,8 @@ use crate::formats::collada::asset::Exporter;
 use crate::formats::collada::element::Element;
 use crate::formats::collada::numbers::NO_INDEX;
 use crate::import::{
-    Adjacency, Attributes, Facets, Quota, Site, Streams, Welder, is_usable, repair_inside_out,
+    Adjacency, Attributes, Facets, Quota, Site, Streams, Welder, decode_srgb_colors, is_usable,
+    repair_inside_out,
 };
 use crate::scene::{Mesh, Submesh};
 
@@ -129,7 +130,7 @@ impl<'a> Surface<'a> {
         }
         repair_inside_out(&mut surface.mesh, geometry);
         if matches!(geometry.document.exporter, Exporter::Blender(..)) {
-            decode_blender_colors(&mut surface.mesh);
+            decode_srgb_colors(&mut surface.mesh);
         }
         Ok(Some(surface))
     }
@@ -205,15 +206,4 @@ fn value_or<const N: usize>(
         format!("a value in {source} is not a number, and was reset")
     });
     defaults
-}
-
-/// Blender writes vertex colours as it stores them, in sRGB, though its materials are linear.
-fn decode_blender_colors(mesh: &mut Mesh) {
-    for part in mesh.colors.iter_mut().flat_map(|color| &mut color[..3]) {
-        *part = if *part <= 0.04045 {
-            *part / 12.92
-        } else {
-            ((*part + 0.055) / 1.055).powf(2.4).min(1.0)
-        };
-    }
 }
