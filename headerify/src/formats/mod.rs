@@ -2,6 +2,8 @@
 
 mod collada;
 mod detect;
+#[cfg(feature = "fbx")]
+mod fbx;
 #[cfg(feature = "gltf")]
 mod gltf;
 mod package;
@@ -31,6 +33,9 @@ pub fn read(
         Format::Gltf => gltf::read(&reading, request),
         #[cfg(not(feature = "gltf"))]
         Format::Gltf => Err(needs_feature(file, format)),
+        #[cfg(feature = "fbx")]
+        Format::Fbx => fbx::read(&reading, request),
+        #[cfg(not(feature = "fbx"))]
         Format::Fbx => Err(needs_feature(file, format)),
     };
     *log = shared.take();

@@ -1,0 +1,78 @@
+//! Each take, as a clip.
+
+mod curve;
+mod fit;
+mod motion;
+mod take;
+mod weights;
+
+use self::motion::Mover;
+use self::take::Take;
+use super::blend::Channel;
+use super::graph::Graph;
+use crate::diagnostic::WarningKind;
+use crate::import::{Quota, Result, Site, check_motion, check_span};
+use crate::scene::{Clip, Track, WeightTrack};
+
+/// What Mixamo calls the take of every file.
+const MIXAMO_TAKE: &str = "mixamo.com";
+
+/// What the clips move.
+pub struct Binding<'a> {
+    /// For each joint, its node, unless its motion is not wanted.
+    pub nodes: Vec<Option<usize>>,
+    /// For each mesh.
+    pub channels: Vec<Vec<Channel<'a>>>,
+}
+
+/// A clip for each take that has a key, in the file's order.
+pub fn clips<'a>(graph: &'a Graph<'a>, binding: &Binding<'a>) -> Result<Vec<Clip>> {
+    let mut clips = Vec::new();
+    for stack in &graph.document.fbx.anim_stacks {
+        let Some(mut take) = Take::read(stack, graph.document)? else { continue };
+        Quota::Clips.spend(1, take.site)?;
+        let nodes = binding.nodes.iter().flatten().map(|&node| &graph.nodes[node].fbx.element);
+        let channels = binding.channels.iter().flatten().map(|channel| &channel.fbx.element);
+        take.settle_span(nodes.chain(channels));
+        clips.push(clip(&take, graph, binding)?);
+    }
+    Ok(clips)
+}
+
+fn clip<'a>(take: &'a Take<'a>, graph: &'a Graph<'a>, binding: &Binding<'a>) -> Result<Clip> {
+    let name = match take.site.name_or(MIXAMO_TAKE)? {
+        MIXAMO_TAKE => graph.document.reading.file.stem(),
+        name => name.to_owned(),
+    };
+    check_span(&name, take.start, take.end, take.site)?;
+
+    let mover = Mover::new(graph, take, binding.nodes.iter().flatten().copied())?;
+    let mut tracks = Vec::new();
+    for (joint, node) in binding.nodes.iter().enumerate() {
+        let Some(node) = *node else { continue };
+        warn_of_visibility(take, graph, node);
+        if let Some(motion) = mover.motion(node)? {
+            Quota::Keys.spend(16, take.site)?;
+            check_motion(&motion, graph.site(node))?;
+            tracks.push(Track { joint, motion });
+        }
+    }
+
+    let mut weights = Vec::new();
+    for (mesh, channels) in binding.channels.iter().enumerate() {
+        for channel in channels {
+            let curves = channel.morphs().zip(weights::read(channel, take)?);
+            weights.extend(curves.map(|(morph, curve)| WeightTrack { mesh, morph, curve }));
+        }
+    }
+    Ok(Clip { name, file: 0, start: take.start, end: take.end, tracks, weights })
+}
+
+fn warn_of_visibility(take: &Take, graph: &Graph, node: usize) {
+    let mut drivers = take.own_drivers(&graph.nodes[node].fbx.element).iter();
+    if drivers.any(|driver| driver.property == "Visibility" && driver.changes()) {
+        take.site.warn(WarningKind::SkippedAnimation, || {
+            format!("{} shows and hides {}, which is not played", take.site, graph.site(node))
+        });
+    }
+}

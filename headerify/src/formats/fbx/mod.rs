@@ -1,0 +1,80 @@
+//! Reads FBX into a [`Scene`].
+//!
+//! ufbx parses the file and links its objects. It is asked to convert nothing and to add no helper
+//! node: units, axes, pivots and inherit modes are folded in here, so that each joint is a node of
+//! the file under its own name.
+
+mod animation;
+mod blend;
+mod document;
+mod graph;
+mod load;
+mod material;
+mod math;
+mod mesh;
+
+use self::animation::Binding;
+use self::blend::Channel;
+use self::document::Document;
+use self::graph::Graph;
+use self::load::Content;
+use crate::import::{ClipRequest, Quota, Reading, Result, Site, complete_clips};
+use crate::scene::{Mesh, Scene};
+
+/// Reads a model, or with a `request` a clip file.
+pub fn read(reading: &Reading, request: Option<ClipRequest>) -> Result<Scene> {
+    let content = if request.is_some() { Content::Animation } else { Content::All };
+    let parsed = load::load(reading, content)?;
+    let document = Document::new(reading, &parsed);
+    let graph = Graph::read(&document)?;
+    if graph.nodes.is_empty() {
+        let help = "export the whole scene, or select the model before exporting a selection";
+        return Err(document.file().error("there is no Model in the scene").help(help.to_owned()));
+    }
+    match request {
+        None => read_model(&graph),
+        Some(request) => read_clips(&graph, request),
+    }
+}
+
+fn read_model(graph: &Graph) -> Result<Scene> {
+    let mut scene = Scene { basis: graph.document.basis.matrix3, ..Scene::default() };
+    let uses = mesh::read_all(graph, &mut scene)?;
+    let skeleton = graph.skeleton(&uses.nodes);
+    skeleton.nodes.iter().try_for_each(|&node| graph.check_rest(node))?;
+    scene.joints = skeleton.joints(|node| graph.joint(node), |node| graph.site(node))?;
+    skeleton.rebind(&mut scene.meshes);
+
+    let nodes = skeleton.nodes.iter().copied().map(Some).collect();
+    scene.clips = animation::clips(graph, &Binding { nodes, channels: uses.channels })?;
+    Ok(scene)
+}
+
+fn read_clips(graph: &Graph, request: ClipRequest) -> Result<Scene> {
+    let document = graph.document;
+    let mut scene = Scene { basis: document.basis.matrix3, ..Scene::default() };
+    scene.joints = (0..graph.nodes.len()).map(|node| graph.joint(node)).collect::<Result<_>>()?;
+    let mut channels = Vec::new();
+    for (index, node) in graph.nodes.iter().enumerate() {
+        let Some(mesh) = &node.fbx.mesh else { continue };
+        Quota::Meshes.spend(1, graph.site(index))?;
+        let own = Channel::all_of(mesh, document)?;
+        let names = own.iter().flat_map(|channel| &channel.targets).map(|target| &target.name);
+        scene.meshes.push(Mesh::of_names(scene.joints[index].name.clone(), names.cloned()));
+        channels.push(own);
+    }
+
+    let selection = request.select(&scene, |node| graph.site(node))?;
+    let nodes = selection.joints.iter().enumerate();
+    let nodes = nodes.map(|(node, is_selected)| is_selected.then_some(node)).collect();
+    for (own, selected) in channels.iter_mut().zip(&selection.morphs) {
+        own.retain(|channel| selected[channel.morphs()].contains(&true));
+    }
+    for node in (0..graph.nodes.len()).filter(|&node| selection.joints[node]) {
+        graph.check_rest(node)?;
+    }
+    scene.clips = animation::clips(graph, &Binding { nodes, channels })?;
+    scene.clips.retain(|clip| !clip.tracks.is_empty() || !clip.weights.is_empty());
+    complete_clips(&mut scene, &selection, document.file())?;
+    Ok(scene)
+}
