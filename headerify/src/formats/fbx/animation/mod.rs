@@ -65,7 +65,15 @@ fn clip<'a>(take: &'a Take<'a>, graph: &'a Graph<'a>, binding: &Binding<'a>) -> 
             weights.extend(curves.map(|(morph, curve)| WeightTrack { mesh, morph, curve }));
         }
     }
-    Ok(Clip { name, file: 0, start: take.start, end: take.end, tracks, weights })
+    Ok(Clip {
+        name,
+        file: 0,
+        start: take.start,
+        end: take.end,
+        tracks,
+        weights,
+        is_leftover: false,
+    })
 }
 
 fn warn_of_visibility(take: &Take, graph: &Graph, node: usize) {
