@@ -14,6 +14,9 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
+        with:
+          # The API is compared with the last release's.
+          fetch-depth: 0
       # The oldest supported Rust, so that a new lint fails no unrelated change.
       - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
       - run: .ci/run

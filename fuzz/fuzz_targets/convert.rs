@@ -3,6 +3,8 @@
 #![no_main]
 
 mod mutate;
+#[path = "../../tests/tests/reading/support/zip.rs"]
+mod zip;
 
 use std::path::PathBuf;
 use std::sync::LazyLock;
@@ -16,9 +18,11 @@ static FILE: LazyLock<PathBuf> = LazyLock::new(|| {
 });
 
 fuzz_target!(|bytes: &[u8]| {
-    std::fs::write(&*FILE, bytes).unwrap();
-    // The length picks the options, so that every seed is a plain Collada file.
+    // The length picks the options, so that every seed is a plain file.
     let has = |bit: usize| bytes.len() >> bit & 1 == 1;
+    let zipped = (bytes.len() % 11 == 0)
+        .then(|| zip::zip(&[("a/model.dae", bytes), ("a/b.png", b"GIF89a")]));
+    std::fs::write(&*FILE, zipped.as_deref().unwrap_or(bytes)).unwrap();
     let config = Config::new(&*FILE).tangents(has(0));
     let config = if has(1) && has(2) { config.clips_from(&*FILE) } else { config };
     let result = config.bake();

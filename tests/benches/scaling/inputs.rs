@@ -18,7 +18,7 @@ fn printed<const N: usize>(numbers: [f64; N]) -> [f64; N] {
     numbers.map(|number| (number * 1e6).round() / 1e6)
 }
 
-fn points(count: usize, roughness: f64) -> Vec<[f64; 3]> {
+pub fn points(count: usize, roughness: f64) -> Vec<[f64; 3]> {
     let side = count.isqrt();
     let point = |at: usize| {
         let (x, y) =
@@ -28,11 +28,15 @@ fn points(count: usize, roughness: f64) -> Vec<[f64; 3]> {
     (0..side * side).map(point).collect()
 }
 
-fn triangles(count: usize, inputs: &str) -> String {
+/// Three for each triangle of a square sheet.
+pub fn corners(count: usize) -> impl Iterator<Item = usize> {
     let side = count.isqrt();
-    let cells = (0..side * (side - 1)).filter(|at| at % side != side - 1);
-    let corners = cells.flat_map(|at| [at, at + 1, at + side, at + 1, at + side + 1, at + side]);
-    faces("triangles", &format!("{inputs}<p>{}</p>", words(corners)))
+    let cells = (0..side * (side - 1)).filter(move |at| at % side != side - 1);
+    cells.flat_map(move |at| [at, at + 1, at + side, at + 1, at + side + 1, at + side])
+}
+
+fn triangles(count: usize, inputs: &str) -> String {
+    faces("triangles", &format!("{inputs}<p>{}</p>", words(corners(count))))
 }
 
 pub fn scan(count: usize) -> Dae {

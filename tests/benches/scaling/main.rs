@@ -7,6 +7,10 @@
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/reading/support/dae.rs"]
 mod dae;
+mod glb;
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/reading/support/gltf.rs"]
+mod gltf;
 mod inputs;
 #[path = "../../tests/reading/support/zip.rs"]
 mod zip;
@@ -15,7 +19,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
-use dae::Dae;
+use dae::{Dae, TRIANGLE};
 use inputs::Shape;
 
 /// Names the file that a child process converts.
@@ -36,6 +40,12 @@ const CASES: &[Case] = &[
     ("six weights on 100,000 vertices, 3,000 frames", || {
         inputs::faint_weights(100_000, 3000).into()
     }),
+    ("glTF: skinned mesh, 100,000 vertices", || glb::skinned(100_000)),
+    ("glTF: skinned mesh, 1,000,000 vertices", || glb::skinned(1_000_000)),
+    ("glTF: 50 morphs of 10,000 vertices", || glb::morphs(10_000, 50)),
+    ("glTF: 50 morphs of 100,000 vertices", || glb::morphs(100_000, 50)),
+    ("glTF: chain of 50 joints, 1,000 frames", || glb::chain(50, 1000)),
+    ("glTF: chain of 50 joints, 10,000 frames", || glb::chain(50, 10_000)),
     ("bomb: 1,000,000 nested nodes", || inputs::nested(1_000_000).into()),
     ("bomb: 10^30 instances of a triangle", || Dae::triangle("").multiplied(30).text().into()),
     ("bomb: 10,000 instances of a large mesh", || inputs::scan(10_000).multiplied(4).text().into()),

@@ -4,6 +4,7 @@ use std::fs;
 
 use headerify::Config;
 
+use crate::fixture;
 use crate::game::Game;
 
 const PLAY: &str = r#"
@@ -142,4 +143,60 @@ fn two_models_of_one_name_are_refused() {
     let second = r#".compile()?; headerify::Config::new("assets/worm.dae").compile()"#;
     game.edit("build.rs", ".compile()", second);
     game.fails_with(&["worm.rs", "`output`"]);
+}
+
+#[test]
+fn a_texture_that_arrives_later_is_built_in_wherever_the_model_is() {
+    for (index, folder) in ["assets", ".", "../late-art"].into_iter().enumerate() {
+        let game = by_build_script(&format!("late-{index}"));
+        let image = fs::read(game.path("assets/scales.png")).unwrap();
+        for name in ["worm.dae", "worm.toml"] {
+            game.write(&format!("{folder}/{name}"), fs::read(fixture(name)).unwrap());
+        }
+        game.edit(&format!("{folder}/worm.toml"), "deny_warnings = true", "");
+        game.edit("build.rs", "assets/", &format!("{folder}/"));
+        let texture = format!("{folder}/scales.png");
+        fs::remove_file(game.write(&texture, "").path(&texture)).unwrap();
+        assert_eq!(game.succeeds("run").stdout, "1.3 0 false", "{folder}");
+        assert_eq!(game.write(&texture, image).succeeds("run").stdout, "1.3 72 false", "{folder}");
+    }
+}
+
+#[test]
+fn the_macro_keeps_its_inputs_out_of_the_crates_metadata() {
+    const MARK: &str = "only-the-model-says-this";
+    let game = Game::new("metadata");
+    game.edit("assets/worm.dae", "</asset>", &format!("</asset><!-- {MARK} -->"));
+    game.write("src/lib.rs", r#"skin_macros::include_model!(pub mod worm = "assets/worm.toml");"#);
+    game.succeeds("build");
+    let library = fs::read(game.path("../target/debug/libmetadata.rlib")).unwrap();
+    assert!(!library.windows(MARK.len()).any(|window| window == MARK.as_bytes()));
+}
+
+#[test]
+fn both_doors_read_gltf_and_name_the_feature_that_fbx_needs() {
+    for game in by_both("formats") {
+        let model = r#"{ "asset": { "version": "2.0" }, "nodes": [{ "name": "Skeleton_ID" }] }"#;
+        game.write("assets/worm.toml", "model = 'worm.gltf'").write("assets/worm.gltf", model);
+        game.edit(
+            "src/main.rs",
+            PLAY,
+            r#"fn main() { print!("{}", worm::joints::SKELETON_ID.index()); }"#,
+        );
+        assert_eq!(game.succeeds("run").stdout, "0");
+        game.write("assets/worm.gltf", "; FBX 7.4.0 project file");
+        game.fails_with(&["worm.gltf", "needs the `fbx` feature"]);
+    }
+}
+
+#[test]
+fn the_macro_takes_lists_of_names_and_paths() {
+    let game = by_macro("lists");
+    let options = r#".toml", keep_maps = "diffuse", textures_from = ["assets"], replace_texture = "scales=assets/new/scales.png""#;
+    let image = fs::read(game.path("assets/scales.png")).unwrap();
+    game.write("assets/new/scales.png", [&image[..], &[0; 8]].concat());
+    assert_eq!(
+        game.edit("src/main.rs", r#".toml""#, options).succeeds("run").stdout,
+        "1.3 80 false"
+    );
 }

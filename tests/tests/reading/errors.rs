@@ -37,7 +37,7 @@ fn other_formats_are_named() {
     refused("; FBX 7.4.0 project file", &["FBX"]);
     refused(b"glTF\x02\0\0\0", &["glTF"]);
     refused(r#"{"asset": {"version": "2.0"}}"#, &["glTF"]);
-    refused("BLENDER-v405", &["Blender file"]);
+    refused("BLENDER-v405", &["Blender file", "export it as glTF"]);
     refused("<!DOCTYPE html><html>", &["web page", "raw file"]);
     refused("v 0 0 0\n", &["not XML"]);
     refused("<svg/>", &["<svg>", "<COLLADA>"]);
@@ -150,7 +150,7 @@ fn a_warning_can_be_denied_or_allowed() {
 
 #[test]
 fn every_kind_of_warning_is_in_the_manual_and_parses_from_its_name() {
-    let manual = include_str!("../../../docs/collada.md");
+    let manual = include_str!("../../../docs/reading.md");
     for &kind in WarningKind::ALL {
         assert!(manual.contains(&format!("| `{kind}` |")), "{kind}");
         assert_eq!(kind.to_string().parse(), Ok(kind));

@@ -5,6 +5,7 @@ mod dae;
 mod gltf;
 mod play;
 mod rig;
+mod rig_gltf;
 mod zip;
 
 pub use convert::*;

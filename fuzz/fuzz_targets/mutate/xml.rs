@@ -1,35 +1,9 @@
-//! Changes that leave XML well formed. Most of libFuzzer's own stop at the parser.
+//! Changes numbers, references and whole elements of a Collada file.
 
 use std::ops::Range;
 
-const NUMBERS: &[&str] = &[
-    "",
-    "0",
-    "1",
-    "-1",
-    "2",
-    "3",
-    "4",
-    "16",
-    "0.5",
-    "90",
-    "180",
-    "-360",
-    "3600",
-    "65536",
-    "4294967295",
-    "1e-7",
-    "1e-20",
-    "1e-40",
-    "1e-320",
-    "1e7",
-    "-1e14",
-    "1e15",
-    "1e38",
-    "1e300",
-    "NaN",
-    "INF",
-];
+use super::{NUMBERS, Random};
+
 const WORDS: &[&str] = &[
     "STEP",
     "BEZIER",
@@ -52,33 +26,7 @@ const WORDS: &[&str] = &[
     "",
 ];
 
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, end: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (self.0 >> 33) as usize % end.max(1)
-    }
-
-    fn pick<T: Clone>(&mut self, items: &[T]) -> Option<T> {
-        items.get(self.below(items.len())).cloned()
-    }
-}
-
-pub fn mutate(data: &mut [u8], size: usize, max_size: usize, seed: u32) -> usize {
-    let text = str::from_utf8(&data[..size]).ok();
-    let changed = text.and_then(|text| change(text, &mut Random(seed.into())));
-    match changed.filter(|text| text.len() <= max_size) {
-        Some(text) => {
-            data[..text.len()].copy_from_slice(text.as_bytes());
-            text.len()
-        }
-        None => libfuzzer_sys::fuzzer_mutate(data, size, max_size),
-    }
-}
-
-/// `None` leaves the turn to libFuzzer.
-fn change(text: &str, random: &mut Random) -> Option<String> {
+pub fn change(text: &str, random: &mut Random) -> Option<String> {
     let xml = roxmltree::Document::parse(text).ok()?;
     let elements: Vec<_> = xml.descendants().filter(|node| node.is_element()).skip(1).collect();
     let (element, other) = (random.pick(&elements)?, random.pick(&elements)?);
