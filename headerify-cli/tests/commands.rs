@@ -219,3 +219,39 @@ fn help_has_examples_and_completions_name_the_flags() {
         assert!(desk.succeeds(&format!("completions {shell}")).contains("max-error"), "{shell}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_while_writing_leaves_no_draft() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let desk = Desk::new();
+    // So large a texture takes long enough to write for its draft to be seen.
+    let image = fs::read(desk.path("scales.png")).unwrap();
+    fs::write(desk.path("scales.png"), [image, vec![1; 60_000_000]].concat()).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_headerify"));
+    command.args(["convert", "worm.dae", "-o", "worm.rs"]).current_dir(&desk.0);
+    let mut child = command.spawn().unwrap();
+    let has_draft = || {
+        let mut names = fs::read_dir(&desk.0).unwrap().map(|entry| entry.unwrap().path());
+        names.any(|path| path.extension().is_some_and(|end| end == "tmp"))
+    };
+    while !has_draft() {
+        assert!(child.try_wait().unwrap().is_none(), "it ended before a draft was seen");
+    }
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    let status = child.wait().unwrap();
+    assert!(!has_draft() && (status.signal() == Some(2) || status.success()), "{status}");
+}
+
+#[test]
+fn a_joint_is_named_by_its_constant_and_a_model_is_not_overwritten() {
+    let desk = Desk::new();
+    for (joint, file) in [("Spine1", "a.json"), ("SPINE1", "b.json")] {
+        desk.succeeds(&format!("pose worm.dae --layer 0 --time 0.5 --from {joint} -o {file}"));
+    }
+    assert_eq!(desk.read("a.json"), desk.read("b.json"));
+    fs::copy(desk.path("worm.dae"), desk.path("other.dae")).unwrap();
+    desk.fails("convert worm.dae -o other.dae", 1, "overwrite");
+    assert_eq!(desk.read("other.dae"), desk.read("worm.dae"));
+}

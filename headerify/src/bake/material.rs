@@ -2,7 +2,7 @@
 
 use skin_runtime::{Texture, v2};
 
-use crate::scene::{AlphaMode, Channel, Filter, Map, MapKind, Material, Wrap};
+use crate::scene::{AlphaMode, Channel, Map, MapKind, Material};
 
 /// The cut-off that glTF takes by default, for a material that states none.
 const CUTOFF: f32 = 0.5;
@@ -48,41 +48,18 @@ pub fn without_maps(material: &Material) -> v2::Material<'_, '_> {
 }
 
 pub fn map_view<'a>(kind: MapKind, map: &Map, texture: &'a Texture<'a>) -> v2::Map<'a> {
-    let one_number = match map.channel {
-        Channel::Red => v2::Channel::Red,
-        Channel::Green => v2::Channel::Green,
-        Channel::Blue => v2::Channel::Blue,
-        Channel::Alpha => v2::Channel::Alpha,
-    };
-    let (kind, channel) = match kind {
-        MapKind::Diffuse => (v2::MapKind::Diffuse, v2::Channel::Rgb),
-        MapKind::Specular => (v2::MapKind::Specular, v2::Channel::Rgb),
-        MapKind::Emission => (v2::MapKind::Emission, v2::Channel::Rgb),
-        MapKind::Normal => (v2::MapKind::Normal, v2::Channel::Rgb),
-        MapKind::Occlusion => (v2::MapKind::Occlusion, one_number),
-        MapKind::Metallic => (v2::MapKind::Metallic, one_number),
-        MapKind::Roughness => (v2::MapKind::Roughness, one_number),
-        MapKind::Opacity => (v2::MapKind::Opacity, one_number),
-    };
-    let filter = |filter| match filter {
-        Filter::Nearest => v2::Filter::Nearest,
-        Filter::Linear => v2::Filter::Linear,
-    };
+    let is_color = kind.is_srgb() || kind == MapKind::Normal;
     let columns = map.transform.to_cols_array_2d();
     v2::Map {
         kind,
         texture,
-        channel,
-        inverted: map.inverted && channel != v2::Channel::Rgb,
+        channel: if is_color { Channel::Rgb } else { map.channel },
+        inverted: map.inverted && !is_color,
         uv_set: map.uv_set,
         uv_transform: [0, 1].map(|row| columns.map(|column| column[row])),
-        wrap: map.wrap.map(|wrap| match wrap {
-            Wrap::Repeat => v2::Wrap::Repeat,
-            Wrap::Mirror => v2::Wrap::MirroredRepeat,
-            Wrap::Clamp => v2::Wrap::ClampToEdge,
-        }),
-        mag_filter: filter(map.mag_filter),
-        min_filter: filter(map.min_filter),
-        mipmap_filter: map.mipmap_filter.map(filter),
+        wrap: map.wrap,
+        mag_filter: map.mag_filter,
+        min_filter: map.min_filter,
+        mipmap_filter: map.mipmap_filter,
     }
 }

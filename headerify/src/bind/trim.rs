@@ -47,7 +47,7 @@ fn drop_unused(scene: &mut Scene) {
 /// A factor that a map multiplies is usually 1, which alone would make all of the surface glow or
 /// turn it to metal.
 fn keep_maps(material: &mut Material, kept: &[MapKind]) {
-    for (_, kind) in MapKind::NAMED.into_iter().filter(|(_, kind)| !kept.contains(kind)) {
+    for &kind in MapKind::ALL.iter().filter(|kind| !kept.contains(kind)) {
         match material.maps[kind].take().map(|_| kind) {
             Some(MapKind::Emission) => material.emission = [0.0; 3],
             Some(MapKind::Specular) => material.specular = [0.0; 3],

@@ -3,8 +3,9 @@
 use std::ops::{Index, IndexMut};
 
 use glam::{Affine2, Vec3};
+pub use skin_runtime::material::{Channel, Filter, MapKind, Wrap};
 
-use crate::diagnostic::{Place, UnknownName, choose};
+use crate::diagnostic::Place;
 
 /// How much light a surface that is no metal reflects, seen from straight ahead.
 const DIELECTRIC: f32 = 0.04;
@@ -103,57 +104,13 @@ impl Material {
     }
 }
 
-/// What a material's texture is used for. It parses from its name in lower case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum MapKind {
-    /// The diffuse colour, which is also the base colour.
-    Diffuse,
-    /// The colour of highlights.
-    Specular,
-    /// The light that the surface gives off.
-    Emission,
-    /// Normals in tangent space.
-    Normal,
-    /// How much ambient light reaches the surface.
-    Occlusion,
-    /// Where the surface is metal.
-    Metallic,
-    /// How rough the surface is.
-    Roughness,
-    /// How opaque the surface is.
-    Opacity,
-}
-
-impl MapKind {
-    pub(crate) const NAMED: [(&str, Self); 8] = [
-        ("diffuse", Self::Diffuse),
-        ("specular", Self::Specular),
-        ("emission", Self::Emission),
-        ("normal", Self::Normal),
-        ("occlusion", Self::Occlusion),
-        ("metallic", Self::Metallic),
-        ("roughness", Self::Roughness),
-        ("opacity", Self::Opacity),
-    ];
-}
-
-impl std::str::FromStr for MapKind {
-    type Err = UnknownName;
-
-    fn from_str(name: &str) -> Result<Self, UnknownName> {
-        choose("kind of map", name, Self::NAMED)
-    }
-}
-
 /// At most one map of each kind.
 #[derive(Clone, Debug, Default)]
-pub struct Maps([Option<Map>; MapKind::NAMED.len()]);
+pub struct Maps([Option<Map>; MapKind::ALL.len()]);
 
 impl Maps {
     pub fn iter(&self) -> impl Iterator<Item = (MapKind, &Map)> {
-        let kinds = MapKind::NAMED.into_iter().map(|(_, kind)| kind);
-        kinds.filter_map(|kind| Some((kind, self[kind].as_ref()?)))
+        MapKind::ALL.iter().filter_map(|&kind| Some((kind, self[kind].as_ref()?)))
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Map> {
@@ -211,27 +168,6 @@ impl Map {
             mipmap_filter: Some(Filter::Linear),
         }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Channel {
-    Red,
-    Green,
-    Blue,
-    Alpha,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wrap {
-    Repeat,
-    Mirror,
-    Clamp,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Filter {
-    Nearest,
-    Linear,
 }
 
 #[derive(Clone, Debug)]

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::diagnostic::choose;
 use crate::{Axis, MapKind, WarningKind};
 
 /// What a length must be, in words.
@@ -104,7 +105,10 @@ items! {
     f64: Length(length) => is_length(length).then_some(length).ok_or(format!("expected {LENGTH}")),
     String: Word(name) => Ok(name),
     Axis: Word(word) => parse_word(&word),
-    MapKind: Word(word) => parse_word(&word),
+    MapKind: Word(word) => {
+        let kinds = MapKind::ALL.iter().map(|&kind| (kind.name(), kind));
+        choose("kind of map", &word, kinds).map_err(|error| error.to_string())
+    },
     WarningKind: Word(word) => parse_word(&word),
     PathBuf: Path(path) => Ok(path),
     Replacement: Replacement(replacement) => Ok(replacement),

@@ -50,8 +50,8 @@ fn a_transparent_texture_is_an_opacity_map_unless_it_is_the_diffuse_one() {
             m.map(MapKind::Opacity).map(|map| (map.channel(), map.is_inverted()))
         })
     };
-    assert_eq!(opacity("A_ONE", "mask"), Some((Channel::Red, false)));
-    assert_eq!(opacity("RGB_ZERO", "mask"), Some((Channel::Red, true)));
+    assert_eq!(opacity("A_ONE", "mask"), Some((Channel::Rgb, false)));
+    assert_eq!(opacity("RGB_ZERO", "mask"), Some((Channel::Rgb, true)));
     assert_eq!(opacity("RGB_ZERO", "picture"), None);
 }
 

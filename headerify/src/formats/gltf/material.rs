@@ -154,8 +154,8 @@ impl<'a> Materials<'a> {
         };
         // These are OpenGL's numbers.
         let wrap = [sampler.wrap_s, sampler.wrap_t].map(|code| match code {
-            Some(33071) => Wrap::Clamp,
-            Some(33648) => Wrap::Mirror,
+            Some(33071) => Wrap::ClampToEdge,
+            Some(33648) => Wrap::MirroredRepeat,
             _ => Wrap::Repeat,
         });
         let filter = |code| {

@@ -240,9 +240,9 @@ impl<'a> Effect<'a> {
             self.slot("transparent").and_then(|slot| slot.attribute("opaque")).unwrap_or("A_ONE");
         let is_autodesk =
             matches!(self.element.document.exporter, Exporter::Fbx | Exporter::Mixamo);
-        if (mode.starts_with("A_") || is_autodesk) && images.loaded.may_have_alpha(map.image) {
-            map.channel = Channel::Alpha;
-        }
+        let is_alpha =
+            (mode.starts_with("A_") || is_autodesk) && images.loaded.may_have_alpha(map.image);
+        map.channel = if is_alpha { Channel::Alpha } else { Channel::Rgb };
         map.inverted = mode.ends_with("_ZERO") && !is_autodesk;
         material.maps[MapKind::Opacity] = Some(map);
     }

@@ -13,8 +13,8 @@ pub fn apply_states(parameter: Element, map: &mut Map) {
     for (wrap, tag) in map.wrap.iter_mut().zip(["wrap_s", "wrap_t"]) {
         match word(tag).as_deref() {
             Some("WRAP") => *wrap = Wrap::Repeat,
-            Some("MIRROR" | "MIRROR_ONCE") => *wrap = Wrap::Mirror,
-            Some("CLAMP" | "BORDER") => *wrap = Wrap::Clamp,
+            Some("MIRROR" | "MIRROR_ONCE") => *wrap = Wrap::MirroredRepeat,
+            Some("CLAMP" | "BORDER") => *wrap = Wrap::ClampToEdge,
             _ => {}
         }
     }
@@ -48,9 +48,9 @@ pub fn apply_placement(texture: Element, map: &mut Map) {
         map.wrap.iter_mut().zip([["wrapU", "mirrorU"], ["wrapV", "mirrorV"]])
     {
         if number(mirrors) == Some(1.0) {
-            *wrap = Wrap::Mirror;
+            *wrap = Wrap::MirroredRepeat;
         } else if number(wraps) == Some(0.0) {
-            *wrap = Wrap::Clamp;
+            *wrap = Wrap::ClampToEdge;
         }
     }
     let repeat =

@@ -44,7 +44,8 @@ impl<'a> Textures<'a> {
             site.warn(WarningKind::MissingTexture, || format!("{site} names no image file"));
             return Ok(None);
         };
-        let wrap = |mode| if mode == ufbx::WrapMode::Clamp { Wrap::Clamp } else { Wrap::Repeat };
+        let wrap =
+            |mode| if mode == ufbx::WrapMode::Clamp { Wrap::ClampToEdge } else { Wrap::Repeat };
         Ok(Some(Map {
             uv_set: u8::from(second_uvs == Some(&texture.uv_set)),
             transform: self.transform(texture),
