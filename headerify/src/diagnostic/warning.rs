@@ -64,6 +64,8 @@ kinds! {
     HiddenMesh = "hidden-mesh",
     /// A mesh has the same triangle more than once.
     DoubledTriangles = "doubled-triangles",
+    /// A skin was made for dual-quaternion skinning, which the game has to choose.
+    DualQuaternionSkin = "dual-quaternion-skin",
 }
 
 impl fmt::Display for WarningKind {

@@ -12,6 +12,7 @@ mod clips;
 mod curves;
 mod errors;
 mod faces;
+mod fbx;
 mod gltf;
 mod limits;
 mod materials;

@@ -26,7 +26,7 @@ pub struct Node<'a> {
     /// Whether the file does not show it: by itself, by a parent, by a display layer, or as a
     /// lower level of detail.
     pub is_hidden: bool,
-    is_bone: bool,
+    pub is_bone: bool,
     /// At rest.
     pub whole_scale: DVec3,
 }
@@ -96,7 +96,9 @@ impl<'a> Graph<'a> {
             is_lower_detail
                 || parent.is_hidden && flag(&fbx.element, "Visibility Inheritance") != Some(false)
         });
-        let is_shown = fbx.visible && flag(&fbx.element, "Show") != Some(false);
+        // Before version 6, only a take states visibility, and ufbx reads its lack as hidden.
+        let is_visible = fbx.visible || self.document.fbx.metadata.version < 6000;
+        let is_shown = is_visible && flag(&fbx.element, "Show") != Some(false);
         let mut node = Node {
             fbx,
             parent,

@@ -46,7 +46,8 @@ fn read_model(graph: &Graph) -> Result<Scene> {
     skeleton.rebind(&mut scene.meshes);
 
     let nodes = skeleton.nodes.iter().copied().map(Some).collect();
-    scene.clips = animation::clips(graph, &Binding { nodes, channels: uses.channels })?;
+    let binding = Binding { nodes, channels: uses.channels, unmatched: Vec::new() };
+    scene.clips = animation::clips(graph, &binding)?;
     Ok(scene)
 }
 
@@ -65,15 +66,20 @@ fn read_clips(graph: &Graph, request: ClipRequest) -> Result<Scene> {
     }
 
     let selection = request.select(&scene, |node| graph.site(node))?;
-    let nodes = selection.joints.iter().enumerate();
-    let nodes = nodes.map(|(node, is_selected)| is_selected.then_some(node)).collect();
-    for (own, selected) in channels.iter_mut().zip(&selection.morphs) {
-        own.retain(|channel| selected[channel.morphs()].contains(&true));
+    let mut binding = Binding { nodes: Vec::new(), channels, unmatched: Vec::new() };
+    for (index, (node, &is_selected)) in graph.nodes.iter().zip(&selection.joints).enumerate() {
+        binding.nodes.push(is_selected.then_some(index));
+        if is_selected {
+            graph.check_rest(index)?;
+        } else if node.is_bone {
+            binding.unmatched.push(&node.fbx.element);
+        }
     }
-    for node in (0..graph.nodes.len()).filter(|&node| selection.joints[node]) {
-        graph.check_rest(node)?;
+    for (own, selected) in binding.channels.iter_mut().zip(&selection.morphs) {
+        let lacking = own.extract_if(.., |channel| !selected[channel.morphs()].contains(&true));
+        binding.unmatched.extend(lacking.map(|channel| &channel.fbx.element));
     }
-    scene.clips = animation::clips(graph, &Binding { nodes, channels })?;
+    scene.clips = animation::clips(graph, &binding)?;
     scene.clips.retain(|clip| !clip.tracks.is_empty() || !clip.weights.is_empty());
     complete_clips(&mut scene, &selection, document.file())?;
     Ok(scene)

@@ -23,6 +23,8 @@ pub struct Binding<'a> {
     pub nodes: Vec<Option<usize>>,
     /// For each mesh.
     pub channels: Vec<Vec<Channel<'a>>>,
+    /// The bones and channels of a clip file that the model lacks.
+    pub unmatched: Vec<&'a ufbx::Element>,
 }
 
 /// A clip for each take that has a key, in the file's order.
@@ -58,6 +60,8 @@ fn clip<'a>(take: &'a Take<'a>, graph: &'a Graph<'a>, binding: &Binding<'a>) -> 
         }
     }
 
+    warn_of_unmatched(take, &binding.unmatched)?;
+
     let mut weights = Vec::new();
     for (mesh, channels) in binding.channels.iter().enumerate() {
         for channel in channels {
@@ -74,6 +78,19 @@ fn clip<'a>(take: &'a Take<'a>, graph: &'a Graph<'a>, binding: &Binding<'a>) -> 
         weights,
         is_leftover: false,
     })
+}
+
+fn warn_of_unmatched<'a>(take: &Take<'a>, unmatched: &[&'a ufbx::Element]) -> Result<()> {
+    Quota::Steps.spend(unmatched.len(), take.site)?;
+    for object in unmatched {
+        if take.own_drivers(object).iter().any(|driver| driver.changes()) {
+            let site = take.document.object(object);
+            site.warn(WarningKind::UnmatchedJoint, || {
+                format!("{} moves {site}, which the model lacks", take.site)
+            });
+        }
+    }
+    Ok(())
 }
 
 fn warn_of_visibility(take: &Take, graph: &Graph, node: usize) {

@@ -43,9 +43,9 @@ impl<'a> Driver<'a> {
         curves.filter(|curve| !curve.keyframes.is_empty())
     }
 
-    /// Whether any number has keys of more than one value.
+    /// Whether any number changes by more than a baked take's rounding.
     pub fn changes(self) -> bool {
-        self.keyed().any(|curve| curve.min_value != curve.max_value)
+        self.keyed().any(|curve| curve.max_value - curve.min_value > 1e-3)
     }
 }
 

@@ -34,6 +34,15 @@ impl<'a> Skin<'a> {
     /// Gives each vertex the weights of its position in `origins`, and the mesh its binds.
     pub fn bind(&self, origins: &[u32], mesh: &mut Mesh) -> Result<()> {
         Quota::Steps.spend(self.fbx.clusters.len(), self.graph.site(self.node))?;
+        if self.fbx.vertices.iter().any(|vertex| vertex.dq_weight > 0.0) {
+            self.owner().warn(WarningKind::DualQuaternionSkin, || {
+                format!(
+                    "{} is skinned with dual quaternions in the file; to match it, use \
+                     `skin_dual_quat` or `Blending::DualQuat`",
+                    self.owner()
+                )
+            });
+        }
         let mut weights = Weights::new(self.fbx.clusters.len());
         for &origin in origins {
             self.add_weights(origin as usize, &mut weights)?;
