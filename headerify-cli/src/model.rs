@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use headerify::{Baked, Config};
+use headerify::{Baked, Config, Warning};
 
 use crate::failure::Failure;
 use crate::options::Options;
@@ -30,12 +30,12 @@ impl ModelArgs {
 /// Converts, and says the warnings.
 pub fn bake(config: &Config) -> Result<Baked, Failure> {
     let baked = config.bake()?;
-    warn(&baked);
+    warn(baked.warnings());
     Ok(baked)
 }
 
-pub fn warn(baked: &Baked) {
-    for warning in baked.warnings() {
+pub fn warn(warnings: &[Warning]) {
+    for warning in warnings {
         eprintln!("warning: {warning}");
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use skin_runtime::Model;
+use skin_runtime::{Model, OwnedModel};
 
 use crate::bake::Packed;
 use crate::diagnostic::{Log, Place};
@@ -41,6 +41,12 @@ impl Baked {
     /// data, so a tool can call it every frame.
     pub fn with_model<R>(&self, play: impl FnOnce(&Model<'_>) -> R) -> R {
         self.packed.with_model(play)
+    }
+
+    /// The model, to keep for as long as it is needed. It is freed when it is dropped.
+    #[must_use]
+    pub fn into_model(self) -> OwnedModel {
+        self.with_model(OwnedModel::new)
     }
 
     /// The model, kept until the program ends, as generated code's is. Poses and animators of it

@@ -31,6 +31,7 @@ mod limits;
 mod manifest;
 mod output;
 mod plan;
+mod reload;
 mod scene;
 mod settings;
 mod space;
@@ -38,6 +39,7 @@ mod space;
 pub use baked::{Baked, ClipReport, MeshReport};
 pub use config::Config;
 pub use diagnostic::{Error, UnknownName, Warning, WarningKind};
+pub use reload::HotReload;
 pub use scene::MapKind;
 pub use space::Axis;
 

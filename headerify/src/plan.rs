@@ -47,6 +47,14 @@ pub struct ClipPlan {
     pub additive: Option<Reference>,
     /// Seconds from `start`, ascending.
     pub events: Vec<(f32, String)>,
+    /// In the order of their names, so that moving one in time keeps its index.
+    pub spans: Vec<Span>,
+    /// Whether root motion takes the rise and fall too.
+    pub vertical_motion: bool,
+    /// `None` to measure it from the feet, if there are any.
+    pub ground_speed: Option<GroundSpeed>,
+    /// The feet whose steps are to be found.
+    pub feet: Vec<Foot>,
 }
 
 impl ClipPlan {
@@ -63,6 +71,10 @@ impl ClipPlan {
             root_joint: None,
             additive: None,
             events: Vec::new(),
+            spans: Vec::new(),
+            vertical_motion: false,
+            ground_speed: None,
+            feet: Vec::new(),
         }
     }
 }
@@ -75,6 +87,29 @@ pub enum RootMode {
     Travel,
     /// Takes out the turning about the up axis too.
     TravelAndTurn,
+}
+
+/// A named stretch of a clip, in seconds from its start. It begins before it ends.
+#[derive(Clone, Debug)]
+pub struct Span {
+    pub name: String,
+    pub begin: f32,
+    pub end: f32,
+}
+
+/// How fast a clip that was made in place goes, in output units a second.
+#[derive(Clone, Copy, Debug)]
+pub enum GroundSpeed {
+    /// The way that its feet go.
+    Speed(f64),
+    Velocity(glam::DVec3),
+}
+
+#[derive(Clone, Debug)]
+pub struct Foot {
+    /// The event that it fires as it lands.
+    pub event: String,
+    pub joint: usize,
 }
 
 /// The pose that an additive clip holds differences from.

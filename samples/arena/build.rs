@@ -1,5 +1,9 @@
-//! Writes `$OUT_DIR/hero.rs`, again whenever the manifest or a file that it names changes.
+//! Writes `hero.rs`, `moves.rs` and `scarf.rs` to `$OUT_DIR`, again whenever one of their files changes.
+
+use headerify::Config;
 
 fn main() -> Result<(), headerify::Error> {
-    headerify::Config::new("../assets/hero.toml").compile()
+    Config::new("../assets/hero.toml").compile()?;
+    Config::new("../assets/moves.toml").compile()?;
+    Config::new("../assets/scarf.dae").compile()
 }

@@ -42,6 +42,8 @@ mod format;
 mod mask;
 mod mesh;
 mod model;
+#[cfg(feature = "alloc")]
+mod owned;
 mod play;
 mod pose;
 mod root_motion;
@@ -70,6 +72,8 @@ pub use mask::Mask;
 pub use material::{Material, Texture};
 pub use mesh::{Indices, Mesh, Submesh};
 pub use model::Model;
+#[cfg(feature = "alloc")]
+pub use owned::OwnedModel;
 pub use play::{
     Animator, AnimatorState, BlendSpace, Catalog, EventKind, FiredEvent, Layer, Locomotion,
     Playhead, RestoreError, Source, Step,

@@ -19,3 +19,15 @@ mod looks {}
 
 #[doc = include_str!("../../docs/animation.md")]
 mod animation {}
+
+#[doc = include_str!("../../docs/ik.md")]
+mod ik {}
+
+#[doc = include_str!("../../docs/saving.md")]
+mod saving {}
+
+#[doc = include_str!("../../docs/reloading.md")]
+mod reloading {}
+
+#[doc = include_str!("../../docs/characters.md")]
+mod characters {}

@@ -42,6 +42,7 @@ fn look() -> impl TypedValueParser<Value = Look> {
 }
 
 /// The looks that are on, with all that they need.
+#[derive(Default)]
 pub struct Looks {
     pub on: Vec<Look>,
     pub style: Style,

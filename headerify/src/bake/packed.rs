@@ -55,6 +55,7 @@ pub struct PackedClip {
     pub additive: bool,
     pub bounds: Bounds,
     pub events: Vec<(f32, String)>,
+    pub spans: Vec<crate::plan::Span>,
     pub words: Vec<u32>,
     pub error: f32,
 }

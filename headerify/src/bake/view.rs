@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use skin_runtime::{Clip, Event, Mesh, Model, Skeleton, Submesh, Texture, v1};
+use skin_runtime::{Clip, Event, Mesh, Model, Skeleton, Submesh, Texture, v1, v2};
 
 use super::{Packed, PackedClip, PackedMesh, PackedSkeleton, material};
 
@@ -18,6 +18,7 @@ struct Shelf<'a> {
     meshes: OnceCell<Vec<Mesh<'a>>>,
     mesh_list: OnceCell<Vec<&'a Mesh<'a>>>,
     events: OnceCell<Vec<Vec<(f32, Event<'a>)>>>,
+    spans: OnceCell<Vec<Vec<v2::Span<'a>>>>,
     clips: OnceCell<Vec<Clip<'a>>>,
     clip_list: OnceCell<Vec<&'a Clip<'a>>>,
 }
@@ -74,7 +75,15 @@ impl Packed {
         let events = (self.clips.iter())
             .map(|clip| clip.events.iter().map(|(time, name)| (*time, v1::event(name))).collect());
         let clips = self.clips.iter().zip(keep(&shelf.events, events));
-        let clips = keep(&shelf.clips, clips.map(|(clip, events)| self.clip_view(clip, events)));
+        let spans = self.clips.iter().map(|clip| {
+            clip.spans
+                .iter()
+                .map(|span| v2::span(span.begin, span.end, v1::event(&span.name)))
+                .collect()
+        });
+        let clips =
+            clips.map(|(clip, events)| self.clip_view(clip, events)).zip(keep(&shelf.spans, spans));
+        let clips = keep(&shelf.clips, clips.map(|(clip, spans)| v2::with_spans(clip, spans)));
         v1::model(
             self.skeleton.view(shelf),
             keep(&shelf.mesh_list, meshes.iter()),

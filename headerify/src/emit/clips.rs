@@ -9,11 +9,13 @@ use super::{float, floats, module};
 use crate::bake::PackedClip;
 
 pub fn items<'a>(clips: &'a [PackedClip], names: &[Ident], bulk: &mut Bulk<'a>) -> TokenStream {
-    let mut events: Vec<&str> =
-        clips.iter().flat_map(|clip| &clip.events).map(|(_, name)| &**name).collect();
+    let moments = clips.iter().flat_map(|clip| &clip.events).map(|(_, name)| &**name);
+    let spans = clips.iter().flat_map(|clip| &clip.spans).map(|span| &*span.name);
+    let mut events: Vec<&str> = moments.chain(spans).collect();
     events.sort_unstable();
     events.dedup();
     let event_names = constants(events.iter().copied());
+    let event = |name: &str| &event_names[events.partition_point(|event| *event < name)];
 
     let statics = clips.iter().zip(names).enumerate().map(|(index, (clip, ident))| {
         let PackedClip { name, looping, additive, .. } = clip;
@@ -21,14 +23,12 @@ pub fn items<'a>(clips: &'a [PackedClip], names: &[Ident], bulk: &mut Bulk<'a>) 
         let (duration, min, max) =
             (float(clip.duration), floats(&clip.bounds.min), floats(&clip.bounds.max));
         let moments = clip.events.iter().map(|(time, name)| {
-            let (time, name) =
-                (float(*time), &event_names[events.partition_point(|event| event < &&**name)]);
+            let (time, name) = (float(*time), event(name));
             quote!((#time, super::events::#name))
         });
         let words = bulk.words(&format!("CLIP_{index}"), &clip.words);
-        quote! {
-            #[doc = #docs]
-            pub static #ident: ::skin_runtime::Clip<'static> = v1::Clip {
+        let mut value = quote! {
+            v1::Clip {
                 name: #name,
                 skeleton: super::SKELETON_ID,
                 duration: #duration,
@@ -38,8 +38,16 @@ pub fn items<'a>(clips: &'a [PackedClip], names: &[Ident], bulk: &mut Bulk<'a>) 
                 events: &[#(#moments),*],
                 words: #words,
             }
-            .build();
+            .build()
+        };
+        if !clip.spans.is_empty() {
+            let spans = clip.spans.iter().map(|span| {
+                let (begin, end, name) = (float(span.begin), float(span.end), event(&span.name));
+                quote!(v2::span(#begin, #end, super::events::#name))
+            });
+            value = quote!(v2::with_spans(#value, &[#(#spans),*]));
         }
+        quote!(#[doc = #docs] pub static #ident: ::skin_runtime::Clip<'static> = #value;)
     });
     let mut items = module(
         "clips",
@@ -51,6 +59,6 @@ pub fn items<'a>(clips: &'a [PackedClip], names: &[Ident], bulk: &mut Bulk<'a>) 
         let docs = format!(" The event {}.", in_docs(name));
         quote!(#[doc = #docs] pub const #ident: ::skin_runtime::Event<'static> = v1::event(#name);)
     });
-    items.extend(module("events", "Every event of the clips.", constants));
+    items.extend(module("events", "Every event and span of the clips.", constants));
     items
 }

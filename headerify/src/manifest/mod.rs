@@ -1,5 +1,6 @@
 //! The manifest: a TOML file that names a model, and says what to make of its clips.
 
+mod feet;
 mod field;
 mod lookup;
 mod parse;
@@ -10,8 +11,9 @@ use std::path::{Path, PathBuf};
 
 use crate::Error;
 use crate::diagnostic::{Log, Place};
-use crate::plan::RootMode;
+use crate::plan::{GroundSpeed, RootMode};
 use crate::settings::Settings;
+use feet::Feet;
 use field::Located;
 
 #[derive(Debug, Default)]
@@ -19,6 +21,7 @@ pub struct Manifest {
     model: PathBuf,
     clips_from: Vec<PathBuf>,
     settings: Settings,
+    feet: Option<Feet>,
     clips: Vec<ClipEntry>,
     masks: Vec<MaskEntry>,
 }
@@ -35,6 +38,11 @@ struct ClipEntry {
     root_joint: Option<Located<String>>,
     additive: Option<Additive>,
     events: Vec<(String, Located<f64>)>,
+    spans: Vec<(String, Located<[f64; 2]>)>,
+    vertical_motion: bool,
+    ground_speed: Option<GroundSpeed>,
+    /// Whether the manifest's feet are looked at in this clip.
+    feet: bool,
 }
 
 #[derive(Debug)]

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::feet::Feet;
 use super::field::{Field, Located, Record};
 use super::{Additive, ClipEntry, Manifest, MaskEntry};
 use crate::diagnostic::{Place, Text, nearest};
-use crate::plan::RootMode;
+use crate::plan::{GroundSpeed, RootMode};
 use crate::settings::{Kind, LENGTH, OPTIONS, Replacement, Settings, Value, is_length};
 use crate::{Error, formats};
 
@@ -30,6 +31,7 @@ pub fn manifest(file: &Path, text: &str) -> Result<Manifest, Error> {
             model: PathBuf::new(),
             clips_from: record.list("clips_from", path)?,
             settings: settings(record)?,
+            feet: record.get("feet", Feet::parse)?.flatten(),
             clips: record.table("clips", clip)?,
             masks: record.table("masks", mask)?,
         };
@@ -118,6 +120,21 @@ fn clip(name: Located<String>, field: Field<'_>) -> Result<ClipEntry, Error> {
                 "`root_joint` needs `root_motion` beside it",
             ));
         }
+        // One span is a list of times, and several are a list of such lists.
+        let spans = record.table("spans", |name, field| {
+            let several = field.value.as_array().is_some_and(|items| items.iter().all(|item| item.as_array().is_some()));
+            let spans = if several { field.list(range)? } else { vec![range(field)?] };
+            Ok(spans.into_iter().map(|span| (name.value.clone(), span)).collect::<Vec<_>>())
+        })?;
+        let travels = root_motion.is_some_and(|mode| mode != RootMode::InPlace);
+        let vertical_motion = record.get("vertical_motion", |field| match field.boolean()? {
+            true if !travels => Err(Error::new(field.place(), r#"`vertical_motion` needs `root_motion = "travel"` or `"travel-and-turn"` beside it"#)),
+            vertical => Ok(vertical),
+        })?;
+        let ground_speed = record.get("ground_speed", |field| {
+            let cause = "`ground_speed` is for a clip that stays in place, and this one has its own travel";
+            if travels { Err(Error::new(field.place(), cause)) } else { ground_speed(field) }
+        })?;
         Ok(ClipEntry {
             name,
             file: record.get("file", path)?,
@@ -128,6 +145,10 @@ fn clip(name: Located<String>, field: Field<'_>) -> Result<ClipEntry, Error> {
             root_joint,
             additive: record.get("additive", |field| additive(field, time))?,
             events: events.concat(),
+            spans: spans.concat(),
+            vertical_motion: vertical_motion.unwrap_or(false),
+            ground_speed,
+            feet: record.get("feet", Field::boolean)?.unwrap_or(true),
         })
     })
 }
@@ -138,6 +159,15 @@ fn root_mode(field: Field<'_>) -> Result<RootMode, Error> {
         Some("travel") => Ok(RootMode::Travel),
         Some("travel-and-turn") => Ok(RootMode::TravelAndTurn),
         _ => Err(field.expected(r#""in-place", "travel" or "travel-and-turn""#)),
+    }
+}
+
+fn ground_speed(field: Field<'_>) -> Result<GroundSpeed, Error> {
+    const WHAT: &str = "a speed, or a velocity `[x, y, z]`, in units a second up to 1e9";
+    match field.list(|field| field.number(WHAT, |speed| speed.abs() <= 1e9))?[..] {
+        [speed] if speed >= 0.0 => Ok(GroundSpeed::Speed(speed)),
+        [x, y, z] => Ok(GroundSpeed::Velocity([x, y, z].into())),
+        _ => Err(field.expected(WHAT)),
     }
 }
 

@@ -3,12 +3,14 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use skin_runtime::v2::MOST_SPANS;
+
 use super::field::Located;
 use super::lookup::{Clips, Lookup};
 use super::{Additive, ClipEntry, Manifest, MaskEntry};
 use crate::Error;
 use crate::diagnostic::Place;
-use crate::plan::{ClipPlan, MaskPlan, Plan, Reference};
+use crate::plan::{ClipPlan, MaskPlan, Plan, Reference, Span};
 use crate::scene::Scene;
 
 /// Seconds by which a time may pass a clip's end, as 0.667 does for two thirds.
@@ -33,6 +35,13 @@ impl Manifest {
         };
         let references = self.clips.iter().map(reference).collect::<Result<Vec<_>, _>>()?;
         clips.iter_mut().zip(references).for_each(|(clip, reference)| clip.additive = reference);
+        let feet = self.feet.as_ref().map(|feet| feet.plan(scene, |name| lookup.joint(name)));
+        let feet = feet.transpose()?;
+        for (index, clip) in clips.iter_mut().enumerate() {
+            if self.clips.get(index).is_none_or(|entry| entry.feet) {
+                clip.feet = feet.clone().unwrap_or_default();
+            }
+        }
         let masks = self.masks.iter().map(|mask| mask.plan(&lookup)).collect::<Result<_, _>>()?;
         Ok(Plan { clips, masks })
     }
@@ -53,8 +62,32 @@ impl ClipEntry {
             plan.events.push((inside(time.value, &time.place, &plan)? as f32, name.clone()));
         }
         plan.events.sort_by(|a, b| a.0.total_cmp(&b.0));
+        plan.spans = self.spans(&plan)?;
+        (plan.vertical_motion, plan.ground_speed) = (self.vertical_motion, self.ground_speed);
         let root_joint = self.root_joint.as_ref().map(|name| lookup.joint(name)).transpose()?;
         Ok(ClipPlan { looping: self.looping, root_motion: self.root_motion, root_joint, ..plan })
+    }
+
+    fn spans(&self, clip: &ClipPlan) -> Result<Vec<Span>, Error> {
+        let mut spans: Vec<Span> = Vec::new();
+        for (name, Located { value: [begin, end], place }) in &self.spans {
+            let (begin, end) =
+                (inside(*begin, place, clip)? as f32, inside(*end, place, clip)? as f32);
+            let overlaps = |span: &Span| span.name == *name && span.begin < end && begin < span.end;
+            let cause = if begin == end {
+                format!("the span `{name}` has no length; for a moment, use `events`")
+            } else if spans.iter().any(overlaps) {
+                format!("two spans called `{name}` overlap")
+            } else if spans.len() == MOST_SPANS {
+                format!("a clip can have at most {MOST_SPANS} spans")
+            } else {
+                spans.push(Span { name: name.clone(), begin, end });
+                continue;
+            };
+            return Err(Error::new(place.clone(), cause));
+        }
+        spans.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(spans)
     }
 
     /// The clip that `source` names; else the one with the entry's own name; else, for an entry that

@@ -7,7 +7,8 @@ use crate::terrain;
 
 pub const RADIUS: f32 = 0.2;
 
-/// It weaves about in front of the player.
+/// It weaves about in front of the player, and darts in when the player strikes.
+#[derive(Clone)]
 pub struct Drone {
     pub position: Vec3,
     /// Seconds.
@@ -20,10 +21,12 @@ impl Drone {
         Self { position: station(player, 0.0), age: 0.0, since_hit: f32::INFINITY }
     }
 
-    pub fn update(&mut self, player: &Transform, dt: f32) {
+    pub fn update(&mut self, player: &Transform, taunted: bool, dt: f32) {
         self.age += dt;
         self.since_hit += dt;
-        self.position = station(player, self.age).lerp(self.position, (-5.0 * dt).exp());
+        let close = Vec3::from(player.transform_point([0.0, 1.3, 1.0]));
+        let (goal, rate) = if taunted { (close, 14.0) } else { (station(player, self.age), 5.0) };
+        self.position = goal.lerp(self.position, (-rate * dt).exp());
     }
 
     /// Whether a ray with this unit direction passes through it.

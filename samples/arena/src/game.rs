@@ -1,10 +1,11 @@
 //! The world, and what the player's events do to it.
 
 use glam::Vec3;
-use skin_runtime::Joint;
+use skin_runtime::{EventKind, FiredEvent, Joint};
 
-use crate::drone::Drone;
+use crate::drone::{self, Drone};
 use crate::hero::{events, joints};
+use crate::moves;
 use crate::player::{Arms, Orders, Player};
 use crate::terrain;
 
@@ -13,16 +14,24 @@ const LONGEST_STEP: f32 = 0.04;
 /// How many seconds a shot and a footprint show for.
 pub const SHOT_LIFE: f32 = 0.11;
 pub const PRINT_LIFE: f32 = 4.0;
+/// How far from a fist or the muzzle a strike lands, in metres.
+const STRIKE_REACH: f32 = 0.25;
 
+#[derive(Clone)]
 pub struct Game {
     pub player: Player,
     pub drone: Drone,
     pub shot: Option<Shot>,
     pub prints: Vec<Print>,
+    /// The shots and the strikes that have landed.
     pub hits: u32,
+    pub blows: u32,
+    /// Whether a strike is in its hit window, and has not landed yet.
+    striking: bool,
 }
 
 /// A beam from the muzzle.
+#[derive(Clone)]
 pub struct Shot {
     pub direction: Vec3,
     pub hit: bool,
@@ -30,6 +39,7 @@ pub struct Shot {
 }
 
 /// A mark where a foot came down.
+#[derive(Clone)]
 pub struct Print {
     pub position: Vec3,
     pub age: f32,
@@ -38,7 +48,15 @@ pub struct Print {
 impl Game {
     pub fn new() -> Self {
         let player = Player::new(terrain::under(Vec3::new(0.0, 0.0, -2.0)));
-        Self { drone: Drone::new(&player.place), player, shot: None, prints: Vec::new(), hits: 0 }
+        Self {
+            drone: Drone::new(&player.place),
+            player,
+            shot: None,
+            prints: Vec::new(),
+            hits: 0,
+            blows: 0,
+            striking: false,
+        }
     }
 
     pub fn update(&mut self, orders: &Orders, dt: f32) {
@@ -50,17 +68,28 @@ impl Game {
     }
 
     fn step(&mut self, orders: &Orders, dt: f32) {
-        self.drone.update(&self.player.place, dt);
-        for event in self.player.update(orders, self.drone.position, dt).events() {
-            match event {
+        self.drone.update(&self.player.place, self.player.is_striking(), dt);
+        for fired in self.player.update(orders, self.drone.position, dt).fired() {
+            match fired.event {
                 events::FIRE => self.fire(),
-                events::LEFT_FOOT => self.leave_print(joints::LEFT_FOOT),
-                events::RIGHT_FOOT => self.leave_print(joints::RIGHT_FOOT),
+                events::LEFT_FOOT => self.leave_print(&fired, joints::LEFT_FOOT),
+                events::RIGHT_FOOT => self.leave_print(&fired, joints::RIGHT_FOOT),
                 events::CELL_OUT => self.player.arms.charges = 0,
                 events::CELL_IN => self.player.arms.charges = Arms::FULL_CELL,
+                moves::events::HIT => self.striking = fired.kind == EventKind::Begin,
                 _ => {}
             }
         }
+        if self.striking && self.reaches_drone() {
+            (self.striking, self.blows, self.drone.since_hit) = (false, self.blows + 1, 0.0);
+        }
+    }
+
+    fn reaches_drone(&self) -> bool {
+        [joints::LEFT_HAND, joints::RIGHT_HAND, joints::MUZZLE].into_iter().any(|joint| {
+            let point = Vec3::from(self.player.socket(joint).translation());
+            point.distance(self.drone.position) < drone::RADIUS + STRIKE_REACH
+        })
     }
 
     fn age_marks(&mut self, dt: f32) {
@@ -81,7 +110,11 @@ impl Game {
         self.shot = Some(Shot { direction, hit, age: 0.0 });
     }
 
-    fn leave_print(&mut self, foot: Joint) {
+    fn leave_print(&mut self, fired: &FiredEvent, foot: Joint) {
+        // A gait that has nearly stopped only shuffles.
+        if fired.weight < 0.2 {
+            return;
+        }
         let position = terrain::under(self.player.socket(foot).translation().into());
         self.prints.push(Print { position, age: 0.0 });
     }

@@ -1,4 +1,4 @@
-//! A character runs over hills and shoots at a drone.
+//! A character runs over hills, strafes, jumps, rolls, and shoots and strikes at a drone.
 //!
 //! Start at `player/`, which animates. Only `controls.rs`, `script.rs` and `scene/` know of the
 //! window and the renderer.
@@ -17,12 +17,20 @@ mod hero {
     include!(concat!(env!("OUT_DIR"), "/hero.rs"));
 }
 
+mod moves {
+    include!(concat!(env!("OUT_DIR"), "/moves.rs"));
+}
+
+mod scarf {
+    include!(concat!(env!("OUT_DIR"), "/scarf.rs"));
+}
+
 use std::path::PathBuf;
 
 use clap::Parser;
 use skin_render::{Canvas, Error, Gpu, Input};
 
-/// Run over hills, and shoot at a drone.
+/// Run over hills, and fight a drone.
 #[derive(Parser)]
 #[command(after_help = controls::HELP)]
 struct Arguments {

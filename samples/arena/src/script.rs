@@ -4,18 +4,27 @@ use std::ops::Range;
 
 use skin_render::{Input, Key};
 
-const SECONDS: f32 = 11.0;
+const SECONDS: f32 = 20.0;
 
 /// Each key, with the seconds for which it is down.
-const KEYS: [(Key, Range<f32>); 8] = [
+const KEYS: [(Key, Range<f32>); 17] = [
     (Key::Char('w'), 0.5..7.6),
     (Key::Shift, 0.5..2.0),
-    (Key::Char('f'), 3.0..10.0),
+    (Key::Char('f'), 3.0..11.2),
     (Key::Char(' '), 3.8..5.0),
     (Key::Char('a'), 4.6..5.6),
     (Key::Char('r'), 5.5..5.6),
     (Key::Char('d'), 6.2..7.0),
+    (Key::Char('q'), 7.6..9.2),
     (Key::Char(' '), 8.7..9.6),
+    (Key::Char('e'), 9.2..10.2),
+    (Key::Char('s'), 9.8..11.0),
+    (Key::Char('j'), 11.6..11.7),
+    (Key::Char('l'), 13.0..13.1),
+    (Key::Char('k'), 14.3..14.4),
+    (Key::Char('k'), 14.55..14.65),
+    (Key::Char('k'), 15.0..15.1),
+    (Key::Char('x'), 16.1..16.2),
 ];
 
 /// One input for every `dt` seconds.

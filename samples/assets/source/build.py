@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import bpy
+import numpy as np
 
 sys.dont_write_bytecode = True
 
@@ -12,7 +13,9 @@ import texture
 from blaster import build_blaster
 from body import build_body
 from clips import CLIPS, FPS
+from moves import timeline
 from rig import build_armature
+from scarf import build_scarf
 
 ASSETS = Path(__file__).resolve().parent.parent
 EMISSION = {"Suit": (0, 0, 0), "Visor": (0.01, 0.13, 0.22), "Glow": (0.15, 0.8, 1)}
@@ -45,7 +48,27 @@ def tidy(text):
     return re.sub(r"(<(?:float_array|matrix)\b[^>]*>)([^<]*)", shorten_all, text)
 
 
-def export(name, objects, **options):
+def thin(text):
+    """Keeps only the first and last key of a joint that never moves, such as a finger."""
+
+    def thin_array(match):
+        opening, count, values, middle, keys = match.groups()
+        width = int(count) // int(keys)
+        values = values.split()
+        return f'{opening}{2 * width}">{" ".join(values[:width] + values[-width:])}{middle}2'
+
+    def thin_animation(match):
+        cells = re.search(r'output-array"[^>]*>([^<]*)', match[0])[1].split()
+        cells = np.array(cells, float).reshape(-1, 16)
+        if abs(cells - cells[0]).max() > 1e-4:
+            return match[0]
+        array = r'(_array [^>]*count=")(\d+)">([^<]*)(<.*?<accessor [^>]*count=")(\d+)'
+        return re.sub(array, thin_array, match[0], flags=re.S)
+
+    return re.sub(r"<source id=[^>]*-input.*?</sampler>", thin_animation, text, flags=re.S)
+
+
+def export(name, objects, finish=str, **options):
     for candidate in bpy.data.objects:
         candidate.select_set(candidate in objects)
     path = ASSETS / f"{name}.dae"
@@ -57,7 +80,15 @@ def export(name, objects, **options):
         use_texture_copies=True,
         **options,
     )
-    path.write_text(tidy(path.read_text()), newline="\n")
+    path.write_text(finish(tidy(path.read_text())), newline="\n")
+
+
+def export_poses(name, armature, poses, **options):
+    armature.animation_data_create().action = bpy.data.actions.new(name)
+    bpy.context.scene.frame_start, bpy.context.scene.frame_end = 0, len(poses) - 1
+    for frame, pose in enumerate(poses):
+        pose.key(armature, frame)
+    export(name, [armature], include_all_actions=False, keep_flat_curves=True, **options)
 
 
 def main():
@@ -73,17 +104,10 @@ def main():
     export("hero", [armature, *meshes], include_animations=False)
 
     for name, clip in CLIPS.items():
-        armature.animation_data_create().action = bpy.data.actions.new(name)
-        scene.frame_start, scene.frame_end = 0, clip.frames
-        for frame in range(clip.frames + 1):
-            clip.pose(frame).key(armature, frame)
-        export(
-            name,
-            [armature],
-            include_all_actions=False,
-            sampling_rate=clip.key_step,
-            keep_flat_curves=True,
-        )
+        poses = [clip.pose(frame) for frame in range(clip.frames + 1)]
+        export_poses(name, armature, poses, sampling_rate=clip.key_step)
+    export_poses("moves", armature, timeline(), sampling_rate=1, finish=thin)
+    export("scarf", build_scarf(), include_animations=False)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ use skin_runtime::{BoneMatrix, Mask};
 
 skin_macros::include_model!(mod model = "../assets/hero.toml");
 pub use model::*;
+skin_macros::include_model!(pub mod moves = "../assets/moves.toml");
 
 const UPPER_BODY: Mask = Mask::subtree(joints::SPINE1);
 

@@ -16,7 +16,7 @@ mod records;
 mod streams;
 mod table;
 
-pub use crowd::{ClipId, CpuPoser, Library, MaskId, Member, PoseShader};
+pub use crowd::{ClipId, ClipIds, CpuPoser, Library, MaskId, Member, PoseShader};
 pub use records::{Blending, RecordLayout, Records};
 pub use streams::{StreamLayout, Streams};
 pub use table::{Backing, ROW, Texel};

@@ -35,7 +35,7 @@ mod support;
 mod table;
 mod vertices;
 
-pub use crate::gpu::{Blending, ClipId, Library, MaskId, Member};
+pub use crate::gpu::{Blending, ClipId, ClipIds, Library, MaskId, Member};
 pub use characters::Characters;
 pub use crowd::Crowd;
 pub use mesh::GpuMesh;

@@ -2,7 +2,9 @@
 //!
 //! `cargo bench --bench cpu -- [MODEL [CLIP_FILE...]]` layers the last clip over the one before,
 //! from the joint `Spine1` or else from the middle joint. With no files it uses the sample character.
+//! Then it times each other piece of a frame beside the plain pose, always on the sample character.
 
+mod pieces;
 mod plain;
 mod race;
 
@@ -35,6 +37,7 @@ fn main() -> Result<(), headerify::Error> {
         }
         run(model);
     });
+    pieces::run();
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! A crowd's poses are those of `Pose::sample` and `Pose::layer`.
 
 use skin_runtime::wgpu_31::{Blending, ClipId, Crowd, GpuMesh, Library, MaskId, Member};
-use skin_runtime::{Mask, Model, Pose};
+use skin_runtime::{Animator, BlendSpace, Locomotion, Mask, Model, Playhead, Pose, Source};
 
 use crate::device::{DEFAULT, Gpu, TIGHT, WEBGL2};
 use crate::expected::{Posed, assert_draws, assert_draws_range, placement};
@@ -198,4 +198,33 @@ fn empty_crowd_draws_nothing() {
             assert_eq!(got, [glam::Vec4::ZERO; 9]);
         }
     });
+}
+
+#[test]
+fn members_show_what_playheads_locomotions_and_blend_spaces_play() {
+    use hero::clips::{IDLE, RUN, WALK};
+    let line = [(0.0, &IDLE), (1.4, &WALK), (4.0, &RUN)];
+    let plane = [([0.0, 0.0], &IDLE), ([1.0, 1.0], &WALK), ([0.0, 4.0], &RUN)];
+    let sources: [Source; 3] = [
+        Playhead::new(&RUN).with_time(0.3).into(),
+        Locomotion::new(&line).with_parameter(2.0).with_phase(0.4).into(),
+        BlendSpace::new(&plane).with_parameter([0.3, 1.5]).with_phase(0.7).into(),
+    ];
+    let posed = |index: usize| {
+        let (mut animator, mut pose) = (Animator::new([Mask::ALL]), hero::rest_pose());
+        animator[0].play(sources[index], 0.0);
+        animator.apply(&mut pose);
+        Posed::new(&pose, placement(index), Blending::Linear)
+    };
+    let cast = [0, 1, 2].map(posed);
+    for gpu in [&*DEFAULT, &*WEBGL2] {
+        let mut library = Library::new(&hero::SKELETON);
+        hero::MODEL.clips().iter().for_each(|clip| _ = library.add_clip(clip));
+        let ids = library.clip_ids();
+        let mut crowd = Crowd::new(&gpu.skinning, library);
+        let members =
+            [0, 1, 2].map(|index| Member::playing(placement(index), sources[index], &ids));
+        gpu.submit(|encoder| crowd.update(encoder, &members));
+        assert_draws(gpu, &hero::MODEL, crowd.characters(), &cast, &[Field::Position]);
+    }
 }

@@ -63,14 +63,14 @@ fn position_and_velocity_carry_on_through_a_cut_and_through_its_interruption() {
             fastest = fastest.max(velocities[0].length());
         }
         assert!(fastest > 1.0, "{fastest}");
-        (0..11).for_each(|_| drop(character.frame(0.01)));
+        (0..11).for_each(|_| _ = character.frame(0.01));
     }
 }
 
 #[test]
 fn a_cut_in_every_frame_still_follows_the_animation() {
     let mut character = Character::new();
-    (0..10).for_each(|_| drop(character.frame(0.02)));
+    (0..10).for_each(|_| _ = character.frame(0.02));
     for _ in 0..100 {
         character.animator[0].restart(&clips::AIM, 0.2);
         character.frame(0.02);

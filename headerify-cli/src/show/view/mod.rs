@@ -2,9 +2,8 @@
 
 mod keys;
 mod panels;
-mod watch;
 
-use headerify::Baked;
+use headerify::HotReload;
 use skin_render::{Canvas, Gpu, Input};
 use skin_runtime::Model;
 
@@ -13,9 +12,8 @@ use super::looks::{LookArgs, Looks};
 use super::orbit::Orbit;
 use super::studio::Studio;
 use crate::failure::Failure;
-use crate::model::{self, ModelArgs};
+use crate::model::{ModelArgs, warn};
 use crate::stance::{Stance, StanceArgs};
-use watch::Watch;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,44 +41,25 @@ pub struct View {
 
 impl View {
     pub fn run(self) -> Result<(), Failure> {
-        let config = self.model.config();
-        let mut baked = model::bake(&config)?;
+        let mut watched = HotReload::new(self.model.config())?;
+        warn(watched.warnings());
+        self.looks.files().for_each(|file| watched.also_watch(file));
         let gpu = Gpu::new()?;
-        let looks = self.looks.load(&gpu)?;
-        let files = baked.inputs().iter().cloned().chain(self.looks.files()).collect();
-        let watch = Watch::start(files, {
-            let gpu = gpu.clone();
-            move || match config.bake() {
-                Ok(baked) => {
-                    let files = baked.inputs().to_vec();
-                    (self.looks.load(&gpu).map(|looks| (baked, looks)), files)
-                }
-                Err(error) => {
-                    let file = error.file().to_owned();
-                    (Err(error.into()), vec![file])
-                }
-            }
-        });
-        let mut viewer = baked.with_model(|model| {
-            let stance = self.stance.resolve(model)?.or_first_clip(model);
-            Ok::<_, Failure>(Viewer::new(&gpu, model, stance, looks, self.orbit))
-        })?;
+        let model = watched.model();
+        let stance = self.stance.resolve(&model)?.or_first_clip(&model);
+        let mut viewer = Viewer::new(&gpu, &model, stance, self.looks.load(&gpu)?, self.orbit);
 
         let title = format!("{} - Headerify", self.model.model.display());
         Ok(skin_render::run(&gpu, &title, |input, canvas| {
-            match watch.news() {
-                Some(Ok((new, looks))) => {
-                    model::warn(&new);
-                    viewer.reload(&gpu, &baked, &new, looks);
-                    baked = new;
+            match watched.poll() {
+                Some(Ok(old)) => {
+                    warn(watched.warnings());
+                    viewer.reload(&gpu, &old.model(), &watched, self.looks.load(&gpu));
                 }
-                Some(Err(failure)) => {
-                    eprintln!("error: {failure}");
-                    viewer.error = Some(failure.to_string());
-                }
+                Some(Err(error)) => viewer.fail(&error.into()),
                 None => {}
             }
-            baked.with_model(|model| viewer.frame(model, input, canvas));
+            viewer.frame(&watched.model(), input, canvas);
         })?)
     }
 }
@@ -138,27 +117,41 @@ impl Viewer {
         self.notice = (notice.into(), NOTICE);
     }
 
+    fn fail(&mut self, failure: &Failure) {
+        eprintln!("error: {failure}");
+        self.error = Some(failure.to_string());
+    }
+
     /// Keeps the camera, the time, the looks, and the clips and joint that still have their names.
-    fn reload(&mut self, gpu: &Gpu, old: &Baked, new: &Baked, looks: Looks) {
-        let looks = Looks { on: std::mem::take(&mut self.studio.looks.on), ..looks };
-        old.with_model(|old| {
-            new.with_model(|new| {
-                let clip = |index: usize| {
-                    new.clips().iter().position(|clip| clip.name() == old.clips()[index].name())
-                };
-                let joint = |joint| new.skeleton().joint(old.skeleton().joint_name(joint));
-                let was_resting = self.stance.clip.is_none() && !old.clips().is_empty();
-                self.stance.clip = self.stance.clip.and_then(clip);
-                self.stance.layer = self.stance.layer.and_then(clip);
-                self.stance.from = self.stance.from.and_then(joint);
-                if !was_resting {
-                    self.stance = self.stance.or_first_clip(new);
-                }
-                self.studio = Studio::new(gpu, new, looks, Framing::of_clip(new, &self.stance));
-            });
-        });
+    fn reload(
+        &mut self,
+        gpu: &Gpu,
+        old: &Model<'_>,
+        watched: &HotReload,
+        looks: Result<Looks, Failure>,
+    ) {
+        let (new, kept) = (&watched.model(), std::mem::take(&mut self.studio.looks));
         self.error = None;
-        self.say(match new.warnings().len() {
+        let looks = match looks {
+            Ok(looks) => Looks { on: kept.on, ..looks },
+            Err(failure) => {
+                self.fail(&failure);
+                kept
+            }
+        };
+        let clip = |index: usize| {
+            new.clips().iter().position(|clip| clip.name() == old.clips()[index].name())
+        };
+        let joint = |joint| new.skeleton().joint(old.skeleton().joint_name(joint));
+        let was_resting = self.stance.clip.is_none() && !old.clips().is_empty();
+        self.stance.clip = self.stance.clip.and_then(clip);
+        self.stance.layer = self.stance.layer.and_then(clip);
+        self.stance.from = self.stance.from.and_then(joint);
+        if !was_resting {
+            self.stance = self.stance.or_first_clip(new);
+        }
+        self.studio = Studio::new(gpu, new, looks, Framing::of_clip(new, &self.stance));
+        self.say(match watched.warnings().len() {
             0 => "reloaded".to_owned(),
             count => format!("reloaded; warnings in the terminal: {count}"),
         });

@@ -2,12 +2,14 @@
 
 mod field;
 mod fit;
+mod footsteps;
 mod keys;
 mod lever;
 mod measure;
 mod pack;
 mod root;
 mod source;
+mod stride;
 mod timeline;
 
 use skin_runtime::Skeleton;
@@ -128,7 +130,8 @@ fn bake(
         looping: plan.looping.unwrap_or(true),
         additive: plan.additive.is_some(),
         bounds: judge.bounds(&words, error),
-        events: plan.events.clone(),
+        events: source.events(),
+        spans: plan.spans.clone(),
         words,
         error,
     })

@@ -9,7 +9,7 @@ use crate::bake::bones::steady_inverse;
 use crate::plan::RootMode;
 use crate::scene::Side;
 
-/// Where the character stands on the ground, and how far it has turned since the clip began.
+/// Where the character stands, and how far it has turned since the clip began.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Ground {
     pub position: DVec3,
@@ -26,6 +26,9 @@ pub struct Root {
     start: DAffine3,
     /// The clip's overall direction along the ground, or zero.
     heading: DVec3,
+    /// With vertical motion, the lower of the joint's first and last heights. A crouch below it stays
+    /// in the clip, so that the character does not sink into the ground before it jumps.
+    floor: Option<f64>,
 }
 
 impl Root {
@@ -46,6 +49,9 @@ impl Root {
             home: rig.rest_world[joint].translation.reject_from_normalized(up),
             start,
             heading,
+            floor: plan
+                .vertical_motion
+                .then(|| start.translation.dot(up).min(end.translation.dot(up))),
         })
     }
 
@@ -73,7 +79,10 @@ impl Root {
         };
         let yaw = if self.mode == RootMode::TravelAndTurn { self.yaw(&now, near.yaw) } else { 0.0 };
         let turn = DQuat::from_axis_angle(self.up, yaw);
-        let position = position.reject_from_normalized(self.up) - turn * self.home;
+        let rise = self.floor.map_or(0.0, |floor| {
+            position.dot(self.up).max(floor) - self.start.translation.dot(self.up)
+        });
+        let position = position.reject_from_normalized(self.up) - turn * self.home + self.up * rise;
         let Some(to_parent) = steady_inverse(&above) else { return *near };
         let undo =
             to_parent * DAffine3::from_rotation_translation(turn, position).inverse() * above;

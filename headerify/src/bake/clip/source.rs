@@ -4,6 +4,7 @@ use glam::DAffine3;
 use skin_runtime::BoneMatrix;
 
 use super::root::{Ground, Root};
+use super::stride::Stride;
 use crate::Error;
 use crate::bake::bones::overflow;
 use crate::bake::local::Local;
@@ -31,22 +32,44 @@ pub struct Source<'a> {
     scene: &'a Scene,
     clip: &'a Clip,
     root: Option<Root>,
+    stride: Stride,
 }
 
 impl<'a> Source<'a> {
     pub fn new(scene: &'a Scene, rig: &'a Rig, plan: &'a ClipPlan) -> Self {
-        let mut source = Self { rig, plan, scene, clip: &scene.clips[plan.source], root: None };
+        let mut source = Self {
+            rig,
+            plan,
+            scene,
+            clip: &scene.clips[plan.source],
+            root: None,
+            stride: Stride::default(),
+        };
         source.root = plan.root_motion.and_then(|mode| Root::new(&source, mode));
+        source.stride = Stride::measure(rig, plan, |time| {
+            let mut matrices = source.matrices(time, Side::After);
+            if let Some(root) = source.root.as_ref().filter(|root| !root.travels()) {
+                root.take_out(&source, &mut matrices, &Ground::default());
+            }
+            matrices
+        });
         source
+    }
+
+    /// The manifest's events and the footsteps that were found, in order of time.
+    pub fn events(&self) -> Vec<(f32, String)> {
+        let mut events = [&self.plan.events[..], &self.stride.footsteps].concat();
+        events.sort_by(|a, b| a.0.total_cmp(&b.0));
+        events
     }
 
     pub fn root_joint(&self) -> Option<usize> {
         self.root.as_ref().map(|root| root.joint)
     }
 
-    /// Whether the game gets what root motion took out.
+    /// Whether the game gets root motion: what was taken out, or a ground speed.
     pub fn travels(&self) -> bool {
-        self.root.as_ref().is_some_and(Root::travels)
+        self.root.as_ref().is_some_and(Root::travels) || self.stride.velocity.is_some()
     }
 
     /// The joints that have a track.
@@ -119,6 +142,8 @@ impl<'a> Source<'a> {
         let mut matrices = self.matrices(time, side);
         let ground =
             self.root.as_ref().map(|root| root.take_out(self, &mut matrices, &near.ground));
+        let steady = |velocity| Ground { position: velocity * (time - self.plan.start), yaw: 0.0 };
+        let ground = self.stride.velocity.map(steady).or(ground);
         let (mut locals, mut weights) = (near.locals.clone(), near.weights.clone());
         for joint in self.moved() {
             locals[joint] = Local::split(&matrices[joint], &near.locals[joint]);

@@ -10,6 +10,7 @@ const RAISE: f32 = 0.3;
 /// Seconds for which it stays up after the trigger is let go.
 const LINGER: f32 = 0.8;
 
+#[derive(Clone)]
 pub struct Arms {
     /// The shots that are left in the cell. The clips' events change it.
     pub charges: u32,
@@ -48,6 +49,11 @@ impl Arms {
         }
         let aiming = ready && !animator[ARMS].is_playing(&clips::RELOAD);
         approach(&mut self.focus, f32::from(aiming), dt / RAISE);
+    }
+
+    /// Forgets a shot that has not been fired, and lowers the blaster.
+    pub fn stand_down(&mut self) {
+        (self.owes_shot, self.ready_for) = (false, 0.0);
     }
 
     /// The spine waits for the arms, or it would lean back to aim a blaster that still points down.

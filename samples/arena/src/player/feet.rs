@@ -1,11 +1,13 @@
 //! Plants the feet: on the slope, and where they came down.
 //!
-//! The clips walk straight over level ground at a steady speed. Turning, speeding up and blending
+//! The clips go straight over level ground at a steady speed. Turning, speeding up and blending
 //! gaits would all drag a foot along, so each foot takes back whatever it slips while it is down, and
 //! gives that up again in the air.
 
+use std::f32::consts::PI;
+
 use glam::{Quat, Vec3};
-use skin_runtime::{Joint, Pose, Transform};
+use skin_runtime::{Joint, Pose, ReachLimits, Transform};
 
 use super::ramp;
 use crate::hero::{self, joints::*};
@@ -20,9 +22,13 @@ const RISE: f32 = 2.5;
 /// How far the sole goes behind the ankle and ahead of the ball, in metres.
 const HEEL: f32 = 0.075;
 const TOE: f32 = 0.088;
+/// How much further a foot may be left ahead of the hips, and beside them, than behind. In metres.
+const FORWARD_SLACK: f32 = 0.22;
+const SIDE_SLACK: f32 = 0.08;
 /// A leg is stretched to at most this part of its length, since a knee snaps as it straightens.
 const STRETCH: f32 = 0.985;
 
+#[derive(Clone)]
 pub struct Feet {
     feet: [Foot; 2],
     /// How far the hips are lowered, in metres.
@@ -36,21 +42,50 @@ impl Feet {
         Self { feet: [left, right], crouch: 0.0 }
     }
 
-    /// `place` stands upright on the terrain. A foot whose swing is 1 is kept off the ground.
-    pub fn plant(&mut self, pose: &mut Pose, place: &Transform, swings: [f32; 2], dt: f32) {
-        let goals = [0, 1].map(|side| self.feet[side].goal(pose, place, swings[side], dt));
+    /// `place` stands upright on the terrain. A foot whose swing is 1 is kept off the ground. As
+    /// `tumble` rises to 1 both are, and the whole body lies on the slope.
+    pub fn plant(
+        &mut self,
+        pose: &mut Pose,
+        place: &Transform,
+        swings: [f32; 2],
+        tumble: f32,
+        dt: f32,
+    ) {
+        let goals =
+            [0, 1].map(|side| self.feet[side].goal(pose, place, swings[side].max(tumble), dt));
+        lie_on_slope(pose, place, tumble);
 
         // The hips sink at once as far as a leg needs, and rise gently.
-        let needs = goals.iter().map(|goal| goal.crouch(pose));
+        let needs = goals.iter().map(|goal| goal.crouch(pose) * (1.0 - tumble));
         self.crouch = needs.fold(self.crouch * (-RISE * dt).exp(), f32::max);
-        pose.translate_in_model_space(HIPS, [0.0, -self.crouch, 0.0]);
+        pose.translate_in_model_space(HIPS, [0.0, -self.crouch * (1.0 - tumble), 0.0]);
 
+        // The hips cannot sink to keep a lying knee from straightening.
+        let limits = ReachLimits::NONE.with_bend(2.0 * STRETCH.acos() * tumble, PI);
         for Goal { leg, ankle, tilt, twist } in goals {
             // The whole leg twists, so that the knee stays over the toes.
             pose.rotate_in_model_space(leg[0], twist.into());
-            pose.reach(leg, ankle.into(), None, 1.0);
+            pose.reach_within(leg, ankle.into(), None, 1.0, limits);
             pose.rotate_in_model_space(leg[2], tilt.into());
         }
+    }
+}
+
+/// Tilts the body, but for its feet, by `weight` of the slope.
+fn lie_on_slope(pose: &mut Pose, place: &Transform, weight: f32) {
+    let normal =
+        Quat::from_array(place.rotation).inverse() * terrain::normal(place.translation.into());
+    let tilt = Quat::IDENTITY.slerp(Quat::from_rotation_arc(Vec3::Y, normal), weight);
+    // A hollow bears it at the head and the knees.
+    let ends =
+        [-0.7, 0.7].map(|ahead| terrain::under(place.transform_point([0.0, 0.0, ahead]).into()).y);
+    let hollow = (ends[0].midpoint(ends[1]) - place.translation[1]).max(0.0) * weight;
+    let hips = position(pose, HIPS);
+    pose.rotate_in_model_space(HIPS, tilt.into());
+    pose.translate_in_model_space(HIPS, (tilt * hips - hips + Vec3::Y * hollow).into());
+    for foot in [LEFT_FOOT, RIGHT_FOOT] {
+        pose.rotate_in_model_space(foot, tilt.inverse().into());
     }
 }
 
@@ -72,6 +107,7 @@ impl Goal {
     }
 }
 
+#[derive(Clone)]
 struct Foot {
     leg: [Joint; 3],
     /// The sole's heel, ball and toe, each in the space of the joint that moves it.
@@ -87,6 +123,7 @@ struct Foot {
 }
 
 /// A sole in one frame, in the world, as if the ground were level.
+#[derive(Clone)]
 struct Contact {
     /// With the yaw, and without the shift.
     sole: [Vec3; 3],
@@ -115,8 +152,9 @@ impl Foot {
         // A foot that is left further behind than a step lifts early, and stays up as it catches up.
         // Lower ground stretches the leg too, so it counts as further.
         let held = terrain::under(self.last.sole[1] + self.shift);
-        let [_, above, ahead] = place.inverse_transform_point(held.into());
-        let behind = -ahead - above.min(0.0);
+        let [aside, above, ahead] = place.inverse_transform_point(held.into());
+        let behind =
+            (-ahead).max(ahead - FORWARD_SLACK).max(aside.abs() - SIDE_SLACK) - above.min(0.0);
         self.hurry = self.hurry.max(ramp(behind, 0.36, 0.44)).min(ramp(behind, 0.15, 0.3));
         let swing = swing.max(self.hurry);
 

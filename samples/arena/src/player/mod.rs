@@ -1,65 +1,89 @@
 //! Turns orders into a pose and a place.
 
+mod actions;
 mod arms;
 mod feet;
 mod legs;
+mod scarf;
 
 use glam::{Quat, Vec3};
-use skin_runtime::{Animator, BoneMatrix, Joint, Mask, Step, Transform};
+use skin_runtime::{AimLimits, Animator, BoneMatrix, Inertializer, Joint, Mask, Step, Transform};
 
 use crate::hero::{self, clips, joints, masks};
 use crate::terrain;
+use actions::Actions;
 pub use arms::Arms;
 use feet::Feet;
+#[cfg(test)]
+pub use legs::GAITS;
 use legs::Legs;
 pub use legs::{RUN_SPEED, WALK_SPEED};
+use scarf::Scarf;
 
 const LEGS: usize = 0;
 const ARMS: usize = 1;
 const BREATH: usize = 2;
-const RECOIL: usize = 3;
-const LAYERS: usize = 4;
+const ACTION: usize = 3;
+const RECOIL: usize = 4;
+const LAYERS: usize = 5;
 
 const SPINE: [Joint; 3] = [joints::SPINE, joints::SPINE1, joints::SPINE2];
+const SPINE_LIMITS: AimLimits = AimLimits::new(80_f32.to_radians(), 45_f32.to_radians());
 /// The barrel, in the muzzle's own space.
 pub const BARREL: [f32; 3] = [0.0, 0.0, -1.0];
 
 /// What the player is to do. Keys give it here; a network or an AI could.
 #[derive(Clone, Copy, Default)]
 pub struct Orders {
-    /// Metres a second.
+    /// Metres a second, forwards.
     pub speed: f32,
+    /// From -1 (right) to 1 (left).
+    pub strafe: f32,
     /// From -1 (right) to 1 (left).
     pub turn: f32,
     pub aim: bool,
     pub shoot: bool,
     pub reload: bool,
+    pub jump: bool,
+    pub roll: bool,
+    pub strike: bool,
+    pub die: bool,
 }
 
+#[derive(Clone)]
 pub struct Player {
     pub place: Transform,
     pub pose: hero::Pose,
     /// The barrel's tip and direction in the world, before recoil moves them.
     pub line_of_fire: (Vec3, Vec3),
     pub arms: Arms,
+    pub scarf: Scarf,
+    pub animator: Animator<'static, LAYERS>,
     legs: Legs,
+    actions: Actions,
     feet: Feet,
-    animator: Animator<'static, LAYERS>,
+    inertializer: Inertializer<hero::Pose>,
 }
 
 impl Player {
     pub fn new(position: Vec3) -> Self {
-        let mut animator = Animator::new([Mask::ALL, masks::UPPER_BODY, Mask::ALL, Mask::ALL]);
+        let mut animator =
+            Animator::new([Mask::ALL, masks::UPPER_BODY, Mask::ALL, Mask::ALL, Mask::ALL]);
         // The chest stays steady while the hips swing.
         animator[ARMS].set_model_space(true);
         animator[BREATH].play(&clips::BREATHE, 0.0);
+        // A move takes the body over at once, with the speed that each limb had.
+        animator[ACTION].set_inertial(true);
         let place = Transform::from_translation(position.into());
         Self {
             place,
             pose: hero::rest_pose(),
             line_of_fire: (position, Vec3::Z),
             arms: Arms::new(),
+            scarf: Scarf::new(),
             legs: Legs::default(),
+            actions: Actions::default(),
+            inertializer: Inertializer::new(&hero::rest_pose()),
             feet: Feet::new(&place),
             animator,
         }
@@ -67,23 +91,30 @@ impl Player {
 
     /// Returns the step, for its events. `target` is in the world.
     pub fn update(&mut self, orders: &Orders, target: Vec3, dt: f32) -> Step<'static, LAYERS> {
-        self.legs.command(&mut self.animator[LEGS], orders, dt);
-        self.arms.command(&mut self.animator, orders, dt);
+        self.command(orders, dt);
         let step = self.animator.update(dt);
+        self.actions.follow(&self.animator[ACTION], step.root_motion(), dt);
 
         self.place.advance(step.root_motion());
         let turn = Quat::from_rotation_y(self.legs.turn_rate() * dt);
         self.place.rotation = (turn * Quat::from_array(self.place.rotation)).normalize().into();
-        self.place.translation = terrain::under(self.place.translation.into()).into();
+        let ground = terrain::under(self.place.translation.into());
+        self.place.translation = (ground + Vec3::Y * self.actions.height).into();
 
         // The feet move the hips, so they come before the aim. The aim would cancel the recoil, so
         // that comes after.
         self.animator.apply_layers(&mut self.pose, ..RECOIL);
-        let swings = self.legs.swings(&self.animator[LEGS]);
-        self.feet.plant(&mut self.pose, &self.place, swings, dt);
+        self.inertializer.begin(step.inertial_fade());
+        self.inertializer.apply(&mut self.pose, dt);
+        self.plant_feet(ground, dt);
         self.aim_at(target);
         self.animator.apply_layers(&mut self.pose, RECOIL..);
+        self.scarf.update(&self.pose, &self.place, dt);
         step
+    }
+
+    pub fn is_striking(&self) -> bool {
+        actions::strike(&self.animator[ACTION]).is_some()
     }
 
     /// Where a joint is in the world.
@@ -91,9 +122,31 @@ impl Player {
         self.place.to_matrix() * self.pose.model_matrix(joint)
     }
 
+    fn command(&mut self, orders: &Orders, dt: f32) {
+        self.actions.command(&mut self.animator[ACTION], orders, dt);
+        if self.animator[ACTION].current().is_some() {
+            self.legs.halt(&mut self.animator[LEGS], dt);
+            self.arms.stand_down();
+            self.arms.command(&mut self.animator, &Orders::default(), dt);
+        } else {
+            self.legs.command(&mut self.animator[LEGS], orders, dt);
+            self.arms.command(&mut self.animator, orders, dt);
+        }
+    }
+
+    /// The feet see the pose from the ground, which a jump has left.
+    fn plant_feet(&mut self, ground: Vec3, dt: f32) {
+        let (height, swings) = (self.actions.height, self.legs.swings(&self.animator[LEGS]));
+        let standing = Transform { translation: ground.into(), ..self.place };
+        self.pose.translate_in_model_space(joints::HIPS, [0.0, height, 0.0]);
+        self.feet.plant(&mut self.pose, &standing, swings, self.actions.tumble(), dt);
+        self.pose.translate_in_model_space(joints::HIPS, [0.0, -height, 0.0]);
+    }
+
     fn aim_at(&mut self, target: Vec3) {
         let target = self.place.inverse_transform_point(target.into());
-        self.pose.aim(&SPINE, joints::MUZZLE, BARREL, target, self.arms.aim_weight());
+        let weight = self.arms.aim_weight();
+        self.pose.aim_within(&SPINE, joints::MUZZLE, BARREL, target, weight, SPINE_LIMITS);
         let muzzle = self.socket(joints::MUZZLE);
         let direction = Vec3::from(muzzle.transform_vector(BARREL)).normalize();
         self.line_of_fire = (muzzle.translation().into(), direction);

@@ -9,13 +9,14 @@ use skin_runtime::Transform;
 use crate::game::{Game, PRINT_LIFE, Print, SHOT_LIFE};
 use crate::hero::{joints, meshes};
 use crate::terrain::{self, PERIOD};
-use crate::{controls, drone};
+use crate::{controls, drone, scarf};
 
 /// How far a shot that misses is drawn, in metres.
 const RANGE: f32 = 20.0;
 
 pub struct Scene {
     hero: Character,
+    scarf: Character,
     hills: Prop,
     hull: Prop,
     /// White, to be tinted.
@@ -29,6 +30,7 @@ impl Scene {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
             hero: Character::new(gpu, &[&meshes::BODY, &meshes::BLASTER]),
+            scarf: Character::new(gpu, &[&scarf::meshes::SCARF]),
             hills: Prop::new(gpu, shapes::hills(), &Paint::matte([0.13, 0.17, 0.22])),
             hull: Prop::new(gpu, shapes::ball(6, 10), &Paint::matte([0.6, 0.62, 0.68])),
             light: Prop::new(gpu, shapes::ball(6, 10), &Paint::glowing([1.0; 3])),
@@ -45,6 +47,7 @@ impl Scene {
         frame.lights[0].towards = [-0.6, 1.0, 0.3];
 
         frame.character(&self.hero, &player.pose, player.place);
+        frame.character(&self.scarf, &player.scarf.pose, player.scarf.place);
         self.add_hills(&mut frame);
         self.add_drone(&mut frame, game);
         self.add_shot(&mut frame, game);
@@ -54,14 +57,18 @@ impl Scene {
         canvas.draw(&frame);
         canvas.text(
             Corner::TopLeft,
-            &format!("Charges: {}   Hits: {}", player.arms.charges, game.hits),
+            &format!(
+                "Charges: {}   Hits: {}   Blows: {}",
+                player.arms.charges, game.hits, game.blows
+            ),
         );
         canvas.text(Corner::BottomRight, controls::HELP);
     }
 
     fn follow(&mut self, place: &Transform, dt: f32) -> Camera {
         self.view = Quat::from_array(place.rotation).slerp(self.view, (-1.5 * dt).exp());
-        let target = Vec3::from(place.translation) + self.view * Vec3::new(0.0, 0.95, 1.1);
+        let target =
+            terrain::under(place.translation.into()) + self.view * Vec3::new(0.0, 0.95, 1.1);
         let eye = target + self.view * Vec3::new(-5.8, 1.5, -2.6);
         let above_ground = eye.with_y(eye.y.max(terrain::under(eye).y + 0.8));
         Camera::new(above_ground.into(), target.into())

@@ -69,7 +69,15 @@ impl<'a> Library<'a> {
         clip.check_fits(self.skeleton);
         let index = self.clips.len().try_into().expect("a library holds at most 65,536 clips");
         self.clips.push(clip);
-        ClipId { library: self.id, index, duration: clip.duration().to_bits() }
+        self.clip_id(index)
+    }
+
+    pub(super) fn clip_id(&self, index: u16) -> ClipId {
+        ClipId {
+            library: self.id,
+            index,
+            duration: self.clips[usize::from(index)].duration().to_bits(),
+        }
     }
 
     /// Adds a mask, which may be feathered.

@@ -1,0 +1,138 @@
+//! Converts a model again, on another thread, whenever one of its files is saved.
+
+mod files;
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, SystemTime};
+
+use skin_runtime::{Joint, Model, OwnedModel, Skeleton};
+
+use crate::diagnostic::Place;
+use crate::{Config, Error, Warning};
+use files::Files;
+
+const INTERVAL: Duration = Duration::from_millis(150);
+
+/// A model that follows its files while a game runs. Dropping it frees the model and ends its thread.
+///
+/// A game goes on naming its generated constants, and gives the reloaded clips to
+/// [`Animator::update_with`](skin_runtime::Animator::update_with) and `apply_with`.
+///
+/// ```no_run
+/// # fn main() -> Result<(), headerify::Error> {
+/// let mut hero = headerify::HotReload::new(headerify::Config::new("assets/hero.toml"))?;
+///
+/// // Each frame:
+/// match hero.poll() {
+///     Some(Ok(_old)) => println!("upload {} meshes again", hero.model().meshes().len()),
+///     Some(Err(error)) => eprintln!("{error}"),
+///     None => {}
+/// }
+/// # Ok(())
+/// # }
+/// ```
+#[derive(Debug)]
+pub struct HotReload {
+    current: Loaded,
+    /// The first joint of the skeleton that every model must have.
+    required: Option<Joint>,
+    /// Locked only so that an engine can share this between its threads.
+    loads: Mutex<Receiver<Result<Loaded, Error>>>,
+    more_files: Sender<PathBuf>,
+}
+
+#[derive(Debug)]
+struct Loaded {
+    model: OwnedModel,
+    warnings: Vec<Warning>,
+    /// The manifest or the model.
+    file: PathBuf,
+}
+
+impl HotReload {
+    /// Converts the model, and starts to watch every file that it read.
+    ///
+    /// # Errors
+    /// As [`Config::bake`].
+    pub fn new(config: Config) -> Result<Self, Error> {
+        let mut files = Files::default();
+        let current = load(&config, &mut files)?;
+        let ((more_files, added), (sender, loads)) = (mpsc::channel(), mpsc::sync_channel(0));
+        std::thread::spawn(move || {
+            loop {
+                match added.recv_timeout(INTERVAL) {
+                    Ok(file) => files.add([file], SystemTime::now()),
+                    Err(RecvTimeoutError::Disconnected) => return,
+                    Err(RecvTimeoutError::Timeout) => {
+                        if files.were_saved() && sender.send(load(&config, &mut files)).is_err() {
+                            return;
+                        }
+                    }
+                }
+            }
+        });
+        Ok(Self { current, required: None, loads: Mutex::new(loads), more_files })
+    }
+
+    /// Refuses, now and at each reload, a model that generated constants for `skeleton` do not fit:
+    /// one whose joints were added, removed, renamed or given other parents.
+    ///
+    /// # Errors
+    /// If the model does not fit now.
+    pub fn fitting(mut self, skeleton: &Skeleton<'_>) -> Result<Self, Error> {
+        self.required = skeleton.joints().next();
+        self.check(&self.current)?;
+        Ok(self)
+    }
+
+    /// Reloads when this file is saved too, though the model does not read it.
+    pub fn also_watch(&self, file: impl AsRef<Path>) {
+        // The thread outlives the sender, so this cannot fail.
+        self.more_files.send(file.as_ref().to_owned()).ok();
+    }
+
+    /// Takes up a conversion that has finished since the last call, if there is one. It never waits.
+    ///
+    /// It gives the model that was replaced. If a file is broken it gives the error, and keeps the
+    /// model until the next save.
+    pub fn poll(&mut self) -> Option<Result<OwnedModel, Error>> {
+        let loaded =
+            self.loads.get_mut().unwrap_or_else(PoisonError::into_inner).try_recv().ok()?;
+        Some(loaded.and_then(|loaded| {
+            self.check(&loaded)?;
+            Ok(std::mem::replace(&mut self.current, loaded).model)
+        }))
+    }
+
+    /// The last model that converted.
+    #[must_use]
+    pub fn model(&self) -> Model<'_> {
+        self.current.model.model()
+    }
+
+    /// Its warnings that were not allowed.
+    #[must_use]
+    pub fn warnings(&self) -> &[Warning] {
+        &self.current.warnings
+    }
+
+    fn check(&self, loaded: &Loaded) -> Result<(), Error> {
+        let first = loaded.model.model().skeleton().joints().next();
+        if self.required.is_none_or(|required| first == Some(required)) {
+            return Ok(());
+        }
+        let cause = "its joints, `scale` or `up` are not those that the game was built with";
+        Err(Error::new(Place::file(&loaded.file), cause).help("build the game again".to_owned()))
+    }
+}
+
+/// Converts, and watches the files that were read or that stopped it.
+fn load(config: &Config, files: &mut Files) -> Result<Loaded, Error> {
+    let start = SystemTime::now();
+    let baked = config.bake().inspect_err(|error| files.add([error.file().to_owned()], start))?;
+    files.add(baked.inputs().iter().cloned(), start);
+    let (warnings, file) = (baked.warnings().to_vec(), baked.inputs()[0].clone());
+    Ok(Loaded { model: baked.into_model(), warnings, file })
+}
