@@ -79,6 +79,20 @@ impl Baked {
             .map_err(|error| Error::new(Place::file(file), format!("cannot be written: {error}")))
     }
 
+    /// The skeleton's humanoid map, as `emit_humanoid` generates it. `None` if it has none.
+    #[must_use]
+    pub fn humanoid(&self) -> Option<skin_runtime::Humanoid<'_>> {
+        let words = self.packed.humanoid.as_ref()?.words.as_ref()?;
+        Some(skin_runtime::v2::humanoid::build(self.packed.skeleton.id, words))
+    }
+
+    /// Each role of the humanoid map, by its key in a manifest, with its joints' indices. There are
+    /// none if the skeleton is not known to be a person's.
+    pub fn humanoid_roles(&self) -> impl Iterator<Item = (&str, &[usize])> {
+        let roles = self.packed.humanoid.iter().flat_map(|humanoid| &humanoid.roles);
+        roles.map(|(role, joints)| (role.as_str(), joints.as_slice()))
+    }
+
     /// The warnings that were not allowed.
     #[must_use]
     pub fn warnings(&self) -> &[Warning] {

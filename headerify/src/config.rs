@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use crate::bake::{Packed, PackedHumanoid};
+use crate::bind::Humanoid;
 use crate::diagnostic::{Log, Place};
 use crate::manifest::Manifest;
 use crate::settings::{Filter, LENGTH, Settings};
@@ -40,7 +42,8 @@ impl Config {
         }
     }
 
-    /// Adds the clips of another file, bound to the model by joint name. Call it once for each file.
+    /// Adds the clips of another file, bound to the model by joint name, or those that a manifest
+    /// lists. Call it once for each file.
     pub fn clips_from(mut self, file: impl AsRef<Path>) -> Self {
         self.clip_files.push(file.as_ref().to_owned());
         self
@@ -67,20 +70,34 @@ impl Config {
     pub fn bake(&self) -> Result<Baked, Error> {
         self.check()?;
         let mut log = Log::default();
-        let manifest = Manifest::of(&self.model, &mut log)?;
+        let manifest = Manifest::of(&self.model, &self.clip_files, &mut log)?;
         let settings = self.settings.or(manifest.settings());
-        let files = manifest.files(&self.clip_files);
+        let files = manifest.files(&settings);
         if let Some(folder) = settings.textures_from.iter().find(|folder| !folder.is_dir()) {
             return Err(Error::new(Place::file(folder), "`textures_from` names no such folder"));
         }
-        let mut scene = bind::load(&files, &settings.reading(), &mut log)?;
+        let retargeting = manifest.retargeting(&files, &settings)?;
+        let mut scene = bind::load(&files, &settings, &retargeting, &mut log)?;
+        let up = settings.space().up.direction();
+        let humanoid = match Humanoid::find(&scene, retargeting.roles.resolve(&scene)?, up) {
+            Err(doubt) if settings.emit_humanoid == Some(true) || !retargeting.roles.0.is_empty() => {
+                return Err(doubt.error(&scene, &files[0], "humanoid", None));
+            }
+            found => found.ok(),
+        };
         bind::trim(&mut scene, &settings, &files[0], &mut log)?;
         bind::review(&mut scene, &files[0], &mut log);
         let mut plan = manifest.plan(&scene, &files)?;
+        manifest.add_mirrors(&mut scene, &mut plan, humanoid.as_ref(), up)?;
         let filter = Filter { keep: &settings.keep_clips, drop: &settings.drop_clips };
         let names = plan.clips.iter().map(|clip| clip.name.as_str());
         plan.keep_clips(filter.apply("clip", names, &files[0])?);
-        let packed = bake::bake(scene, plan, &settings, &files[0], &mut log)?;
+        let humanoid = humanoid.map(|humanoid| PackedHumanoid::new(&scene, &humanoid));
+        let emits_humanoid = settings.emit_humanoid == Some(true);
+        if let Some(humanoid) = humanoid.as_ref().filter(|_| emits_humanoid) {
+            humanoid.check(&files[0])?;
+        }
+        let packed = Packed { humanoid, ..bake::bake(scene, plan, &settings, &files[0], &mut log)? };
 
         log.warnings.retain(|warning| !settings.allow.contains(&warning.kind()));
         if let Some(warning) = log.warnings.first().filter(|_| settings.deny_warnings == Some(true))
@@ -89,7 +106,7 @@ impl Config {
             return Err(Error::new(warning.place.clone(), warning.message.clone()).help(help));
         }
         let style =
-            emit::Style { module: self.module.clone(), literals: settings.literals == Some(true) };
+            emit::Style { module: self.module.clone(), literals: settings.literals == Some(true), humanoid: emits_humanoid };
         Ok(Baked { packed, style, log })
     }
 

@@ -39,6 +39,7 @@ mod bone;
 mod bounds;
 mod clip;
 mod format;
+mod humanoid;
 mod mask;
 mod mesh;
 mod model;
@@ -68,6 +69,7 @@ pub use bounds::Bounds;
 pub use clip::{Clip, Event};
 #[doc(hidden)]
 pub use format::{v1, v2};
+pub use humanoid::Humanoid;
 pub use mask::Mask;
 pub use material::{Material, Texture};
 pub use mesh::{Indices, Mesh, Submesh};
@@ -80,7 +82,7 @@ pub use play::{
 };
 #[cfg(feature = "alloc")]
 pub use pose::Heap;
-pub use pose::{AimLimits, Inertializer, Pose, ReachLimits, Storage, WeightedClip};
+pub use pose::{AimLimits, Inertializer, Pose, ReachLimits, Retargeter, Storage, WeightedClip};
 pub use root_motion::RootMotion;
 pub use skeleton::{Joint, Morph, Skeleton};
 pub use spring::{Collider, SpringChain};

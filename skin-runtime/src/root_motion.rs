@@ -1,6 +1,6 @@
 //! The travel that was taken out of a clip.
 
-use glam::Vec3;
+use glam::{Mat3A, Vec3};
 
 use crate::Clip;
 use crate::turn::Turn;
@@ -42,6 +42,12 @@ impl RootMotion {
     pub fn then(self, next: Self) -> Self {
         let translation = self.translation + Turn::by(self.turn).rotate(next.translation);
         Self { translation, turn: self.turn + next.turn }
+    }
+
+    /// This motion as seen through `axes`, which may reflect, with its step times `scale`.
+    pub(crate) fn transformed(self, axes: Mat3A, scale: f32) -> Self {
+        let handedness = 1.0_f32.copysign(axes.determinant());
+        Self { translation: axes * self.translation * scale, turn: axes * self.turn * handedness }
     }
 
     /// This motion plus `weight` times `other`, for motions that happen at once.

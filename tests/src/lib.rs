@@ -31,3 +31,6 @@ mod reloading {}
 
 #[doc = include_str!("../../docs/characters.md")]
 mod characters {}
+
+#[doc = include_str!("../../docs/retargeting.md")]
+mod retargeting {}

@@ -4,7 +4,7 @@ use headerify::Baked;
 use serde_json::{Value, json};
 use skin_runtime::Model;
 
-use super::{material, materials};
+use super::{humanoid, material, materials};
 use crate::output::number;
 
 pub fn report(baked: &Baked, model: &Model<'_>) -> Value {
@@ -50,6 +50,7 @@ pub fn report(baked: &Baked, model: &Model<'_>) -> Value {
     });
     json!({
         "joints": joints.collect::<Value>(),
+        "humanoid": humanoid(baked, skeleton).into_iter().collect::<Value>(),
         "bones": skeleton.bone_count(),
         "morphs": skeleton.morphs().map(|(_, name)| json!({ "name": name })).collect::<Value>(),
         "meshes": meshes.collect::<Value>(),

@@ -7,7 +7,7 @@ use headerify::Baked;
 use headerify::internal::one_line;
 use skin_runtime::{BoneMatrix, Clip, Model, Pose, RootMotion, Skeleton};
 
-use super::{extras, material, materials};
+use super::{extras, humanoid, material, materials};
 
 /// Levels of the joint tree that are indented. A rope's thousand would not fit any screen.
 const INDENTS: usize = 24;
@@ -20,6 +20,7 @@ pub struct Report<'a> {
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.joints(f)?;
+        self.humanoid(f)?;
         self.meshes(f)?;
         self.clips(f)?;
         writeln!(f, "\nSize at rest: about {:.3}", size(self.model.skeleton()))?;
@@ -54,6 +55,17 @@ impl Report<'_> {
             )?;
         }
         Ok(())
+    }
+
+    /// As a manifest's table, so that its lines can be copied and changed.
+    fn humanoid(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let map = humanoid(self.baked, self.model.skeleton());
+        writeln!(f, "\nHumanoid map:{}", if map.is_empty() { " none" } else { "" })?;
+        map.into_iter().try_for_each(|(role, joints)| {
+            let joints = serde_json::Value::from(joints);
+            let value = if joints[1].is_null() { &joints[0] } else { &joints };
+            writeln!(f, "       {role} = {}", one_line(&value.to_string()))
+        })
     }
 
     fn meshes(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -3,6 +3,7 @@
 mod bones;
 mod clip;
 mod extent;
+mod humanoid;
 mod local;
 pub mod material;
 mod mesh;
@@ -17,6 +18,7 @@ use crate::plan::Plan;
 use crate::scene::Scene;
 use crate::settings::Settings;
 use crate::{Error, WarningKind};
+pub use humanoid::PackedHumanoid;
 use mesh::Thinning;
 pub use packed::{Packed, PackedClip, PackedMesh, PackedSkeleton};
 use rig::Rig;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use skin_runtime::{Bounds, Indices};
 
+use super::humanoid::PackedHumanoid;
 use crate::plan::MaskPlan;
 use crate::scene::{Image, Material};
 
@@ -17,6 +18,8 @@ pub struct Packed {
     pub clips: Vec<PackedClip>,
     pub masks: Vec<MaskPlan>,
     pub budget: f32,
+    /// `None` for a skeleton that is not known to be a person's.
+    pub humanoid: Option<PackedHumanoid>,
 }
 
 #[derive(Debug, Default)]

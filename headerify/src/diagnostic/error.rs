@@ -16,16 +16,24 @@ struct Report {
     place: Place,
     cause: String,
     help: Option<String>,
+    /// Lines to copy into a file.
+    example: Vec<String>,
 }
 
 impl Error {
     pub(crate) fn new(place: Place, cause: impl Into<String>) -> Self {
-        Self(Box::new(Report { place, cause: one_line(&cause.into()), help: None }))
+        Self(Box::new(Report { place, cause: one_line(&cause.into()), help: None, example: Vec::new() }))
     }
 
     /// Adds the cure, if there is one.
     pub(crate) fn help(mut self, help: impl Into<Option<String>>) -> Self {
         self.0.help = help.into().as_deref().map(one_line);
+        self
+    }
+
+    /// Adds lines for the user to copy, which follow the cure.
+    pub(crate) fn example(mut self, lines: impl IntoIterator<Item = String>) -> Self {
+        self.0.example = lines.into_iter().map(|line| one_line(&line)).collect();
         self
     }
 
@@ -44,7 +52,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Report { place, cause, help } = &*self.0;
+        let Report { place, cause, help, example } = &*self.0;
         write!(f, "{place}: {cause}")?;
         if let Some(spot) = &place.spot {
             let snippet = Snippet::source(spot.excerpt.as_str())
@@ -53,7 +61,8 @@ impl fmt::Display for Error {
             let report = [Group::with_level(Level::ERROR).element(snippet)];
             write!(f, "\n{}", Renderer::plain().term_width(200).render(&report))?;
         }
-        help.as_ref().map_or(Ok(()), |help| write!(f, "\nhelp: {help}"))
+        help.as_ref().map_or(Ok(()), |help| write!(f, "\nhelp: {help}"))?;
+        example.iter().try_for_each(|line| write!(f, "\n    {line}"))
     }
 }
 

@@ -58,6 +58,8 @@ kinds! {
     SkippedAnimation = "skipped-animation",
     /// A clip file animates a joint or a morph that the model lacks.
     UnmatchedJoint = "unmatched-joint",
+    /// A clip file's bones differ in length from the model's, and it is not retargeted.
+    OtherProportions = "other-proportions",
     /// Bytes of the file are not in the encoding that it states.
     BadText = "bad-text",
     /// A mesh that the file hides was kept.

@@ -2,6 +2,7 @@
 
 mod bulk;
 mod clips;
+mod humanoid;
 mod materials;
 mod meshes;
 mod names;
@@ -23,6 +24,7 @@ pub struct Style {
     /// A valid identifier.
     pub module: Option<String>,
     pub literals: bool,
+    pub humanoid: bool,
 }
 
 /// Whether `name` can name a module.
@@ -39,6 +41,8 @@ pub fn source<'a>(packed: &'a Packed, style: &Style) -> impl Display + use<'a> {
     let material_names = names::constants(packed.materials.iter().map(|material| &*material.name));
     let meshes = meshes::items(packed, &mesh_names, &material_names, &mut bulk);
     let materials = materials::items(packed, &material_names, &mut bulk);
+    let map = packed.humanoid.as_ref().filter(|_| style.humanoid).and_then(|map| map.words.as_ref());
+    let humanoid = map.map(|words| humanoid::item(words, &mut bulk));
     let data = bulk.module();
     let items = quote! {
         ::skin_runtime::require_format!(2);
@@ -48,7 +52,7 @@ pub fn source<'a>(packed: &'a Packed, style: &Style) -> impl Display + use<'a> {
         pub static MODEL: ::skin_runtime::Model<'static> =
             v1::model(&SKELETON, &[#(&meshes::#mesh_names),*], &[#(&clips::#clip_names),*]);
 
-        #skeleton #clips #meshes #materials #data
+        #skeleton #humanoid #clips #meshes #materials #data
     };
     // `include!` takes no inner attribute, so there is always a module to carry these.
     let attributes = quote! {

@@ -12,6 +12,7 @@ pub enum Format {
     Gltf,
     Fbx,
     Collada,
+    Bvh,
 }
 
 impl Format {
@@ -21,6 +22,7 @@ impl Format {
             "gltf" | "glb" | "vrm" => Some(Self::Gltf),
             "fbx" => Some(Self::Fbx),
             "dae" => Some(Self::Collada),
+            "bvh" => Some(Self::Bvh),
             _ => None,
         }
     }
@@ -30,7 +32,7 @@ impl Format {
         match self {
             Self::Gltf => cfg!(feature = "gltf"),
             Self::Fbx => cfg!(feature = "fbx"),
-            Self::Collada => true,
+            Self::Collada | Self::Bvh => true,
         }
     }
 
@@ -43,6 +45,7 @@ impl Format {
             [b'g', b'l', b'T', b'F', ..] | [b'{', ..] => Some(Self::Gltf),
             [b'<', ..] => holds(b"<COLLADA").then_some(Self::Collada),
             [b';', ..] => holds(b"FBX").then_some(Self::Fbx),
+            _ if head.get(..9).is_some_and(|word| word.eq_ignore_ascii_case(b"HIERARCHY")) => Some(Self::Bvh),
             _ => (bytes.starts_with(b"Kaydara FBX") || bytes.starts_with(b"FBXHeaderExtension:"))
                 .then_some(Self::Fbx),
         }
@@ -83,8 +86,8 @@ fn other_format(path: &Path, bytes: &[u8]) -> Option<(&'static str, &'static str
         ("this is a web page, not a model", "download the raw file, not the page that shows it")
     } else if ends("toml") && !starts(&[b"<"]) {
         (
-            "this is a manifest, and stands where a model or a clip file should",
-            "name the manifest first, in the model's place; it can name no other manifest",
+            "this is a manifest, and stands where a model should",
+            "name a model here; to share a manifest's clips, list it in `clips_from`",
         )
     } else {
         return None;

@@ -1,5 +1,6 @@
 //! The readers. Each knows one format and one file, and returns a self-contained [`Scene`].
 
+mod bvh;
 mod collada;
 mod detect;
 #[cfg(feature = "fbx")]
@@ -28,6 +29,7 @@ pub fn read(
     let shared = RefCell::new(std::mem::take(log));
     let reading = Reading::new(file, options, &shared);
     let scene = match format {
+        Format::Bvh => bvh::read(&reading, request),
         Format::Collada => collada::read(&reading, request),
         #[cfg(feature = "gltf")]
         Format::Gltf => gltf::read(&reading, request),

@@ -30,6 +30,11 @@ impl Feet {
         Ok(Some(Self::Listed(feet.collect::<Result<_, Error>>()?)))
     }
 
+    /// Whether it names no joints, and so suits any model.
+    pub fn is_usual(&self) -> bool {
+        matches!(self, Self::Usual(_))
+    }
+
     pub fn plan(
         &self,
         scene: &Scene,

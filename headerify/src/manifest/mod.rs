@@ -2,24 +2,40 @@
 
 mod feet;
 mod field;
+mod lists;
 mod lookup;
+mod mirror;
 mod parse;
 mod resolve;
+mod rigs;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use glam::DVec3;
+
 use crate::Error;
+use crate::bind::{Humanoid, RigTable, Roles, identity};
+use crate::scene::Scene;
+use mirror::MirrorEntry;
 use crate::diagnostic::{Log, Place};
-use crate::plan::{GroundSpeed, RootMode};
+use crate::plan::{GroundSpeed, Plan, RootMode};
 use crate::settings::Settings;
 use feet::Feet;
 use field::Located;
 
 #[derive(Debug, Default)]
 pub struct Manifest {
-    model: PathBuf,
+    /// `None` only in a list of clips.
+    model: Option<PathBuf>,
     clips_from: Vec<PathBuf>,
+    /// The clip files that were named beside the manifest.
+    more_clips: Vec<PathBuf>,
+    /// Clip files that came from a list, each with the list's rig.
+    made_for: Vec<(PathBuf, PathBuf)>,
+    roles: Roles,
+    rigs: Vec<RigTable>,
+    mirrors: Vec<MirrorEntry>,
     settings: Settings,
     feet: Option<Feet>,
     clips: Vec<ClipEntry>,
@@ -31,6 +47,7 @@ pub struct Manifest {
 struct ClipEntry {
     name: Located<String>,
     file: Option<PathBuf>,
+    retarget_from: Option<Located<PathBuf>>,
     source: Option<Located<String>>,
     range: Option<Located<[f64; 2]>>,
     looping: Option<bool>,
@@ -61,11 +78,23 @@ struct MaskEntry {
 }
 
 impl Manifest {
-    /// Reads `path` if it is a manifest. A model stands for a manifest that names only it.
-    pub fn of(path: &Path, log: &mut Log) -> Result<Self, Error> {
-        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-            return Ok(Self { model: path.to_owned(), ..Self::default() });
+    /// Reads `path` if it is a manifest. A model stands for a manifest that names only it. `more` are
+    /// further clip files.
+    pub fn of(path: &Path, more: &[PathBuf], log: &mut Log) -> Result<Self, Error> {
+        let mut manifest = if lists::is_manifest(path) {
+            Self::read(path, log)?
+        } else {
+            Self { model: Some(path.to_owned()), ..Self::default() }
+        };
+        if manifest.model.is_none() {
+            let help = "start it with `model = \"hero.dae\"`, or list it after a model";
+            return Err(Error::new(Place::file(path), "the manifest names no model").help(help.to_owned()));
         }
+        manifest.take_lists(more, &mut vec![identity(path)], log)?;
+        Ok(manifest)
+    }
+
+    fn read(path: &Path, log: &mut Log) -> Result<Self, Error> {
         log.depends_on(path);
         let bytes = std::fs::read(path)
             .map_err(|error| Error::new(Place::file(path), format!("cannot be read: {error}")))?;
@@ -76,16 +105,18 @@ impl Manifest {
         &self.settings
     }
 
-    /// The model, and then each clip file once: the manifest's, and `more`.
-    pub fn files(&self, more: &[PathBuf]) -> Vec<PathBuf> {
+    /// The model, and then each clip file once. With no clip file, the rig to retarget from is one.
+    pub fn files(&self, settings: &Settings) -> Vec<PathBuf> {
         let of_clips = self.clips.iter().filter_map(|clip| clip.file.as_ref());
-        let all = [&self.model].into_iter().chain(&self.clips_from).chain(of_clips).chain(more);
+        let mut clip_files = self.clips_from.iter().chain(of_clips).chain(&self.more_clips).peekable();
+        let rig = settings.retarget_from.as_ref().filter(|_| clip_files.peek().is_none());
         let mut seen = HashSet::new();
+        let all = self.model.iter().chain(clip_files).chain(rig);
         all.filter(|file| seen.insert(identity(file))).cloned().collect()
     }
-}
 
-/// The same for `run.dae` and `./run.dae`. A file that is not there is reported when it is read.
-fn identity(file: &Path) -> PathBuf {
-    file.canonicalize().unwrap_or_else(|_| file.to_owned())
+    /// Adds the mirrored clips to a plan of all the others.
+    pub fn add_mirrors(&self, scene: &mut Scene, plan: &mut Plan, humanoid: Option<&Humanoid>, up: DVec3) -> Result<(), Error> {
+        mirror::add(&self.mirrors, scene, plan, humanoid, up)
+    }
 }

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::feet::Feet;
 use super::field::{Field, Located, Record};
-use super::{Additive, ClipEntry, Manifest, MaskEntry};
+use super::mirror::MirrorEntry;
+use super::{Additive, ClipEntry, Manifest, MaskEntry, rigs};
 use crate::diagnostic::{Place, Text, nearest};
 use crate::plan::{GroundSpeed, RootMode};
 use crate::settings::{Kind, LENGTH, OPTIONS, Replacement, Settings, Value, is_length};
@@ -25,34 +26,40 @@ pub fn manifest(file: &Path, text: &str) -> Result<Manifest, Error> {
             _ => Error::new(place, format!("this is not valid TOML: {error}")),
         }
     })?;
-    let (model, mut manifest) = Field { text, value: &value }.record(|record| {
-        let model = record.get("model", path)?;
-        let manifest = Manifest {
-            model: PathBuf::new(),
+    let mut manifest = Field { text, value: &value }.record(|record| {
+        let mut manifest = Manifest {
+            model: record.get("model", path)?,
             clips_from: record.list("clips_from", path)?,
             settings: settings(record)?,
             feet: record.get("feet", Feet::parse)?.flatten(),
-            clips: record.table("clips", clip)?,
+            roles: record.get("humanoid", rigs::roles)?.unwrap_or_default(),
+            rigs: record.table("rigs", |name, field| rigs::rig(existing(name, file)?, field))?,
             masks: record.table("masks", mask)?,
+            ..Manifest::default()
         };
-        Ok((model, manifest))
-    })?;
-    let model = model.ok_or_else(|| {
-        Error::new(Place::file(file), "the manifest names no model")
-            .help("start it with `model = \"hero.dae\"`".to_owned())
+        for (name, field) in record.table("clips", |name, field| Ok((name, field)))? {
+            match MirrorEntry::parse(&name, field, manifest.clips.len())? {
+                Some(mirror) => manifest.mirrors.push(mirror),
+                None => manifest.clips.push(clip(name, field)?),
+            }
+        }
+        Ok(manifest)
     })?;
     // A clip that has an entry is plainly wanted.
     if !manifest.settings.keep_clips.is_empty() {
-        let listed = manifest.clips.iter().map(|clip| clip.name.value.clone());
+        let listed = manifest.clip_names().map(str::to_owned).collect::<Vec<_>>();
         manifest.settings.keep_clips.extend(listed);
     }
-    Ok(Manifest { model, ..manifest })
+    Ok(manifest)
 }
 
 /// A file or a folder that is there, from the manifest's folder.
 fn path(field: Field<'_>) -> Result<PathBuf, Error> {
-    let Located { value: name, place } = field.string()?;
-    let path = field.text.file().with_file_name("").join(name.replace('\\', "/"));
+    existing(field.string()?, field.text.file())
+}
+
+fn existing(Located { value: name, place }: Located<String>, manifest: &Path) -> Result<PathBuf, Error> {
+    let path = manifest.with_file_name("").join(name.replace('\\', "/"));
     if path.exists() || formats::on_disk(&path).is_some() {
         return Ok(path);
     } else if name.contains(char::is_control) {
@@ -83,9 +90,11 @@ fn settings(record: &Record<'_>) -> Result<Settings, Error> {
         };
         let values = match option.kind {
             Kind::Replacement => record.table(option.name, |name, field| {
-                let replacement = Replacement { name: name.value, file: path(field)? };
-                Ok(field.located(Value::Replacement(replacement)))
-            })?,
+                field.list(|field| {
+                    let replacement = Replacement { name: name.value.clone(), file: path(field)? };
+                    Ok(field.located(Value::Replacement(replacement)))
+                })
+            })?.concat(),
             _ if option.repeats => record.list(option.name, value)?,
             _ => record.get(option.name, value)?.into_iter().collect(),
         };
@@ -135,9 +144,17 @@ fn clip(name: Located<String>, field: Field<'_>) -> Result<ClipEntry, Error> {
             let cause = "`ground_speed` is for a clip that stays in place, and this one has its own travel";
             if travels { Err(Error::new(field.place(), cause)) } else { ground_speed(field) }
         })?;
+        let file = record.get("file", path)?;
+        let retarget_from = record.get("retarget_from", |field| match file {
+            Some(_) => Ok(field.located(path(field)?)),
+            None => Err(Error::new(field.place(), "`retarget_from` needs `file` beside it")),
+        })?;
+        // It is read elsewhere, and asked for here so that a misspelling of it is recognised.
+        record.get("mirror", Ok)?;
         Ok(ClipEntry {
             name,
-            file: record.get("file", path)?,
+            file,
+            retarget_from,
             source: record.get("source", Field::string)?,
             range: record.get("range", range)?,
             looping: record.get("loop", Field::boolean)?,

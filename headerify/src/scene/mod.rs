@@ -50,6 +50,18 @@ impl Scene {
         worlds
     }
 
+    /// Each joint's transform in model space, at a time on a clip's time line.
+    pub fn pose_in_model_space(&self, clip: &Clip, time: f64, side: Side) -> Vec<DAffine3> {
+        let mut pose: Vec<_> = self.joints.iter().map(|joint| joint.rest).collect();
+        clip.tracks.iter().for_each(|track| pose[track.joint] = track.motion.at(time, side));
+        for (index, joint) in self.joints.iter().enumerate() {
+            if let Some(parent) = joint.parent {
+                pose[index] = pose[parent] * pose[index];
+            }
+        }
+        pose
+    }
+
     /// A joint's parent, that one's parent, and so on.
     pub fn ancestors(&self, joint: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(self.joints[joint].parent, |&above| self.joints[above].parent)

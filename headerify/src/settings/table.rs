@@ -74,6 +74,27 @@ options! {
     "max-error" "DISTANCE"
     "How far a skinned vertex may be off, in output units [default: 0.05% of the model's diagonal]"
 
+    /// Retargets the clip files from another rig. `file` holds the skeleton and rest pose that they
+    /// were made for, and may be one of them. With no clip file, its own clips are taken.
+    fn retarget_from(file: impl AsRef<Path>) -> Option<PathBuf> = file.as_ref().to_owned();
+    "retarget-from" "FILE" "Retarget the clip files from the rig in this file, which may be one of them"
+
+    /// Whether to generate `HUMANOID`, the map that retargeting at run time needs. The default is
+    /// false.
+    fn emit_humanoid(emit: bool) -> Option<bool> = emit;
+    "emit-humanoid" "" "Generate the humanoid map, for retargeting at run time"
+
+    /// Adds the meshes of a file that was skinned to the model's skeleton, and any joints that it
+    /// adds to it. Call it once for each file.
+    fn outfits(file: impl AsRef<Path>) -> Vec<PathBuf> = file.as_ref().to_owned();
+    "outfits" "FILE" "Add the meshes and joints of a file that shares the model's skeleton"
+
+    /// Adds the meshes and joints of a file, with its origin on one of the model's joints. Call it
+    /// once for each file.
+    fn props(joint: impl Into<String>, file: impl AsRef<Path>) -> Vec<Replacement> =
+        Replacement { name: joint.into(), file: file.as_ref().to_owned() };
+    "props" "JOINT=FILE" "Add the meshes and joints of a file, with its origin on a joint"
+
     /// Whether to keep meshes and materials, or only the skeleton and clips. The default is true.
     fn meshes(keep: bool) -> Option<bool> = keep;
     "no-meshes" "" "Keep only the skeleton and clips"

@@ -83,7 +83,7 @@ pub(super) fn read<const C: usize>(rows: &[Row; C], joint: usize) -> [f32; C] {
     core::array::from_fn(|c| rows[c][joint % LANES])
 }
 
-fn write<const C: usize>(rows: &mut [Row; C], joint: usize, value: [f32; C]) {
+pub(super) fn write<const C: usize>(rows: &mut [Row; C], joint: usize, value: [f32; C]) {
     for (row, value) in rows.iter_mut().zip(value) {
         row[joint % LANES] = value;
     }

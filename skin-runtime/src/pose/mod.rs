@@ -12,6 +12,7 @@ mod model_space;
 mod morphs;
 mod ragdoll;
 mod reach;
+mod retarget;
 mod sample;
 mod storage;
 mod weighted;
@@ -25,6 +26,7 @@ use crate::{Morph, Skeleton};
 pub use inertia::Inertializer;
 use layer::Share;
 pub use limits::{AimLimits, ReachLimits};
+pub use retarget::Retargeter;
 use storage::Group;
 #[cfg(feature = "alloc")]
 pub use storage::Heap;

@@ -7,6 +7,7 @@
 mod pieces;
 mod plain;
 mod race;
+mod retarget;
 
 use std::hint::black_box;
 use std::path::Path;
@@ -38,7 +39,7 @@ fn main() -> Result<(), headerify::Error> {
         run(model);
     });
     pieces::run();
-    Ok(())
+    retarget::run(&root)
 }
 
 fn run(model: &Model) {

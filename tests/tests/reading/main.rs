@@ -22,6 +22,7 @@ mod properties;
 mod references;
 mod repairs;
 mod samplers;
+mod retargeting;
 mod saving;
 mod skins;
 mod space;

@@ -6,6 +6,8 @@
 
 mod clip;
 
+pub mod humanoid;
+
 mod material;
 mod mesh;
 

@@ -1,0 +1,192 @@
+//! Places the model's hips and feet, over a whole clip.
+//!
+//! Each ankle starts where the source's is from its hip, scaled by the legs. While the source's foot
+//! is planted, an offset holds the model's still; it eases away as the foot swings.
+
+use glam::{DQuat, DVec3};
+
+use super::contacts::{Foot, Gait, heel_lift, quantile};
+use super::leg::Leg;
+use super::smoothing::Timeline;
+use super::sole::{Sole, USUAL_BALL};
+use crate::bind::humanoid::{Body, arc};
+
+/// How far an ankle is raised or lowered for a foot of another length, in legs. A foot that would
+/// need more is tilted less instead.
+const MOST_LIFT: f64 = 0.03;
+/// How far a planted foot is held from where it would slide to, in legs.
+const MOST_HOLD: f64 = 0.25;
+/// Radians by which a thigh or a shin may differ from the source's, for the foot to be in its place.
+const MOST_STRAIN: f64 = 0.2;
+
+/// One leg at one instant, in both rigs.
+#[derive(Clone, Copy)]
+pub struct LegPose {
+    pub source_hip: DVec3,
+    pub source_ankle: DVec3,
+    pub source_length: f64,
+    /// From the source's ankle to its toe joint.
+    pub source_toes: Option<DVec3>,
+    pub source_turn: DQuat,
+    /// The model's hip, from the point between its hips.
+    pub hip: DVec3,
+    pub leg: Leg,
+    /// The turns of the model's foot and toes from flat.
+    pub foot: DQuat,
+    pub toes: DQuat,
+}
+
+/// What to change in one instant's pose.
+pub struct Placement {
+    /// The point between the hips.
+    pub hips: DVec3,
+    /// The turns to add to each leg's thigh, shin, foot and toes.
+    pub turns: [[DQuat; 4]; 2],
+}
+
+pub struct Feet<'a> {
+    pub model: &'a Body,
+    pub source: &'a Body,
+    pub soles: &'a [Sole; 2],
+}
+
+/// Where one of the model's feet goes.
+#[derive(Clone, Copy)]
+struct Goal {
+    ankle: DVec3,
+    /// The source's ankle's height, at the model's size.
+    scaled_height: f64,
+    /// The ankle's height when the foot touches the ground.
+    lowest: f64,
+    /// 1 while it is planted, and falling to 0 on either side.
+    hold: f64,
+    /// The turns that are added to the foot and the toes, to keep them out of the ground.
+    untilt: DQuat,
+    untilt_toes: DQuat,
+}
+
+impl Feet<'_> {
+    /// The source's leg in this clip. Takes of motion capture each have their own performer's.
+    pub fn source_size(&self, poses: &[[LegPose; 2]]) -> f64 {
+        let lengths = poses.iter().map(|[left, right]| left.source_length.midpoint(right.source_length));
+        let own = quantile(lengths, 0.5).filter(|own| own.is_normal());
+        own.filter(|own| (own / self.source.size - 1.0).abs() > 0.02).unwrap_or(self.source.size)
+    }
+
+    pub fn place(&self, times: &[f64], poses: &[[LegPose; 2]]) -> Vec<Placement> {
+        let (unit, size) = (self.source_size(poses), self.model.size);
+        let centres: Vec<_> = poses.iter().map(|[l, r]| l.source_hip.midpoint(r.source_hip) / unit).collect();
+        let feet = [0, 1].map(|side| {
+            let foot = |pose: &[LegPose; 2]| {
+                let LegPose { source_ankle, source_toes, source_turn: turn, .. } = pose[side];
+                let to_ball = source_toes.map_or(USUAL_BALL, |toes| turn.inverse() * toes / unit);
+                Foot { ankle: source_ankle / unit, to_ball, turn }
+            };
+            poses.iter().map(foot).collect::<Vec<_>>()
+        });
+        let gait = Gait::new(times, &centres, &feet);
+        let ground = gait.ankle_height().unwrap_or(self.source.usual_ankle_height / unit);
+        let base = (self.source.base / unit).with_y(ground);
+        let hips: Vec<_> = centres.iter().map(|&centre| self.model.base + (centre - base) * size).collect();
+        let timeline = Timeline::new(times, is_loop(&centres, &feet));
+
+        let mut shortfalls = vec![0.0_f64; times.len()];
+        let goals = [0, 1].map(|side| {
+            let (sole, contacts) = (&self.soles[side], gait.contacts(side, ground));
+            let is_planted = |at: usize| contacts[at.saturating_sub(1)..contacts.len().min(at + 1)].iter().any(Option::is_some);
+            let goal = |at: usize| {
+                let (pose, foot) = (&poses[at][side], &feet[side][at]);
+                let height = (foot.ankle.y - ground) * size;
+                self.free_goal(pose, sole, hips[at] + pose.hip, height, heel_lift(foot.turn, foot.to_ball) * size, size / unit)
+            };
+            let mut goals: Vec<_> = (0..times.len()).map(goal).collect();
+            let change = |step: usize| {
+                let contact = contacts[step]?;
+                let point = |at: usize| {
+                    let ball = goals[at].untilt * poses[at][side].foot * sole.to_ball;
+                    goals[at].ankle + if contact.is_on_ball { ball } else { DVec3::ZERO }
+                };
+                Some((contact.travel * size - (point(step + 1) - point(step))).with_y(0.0))
+            };
+            let changes: Vec<_> = (0..contacts.len()).map(change).collect();
+            let holds = timeline.envelope(&(0..times.len()).map(|at| f64::from(is_planted(at))).collect::<Vec<_>>());
+            for (at, offset) in timeline.integrate(&changes, MOST_HOLD * size).into_iter().enumerate() {
+                goals[at].ankle += offset;
+                goals[at].hold = holds[at];
+                if is_planted(at) {
+                    let pose = &poses[at][side];
+                    shortfalls[at] = shortfalls[at].max(shortfall(pose, hips[at] + pose.hip - goals[at].ankle));
+                }
+            }
+            goals
+        });
+
+        let placement = |(at, drop): (usize, f64)| {
+            let hips = hips[at] - DVec3::Y * drop;
+            let turns = [0, 1].map(|side| {
+                let (pose, goal) = (&poses[at][side], goals[side][at]);
+                let [thigh, shin] = pose.leg.reach(eased(pose, hips + pose.hip, &goal, goals[1 - side][at].scaled_height) - hips - pose.hip, pose.source_ankle - pose.source_hip);
+                [thigh, shin, goal.untilt, goal.untilt_toes]
+            });
+            Placement { hips, turns }
+        };
+        timeline.envelope(&shortfalls).into_iter().enumerate().map(placement).collect()
+    }
+
+    /// Where a foot goes before it is held. `height` is the source's ankle's above a planted one,
+    /// of which `source_lift` comes from its raised heel, both at the model's size.
+    fn free_goal(&self, pose: &LegPose, sole: &Sole, hip: DVec3, height: f64, source_lift: f64, scale: f64) -> Goal {
+        let (size, floor) = (self.model.size, self.model.base.y);
+        let ankle = hip + (pose.source_ankle - pose.source_hip) * scale;
+        let lift = (heel_lift(pose.foot, sole.to_ball) - source_lift).clamp(-MOST_LIFT * size, MOST_LIFT * size);
+        let scaled_height = floor + height;
+        let mut height = (height + lift).max(0.0);
+
+        let level = arc(pose.foot * DVec3::Y, DVec3::Y);
+        let untilt = |share: f64| DQuat::IDENTITY.slerp(level, share);
+        let toes = |share: f64| DQuat::IDENTITY.slerp(arc(pose.toes * DVec3::Y, DVec3::Y), share) * pose.toes;
+        let need = |share: f64| sole.least_lift(untilt(share) * pose.foot, toes(share));
+        let room = height.max(height - lift + MOST_LIFT * size);
+        let mut share = 0.0;
+        if need(0.0) > room && (pose.foot * DVec3::Y).y > -0.5 {
+            let (mut low, mut high) = (0.0, 1.0);
+            for _ in 0..16 {
+                let middle = f64::midpoint(low, high);
+                *(if need(middle) > room { &mut low } else { &mut high }) = middle;
+            }
+            share = high;
+        }
+        height = height.max(need(share));
+        Goal { ankle: ankle.with_y(floor + height), scaled_height, lowest: floor + need(share), hold: 0.0, untilt: untilt(share), untilt_toes: toes(share) * pose.toes.inverse() }
+    }
+}
+
+/// Thighs and shins in other proportions fold quite differently to reach one place. So a foot in the
+/// air gives way toward where rotations alone put it, though the lower one keeps about its height.
+fn eased(pose: &LegPose, hip: DVec3, goal: &Goal, other_height: f64) -> DVec3 {
+    let natural = hip + pose.leg.thigh + pose.leg.shin;
+    let leeway = MOST_LIFT * pose.leg.length() + (goal.scaled_height - other_height).max(0.0);
+    let lowest = (goal.scaled_height - leeway).min(goal.ankle.y).max(goal.lowest);
+    let highest = (goal.scaled_height + leeway).max(goal.ankle.y);
+    let mut ankle = goal.ankle;
+    for _ in 0..3 {
+        ankle = ankle.lerp(natural, (1.0 - MOST_STRAIN / pose.leg.strain(ankle - hip)).max(0.0));
+        ankle.y = ankle.y.min(highest).max(lowest);
+    }
+    ankle.lerp(goal.ankle, goal.hold)
+}
+
+/// How far the hips must come down for a leg to span `from_ankle` without locking its knee more
+/// than the source's does.
+fn shortfall(pose: &LegPose, from_ankle: DVec3) -> f64 {
+    let stretch = (pose.source_hip.distance(pose.source_ankle) / pose.source_length).min(1.0);
+    let reach = pose.leg.length() * (0.9 + 0.1 * stretch);
+    let rise = (reach * reach - from_ankle.with_y(0.0).length_squared()).max(0.0).sqrt();
+    (from_ankle.y - rise).clamp(0.0, 0.2 * reach)
+}
+
+/// Whether the legs end as they start.
+fn is_loop(hips: &[DVec3], feet: &[Vec<Foot>; 2]) -> bool {
+    let last = hips.len() - 1;
+    feet.iter().all(|foot| (foot[0].ankle - hips[0]).distance(foot[last].ankle - hips[last]) < 0.02)
+}

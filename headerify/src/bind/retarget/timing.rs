@@ -1,0 +1,42 @@
+//! When a retargeted clip has its keys.
+
+use crate::scene::{Clip, Side};
+
+/// Seconds between keys, at most. Feet are held at the keys, and drift between them.
+const LONGEST_STEP: f64 = 1.0 / 60.0;
+/// Keys nearer than this many seconds are one.
+const SHORTEST_STEP: f64 = 1e-4;
+
+#[derive(Clone, Copy)]
+pub struct Instant {
+    pub time: f64,
+    pub side: Side,
+}
+
+/// The source's own keys, with more between them, and two at a jump. `None` if they pass `limit`.
+pub fn instants(clip: &Clip, limit: usize) -> Option<Vec<Instant>> {
+    let mut knots = Vec::new();
+    for track in &clip.tracks {
+        track.motion.knots(clip.start, clip.end, &mut knots);
+        knots.sort_by(|a, b| a.time.total_cmp(&b.time));
+        knots.dedup_by(|next, kept| {
+            kept.jumps |= next.jumps && next.time == kept.time;
+            next.time == kept.time
+        });
+        (knots.len() <= limit).then_some(())?;
+    }
+    let mut instants = vec![Instant { time: clip.start, side: Side::After }];
+    let inner = knots.iter().map(|knot| (knot.time, knot.jumps));
+    for (time, jumps) in inner.chain([(clip.end, false)]) {
+        let last = instants[instants.len() - 1].time;
+        if time == last || time - last < SHORTEST_STEP && !jumps && time < clip.end {
+            continue;
+        }
+        let steps = ((time - last) / LONGEST_STEP - 0.01).ceil().max(1.0);
+        let between = (1..steps as usize).map(|step| last + (time - last) * step as f64 / steps);
+        instants.extend(between.map(|time| Instant { time, side: Side::After }));
+        instants.extend(jumps.then_some(Instant { time, side: Side::Before }));
+        instants.push(Instant { time, side: Side::After });
+    }
+    (instants.len() <= limit).then_some(instants)
+}

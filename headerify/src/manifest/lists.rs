@@ -1,0 +1,103 @@
+//! Manifests that are named as clip files, so that several characters can share their clips.
+
+use std::path::{Path, PathBuf};
+
+use super::{Additive, Manifest, identity};
+use crate::Error;
+use crate::bind::{Retargeting, RigTable};
+use crate::diagnostic::Log;
+use crate::settings::Settings;
+
+pub fn is_manifest(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
+}
+
+impl Manifest {
+    /// Takes in the clips of each list among its clip files and `more`.
+    /// `seen` holds the manifests that have been read, so that none is taken in twice.
+    pub(super) fn take_lists(&mut self, more: &[PathBuf], seen: &mut Vec<PathBuf>, log: &mut Log) -> Result<(), Error> {
+        let own = std::mem::take(&mut self.clips_from);
+        for (index, path) in own.iter().chain(more).enumerate() {
+            if !is_manifest(path) {
+                if index < own.len() { &mut self.clips_from } else { &mut self.more_clips }.push(path.clone());
+            } else if !seen.contains(&identity(path)) {
+                seen.push(identity(path));
+                let mut list = Self::read(path, log)?;
+                list.take_lists(&[], seen, log)?;
+                self.take(list);
+            }
+        }
+        Ok(())
+    }
+
+    /// A list that has a model is another character's manifest. That model is the rig that its clips
+    /// were made for, and its options and masks stay its own.
+    fn take(&mut self, mut list: Self) {
+        let model = list.model.take();
+        let rig = list.settings.retarget_from.take().or(model.clone());
+        if let Some(model) = model {
+            let has_own_clips = list.clips.iter().any(|clip| clip.file.is_none());
+            if has_own_clips || list.clips.is_empty() && list.clips_from.is_empty() {
+                list.clips_from.insert(0, model.clone());
+                self.made_for.push((model.clone(), model.clone()));
+            }
+            list.clips.iter_mut().for_each(|clip| clip.root_joint = None);
+            list.rigs.iter_mut().for_each(|rig| rig.pairs.clear());
+            list.rigs.push(RigTable { file: model, roles: list.roles, pairs: Vec::new() });
+            list.feet = list.feet.filter(super::Feet::is_usual);
+        } else {
+            self.settings = Settings::or(&self.settings, &list.settings);
+            self.roles.0.splice(0..0, list.roles.0);
+            list.masks.retain(|mask| self.masks.iter().all(|own| own.name != mask.name));
+            self.masks.append(&mut list.masks);
+        }
+        self.feet = self.feet.take().or(list.feet);
+        self.rigs.splice(0..0, list.rigs);
+
+        // A character's own entry replaces the list's.
+        let own: Vec<_> = self.clip_names().map(str::to_owned).collect();
+        list.mirrors.retain(|mirror| !own.contains(&mirror.name.value));
+        for mirror in &mut list.mirrors {
+            let earlier = list.clips[..mirror.place_in_list].iter();
+            mirror.place_in_list = self.clips.len() + earlier.filter(|clip| !own.contains(&clip.name.value)).count();
+        }
+        self.made_for.append(&mut list.made_for);
+        let files = list.clips_from.iter().chain(list.clips.iter().filter_map(|clip| clip.file.as_ref()));
+        self.made_for.extend(files.filter_map(|file| Some((file.clone(), rig.clone()?))));
+        list.clips.retain(|clip| !own.contains(&clip.name.value));
+        self.clips_from.append(&mut list.clips_from);
+        self.clips.append(&mut list.clips);
+        self.mirrors.append(&mut list.mirrors);
+    }
+
+    pub(super) fn clip_names(&self) -> impl Iterator<Item = &str> {
+        let mirrors = self.mirrors.iter().map(|mirror| &mirror.name);
+        self.clips.iter().map(|clip| &clip.name).chain(mirrors).map(|name| name.value.as_str())
+    }
+
+    /// The rig of each of `files`: its clip's, else its list's, else the one in `settings`.
+    pub fn retargeting(&self, files: &[PathBuf], settings: &Settings) -> Result<Retargeting, Error> {
+        let rig = |file: &PathBuf| {
+            let file = identity(file);
+            let entries = self.clips.iter().filter(|clip| clip.file.as_deref().map(identity).as_ref() == Some(&file));
+            let mut named = entries.filter_map(|clip| clip.retarget_from.as_ref());
+            let first = named.next().map(|rig| &rig.value);
+            if let Some(other) = named.find(|rig| first.map(|first| identity(first)) != Some(identity(&rig.value))) {
+                return Err(Error::new(other.place.clone(), "another clip of the same file names another rig"));
+            }
+            let listed = self.made_for.iter().find(|(clips, _)| identity(clips) == file);
+            Ok(first.or(listed.map(|(_, rig)| rig)).or(settings.retarget_from.as_ref()).cloned())
+        };
+        let rigs = [Ok(None)].into_iter().chain(files[1..].iter().map(rig)).collect::<Result<_, _>>()?;
+        let of_entries = self.clips.iter().flat_map(|clip| {
+            let reference = match &clip.additive {
+                Some(Additive::Clip { name, .. }) => Some(name),
+                _ => None,
+            };
+            [clip.source.as_ref().unwrap_or(&clip.name)].into_iter().chain(reference)
+        });
+        let sources = of_entries.chain(self.mirrors.iter().map(|mirror| &mirror.original));
+        let sources = sources.map(|name| name.value.clone()).collect();
+        Ok(Retargeting { rigs, roles: self.roles.clone(), tables: self.rigs.clone(), sources })
+    }
+}

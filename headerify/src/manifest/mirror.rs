@@ -1,0 +1,91 @@
+//! Clips that are other clips' mirror images.
+
+use glam::DVec3;
+
+use super::field::{Field, Located};
+use crate::Error;
+use crate::bind::{Humanoid, Mirror, swap_sides};
+use crate::diagnostic::nearest;
+use crate::plan::{ClipPlan, GroundSpeed, Plan, Reference};
+use crate::scene::Scene;
+
+#[derive(Debug)]
+pub struct MirrorEntry {
+    pub name: Located<String>,
+    pub original: Located<String>,
+    /// How many of the manifest's other clips come before it.
+    pub place_in_list: usize,
+}
+
+impl MirrorEntry {
+    /// `None` for the entry of any other clip.
+    pub fn parse(name: &Located<String>, field: Field<'_>, place_in_list: usize) -> Result<Option<Self>, Error> {
+        let (mirror, others): (Vec<_>, Vec<_>) = field.entries()?.into_iter().partition(|(key, _)| key.value == "mirror");
+        let Some((_, original)) = mirror.first() else { return Ok(None) };
+        if let Some((key, _)) = others.into_iter().next() {
+            let help = "a mirrored clip takes everything from its original, so say it there";
+            return Err(Error::new(key.place, format!("`{}` cannot stand beside `mirror`", key.value)).help(help.to_owned()));
+        }
+        Ok(Some(Self { name: name.clone(), original: original.string()?, place_in_list }))
+    }
+}
+
+/// Adds each entry's clip to the scene and to the plan.
+pub fn add(entries: &[MirrorEntry], scene: &mut Scene, plan: &mut Plan, humanoid: Option<&Humanoid>, up: DVec3) -> Result<(), Error> {
+    let Some(first) = entries.first() else { return Ok(()) };
+    let mirror = Mirror::new(scene, humanoid, up).ok_or_else(|| {
+        let help = "name them `Left` and `Right`, or `.L` and `.R`; or give a `[humanoid]` map";
+        Error::new(first.name.place.clone(), "the model's joints have no left and right to mirror").help(help.to_owned())
+    })?;
+    let names = || plan.clips.iter().map(|clip| clip.name.as_str());
+    let find = |Located { value, place }: &Located<String>| {
+        names().position(|name| name == value).ok_or_else(|| {
+            Error::new(place.clone(), format!("there is no clip `{value}` to mirror")).help(nearest(value, names()))
+        })
+    };
+    let originals: Vec<_> = entries.iter().map(|entry| find(&entry.original)).collect::<Result<_, _>>()?;
+
+    let (mut clips, mut plans) = (Vec::new(), Vec::new());
+    for (entry, &original) in entries.iter().zip(&originals) {
+        let mut own = reflected(&plan.clips[original], &mirror);
+        clips.push(mirror.clip(&scene.clips[own.source]));
+        (own.name, own.place) = (entry.name.value.clone(), entry.name.place.clone());
+        own.source = scene.clips.len() + plans.len();
+        if let Some(Reference::Clip { clip, .. }) = &mut own.additive {
+            let reference = originals.iter().position(|original| original == clip).ok_or_else(|| {
+                let name = &plan.clips[*clip].name;
+                Error::new(own.place.clone(), format!("this clip is measured from `{name}`, which has no mirror image"))
+                    .help(format!("add a clip with `mirror = \"{name}\"`"))
+            })?;
+            *clip = plan.clips.len() + reference;
+        }
+        plans.push(own);
+    }
+    scene.clips.append(&mut clips);
+
+    let mut order: Vec<_> = (0..plan.clips.len()).collect();
+    for (index, entry) in entries.iter().enumerate() {
+        order.insert(entry.place_in_list + index, plan.clips.len() + index);
+    }
+    plan.clips.append(&mut plans);
+    plan.clips = order.iter().map(|&old| plan.clips[old].clone()).collect();
+    for own in &mut plan.clips {
+        if let Some(Reference::Clip { clip, .. }) = &mut own.additive {
+            *clip = order.iter().position(|old| old == clip).unwrap_or(*clip);
+        }
+    }
+    Ok(())
+}
+
+/// A plan with its sides swapped.
+fn reflected(plan: &ClipPlan, mirror: &Mirror) -> ClipPlan {
+    let mut plan = plan.clone();
+    plan.root_joint = plan.root_joint.map(|joint| mirror.twin(joint));
+    plan.events.iter_mut().for_each(|(_, name)| *name = swap_sides(name));
+    plan.spans.iter_mut().for_each(|span| span.name = swap_sides(&span.name));
+    plan.spans.sort_by(|a, b| a.name.cmp(&b.name));
+    if let Some(GroundSpeed::Velocity(velocity)) = &mut plan.ground_speed {
+        *velocity = mirror.vector(*velocity);
+    }
+    plan
+}
