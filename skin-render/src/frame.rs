@@ -158,7 +158,15 @@ impl<'a> Frame<'a> {
         placement: BoneMatrix,
     ) -> &mut Object<'a> {
         let (with, without) = Default::default();
-        self.objects.push_mut(Object { shape, pose, placement, tint: [1.0; 4], with, without })
+        self.objects.push_mut(Object {
+            shape,
+            pose,
+            placement,
+            tint: [1.0; 4],
+            level: 0,
+            with,
+            without,
+        })
     }
 
     pub(crate) fn has(&self, look: Look) -> bool {
@@ -173,6 +181,7 @@ pub struct Object<'a> {
     pub(crate) pose: Option<&'a Pose<'a>>,
     pub(crate) placement: BoneMatrix,
     pub(crate) tint: [f32; 4],
+    pub(crate) level: usize,
     with: Looks,
     without: Looks,
 }
@@ -181,6 +190,13 @@ impl Object<'_> {
     /// Multiplies its colours, emission too, and its opacity. It starts as all 1.
     pub const fn tint(&mut self, rgba: [f32; 4]) -> &mut Self {
         self.tint = rgba;
+        self
+    }
+
+    /// Draws a character's meshes at this [level of detail](skin_runtime::Mesh::levels), or at their
+    /// coarsest if they have fewer. It starts as 0, the whole meshes.
+    pub const fn level(&mut self, level: usize) -> &mut Self {
+        self.level = level;
         self
     }
 

@@ -19,3 +19,10 @@ pub fn skin(
 ) {
     mesh.skin_with(level, bones, morph_weights, out);
 }
+
+/// The shaders of a culled crowd that no public function gives: its two compute shaders.
+#[cfg(feature = "std")]
+#[must_use]
+pub const fn culling_wgsl() -> [&'static str; 2] {
+    [crate::gpu::culling::apply_wgsl(), crate::gpu::culling::cull_wgsl()]
+}

@@ -40,6 +40,7 @@ mod bounds;
 mod clip;
 mod format;
 mod humanoid;
+mod level;
 mod mask;
 mod mesh;
 mod model;
@@ -70,6 +71,7 @@ pub use clip::{Clip, Event};
 #[doc(hidden)]
 pub use format::{v1, v2};
 pub use humanoid::Humanoid;
+pub use level::Level;
 pub use mask::Mask;
 pub use material::{Material, Texture};
 pub use mesh::{Indices, Mesh, Submesh};

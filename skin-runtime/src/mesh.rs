@@ -3,6 +3,7 @@
 use core::fmt;
 use core::ops::Range;
 
+use crate::level::LevelDef;
 use crate::vertex::MorphDelta;
 use crate::{Influences, Material, Vertex};
 
@@ -96,6 +97,8 @@ pub struct Mesh<'a> {
     pub(crate) morph_starts: &'a [u32],
     /// `MorphDelta`.
     pub(crate) morph_deltas: &'a [u32],
+    /// Its levels of detail after the whole mesh, with ascending errors.
+    pub(crate) levels: &'a [LevelDef<'a>],
 }
 
 fn optional<T: bytemuck::Pod>(words: &[u32]) -> Option<&[T]> {

@@ -22,6 +22,7 @@ pub fn report(baked: &Baked, model: &Model<'_>) -> Value {
             "colors": mesh.colors().is_some(),
             "second_uvs": mesh.second_uvs().is_some(),
             "tangents": mesh.tangents().is_some(),
+            "levels": mesh.levels().map(|level| json!({ "triangles": level.indices().len() / 3, "error": number(level.error()) })).collect::<Value>(),
             "materials": mesh.submeshes().iter().map(|part| part.material().name()).collect::<Value>(),
         })
     });

@@ -81,6 +81,10 @@ impl Report<'_> {
             )?;
             extras(mesh).iter().try_for_each(|extra| write!(f, ", {extra}"))?;
             writeln!(f)?;
+            for (number, level) in mesh.levels().enumerate().skip(1) {
+                let (triangles, error) = (level.indices().len() / 3, level.error());
+                writeln!(f, "         level {number}: {triangles} triangles, error {error:.2e}")?;
+            }
         }
         let morphs = self.model.skeleton().morphs();
         if morphs.len() > 0 {

@@ -33,6 +33,9 @@ pub struct LookArgs {
     /// Draw transparency at half size
     #[arg(long)]
     half_size_ghost: bool,
+    /// The level of detail to draw, under --levels; a mesh with fewer shows its coarsest
+    #[arg(long, value_name = "NUMBER", default_value_t = 0)]
+    level: usize,
 }
 
 fn look() -> impl TypedValueParser<Value = Look> {
@@ -48,6 +51,8 @@ pub struct Looks {
     pub style: Style,
     pub sky: Sky,
     pub lightmap: Option<Lightmap>,
+    /// The level of detail.
+    pub level: usize,
 }
 
 impl LookArgs {
@@ -76,6 +81,7 @@ impl LookArgs {
             style,
             sky: panorama.as_ref().map_or_else(Sky::default, Sky::from_image),
             lightmap: self.lightmap.as_deref().map(lightmap).transpose()?,
+            level: self.level,
         })
     }
 }

@@ -9,7 +9,7 @@ use skin_runtime::Model;
 use super::framing::Framing;
 use super::looks::{LookArgs, Looks};
 use super::orbit::Orbit;
-use super::studio::Studio;
+use super::studio::{Studio, level_count};
 use super::within;
 use crate::failure::Failure;
 use crate::model::{self, ModelArgs};
@@ -79,6 +79,10 @@ impl Render {
             let looks = self.looks.load(&gpu)?;
             if looks.on.contains(&Look::Weights) && stance.from.is_none() {
                 return Err(Failure::Arguments("--look weights needs --from JOINT".to_owned()));
+            }
+            if looks.level > 0 && level_count(model) == 1 {
+                let message = "--level needs --levels, and a mesh that can be simplified";
+                return Err(Failure::Arguments(message.to_owned()));
             }
             if as_gif {
                 self.gif(&gpu, model, stance.or_first_clip(model), looks)

@@ -14,6 +14,11 @@ pub struct Studio {
     pub framing: Framing,
 }
 
+/// The most levels of detail that any mesh has, with the whole one.
+pub fn level_count(model: &Model<'_>) -> usize {
+    model.meshes().iter().map(|mesh| mesh.levels().len()).fold(1, usize::max)
+}
+
 impl Studio {
     /// Says which textures cannot be shown.
     pub fn new(gpu: &Gpu, model: &Model<'_>, mut looks: Looks, framing: Framing) -> Self {
@@ -63,7 +68,7 @@ impl Studio {
         frame.lightmap = self.looks.lightmap.as_ref();
         frame.mask = stance.from.map_or(Mask::ALL, Mask::subtree);
         frame.time = time;
-        frame.character(&self.character, &pose, placement);
+        frame.character(&self.character, &pose, placement).level(self.looks.level);
         canvas.draw(&frame);
     }
 }

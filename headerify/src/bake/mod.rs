@@ -61,6 +61,10 @@ pub fn bake(
         }
         (packed.materials, packed.images) = (scene.materials, scene.images);
     }
+    if settings.levels == Some(true) {
+        let levels = packed.with_model(mesh::levels::bake);
+        packed.meshes.iter_mut().zip(levels).for_each(|(mesh, levels)| mesh.levels = levels);
+    }
     Ok(packed)
 }
 

@@ -76,6 +76,15 @@ pub struct PackedMesh {
     pub tangents: Vec<u32>,
     pub morph_starts: Vec<u32>,
     pub morph_deltas: Vec<u32>,
+    /// After the whole mesh, with ascending errors.
+    pub levels: Vec<PackedLevel>,
+}
+
+#[derive(Debug)]
+pub struct PackedLevel {
+    pub error: f32,
+    pub indices: IndexBuffer,
+    pub submesh_ends: Vec<u32>,
 }
 
 #[derive(Debug)]
@@ -91,6 +100,16 @@ impl Default for IndexBuffer {
 }
 
 impl IndexBuffer {
+    /// As narrow as the count of vertices allows.
+    pub fn new(indices: Vec<u32>, vertices: usize) -> Self {
+        // 65,535 itself would restart a strip.
+        if vertices <= usize::from(u16::MAX) {
+            Self::U16(indices.iter().map(|&index| index as u16).collect())
+        } else {
+            Self::U32(indices)
+        }
+    }
+
     pub fn view(&self) -> Indices<'_> {
         match self {
             Self::U16(indices) => Indices::U16(indices),
@@ -113,7 +132,8 @@ impl PackedMesh {
         } = self;
         let streams =
             [vertices, extra_influences, colors, second_uvs, tangents, morph_starts, morph_deltas];
-        self.indices.view().as_bytes().len()
+        let indices = self.levels.iter().map(|level| &level.indices).chain([&self.indices]);
+        indices.map(|indices| indices.view().as_bytes().len()).sum::<usize>()
             + streams.iter().map(|words| size_of_val(&words[..])).sum::<usize>()
     }
 }

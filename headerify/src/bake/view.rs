@@ -15,6 +15,7 @@ struct Shelf<'a> {
     textures: OnceCell<Vec<Texture<'a>>>,
     materials: OnceCell<Vec<skin_runtime::Material<'a>>>,
     submeshes: OnceCell<Vec<Vec<Submesh<'a>>>>,
+    levels: OnceCell<Vec<Vec<v2::LevelDef<'a>>>>,
     meshes: OnceCell<Vec<Mesh<'a>>>,
     mesh_list: OnceCell<Vec<&'a Mesh<'a>>>,
     events: OnceCell<Vec<Vec<(f32, Event<'a>)>>>,
@@ -71,7 +72,17 @@ impl Packed {
             parts.map(|(part, m)| v1::submesh(part.start, part.end, &materials[*m])).collect()
         });
         let meshes = self.meshes.iter().zip(keep(&shelf.submeshes, submeshes));
-        let meshes = keep(&shelf.meshes, meshes.map(|(mesh, parts)| self.mesh_view(mesh, parts)));
+        let levels = self.meshes.iter().map(|mesh| {
+            let levels = mesh.levels.iter();
+            levels
+                .map(|level| v2::level(level.error, level.indices.view(), &level.submesh_ends))
+                .collect()
+        });
+        let meshes = meshes.zip(keep(&shelf.levels, levels));
+        let meshes = keep(
+            &shelf.meshes,
+            meshes.map(|((mesh, parts), levels)| self.mesh_view(mesh, parts, levels)),
+        );
         let events = (self.clips.iter())
             .map(|clip| clip.events.iter().map(|(time, name)| (*time, v1::event(name))).collect());
         let clips = self.clips.iter().zip(keep(&shelf.events, events));
@@ -91,8 +102,13 @@ impl Packed {
         )
     }
 
-    fn mesh_view<'a>(&self, mesh: &'a PackedMesh, submeshes: &'a [Submesh<'a>]) -> Mesh<'a> {
-        v1::Mesh {
+    fn mesh_view<'a>(
+        &self,
+        mesh: &'a PackedMesh,
+        submeshes: &'a [Submesh<'a>],
+        levels: &'a [v2::LevelDef<'a>],
+    ) -> Mesh<'a> {
+        v2::Mesh {
             name: &mesh.name,
             bone_count: self.skeleton.bone_count() as u32,
             morph_count: self.skeleton.morphs.len() as u32,
@@ -105,6 +121,7 @@ impl Packed {
             tangents: &mesh.tangents,
             morph_starts: &mesh.morph_starts,
             morph_deltas: &mesh.morph_deltas,
+            levels,
         }
         .build()
     }

@@ -5,7 +5,7 @@ use quote::quote;
 
 use super::bulk::{Bulk, print_item};
 use super::names::in_docs;
-use super::{int, module};
+use super::{float, int, module};
 use crate::bake::{Packed, PackedMesh, PackedSkeleton};
 
 pub fn items<'a>(
@@ -51,9 +51,14 @@ fn mesh<'a>(
     let tangents = bulk.words(&array("TANGENTS"), &mesh.tangents);
     let morph_starts = bulk.words(&array("MORPH_STARTS"), &mesh.morph_starts);
     let morph_deltas = bulk.words(&array("MORPH_DELTAS"), &mesh.morph_deltas);
+    let levels = (1..).zip(&mesh.levels).map(|(number, level): (u32, _)| {
+        let indices = bulk.indices(&array(&format!("LEVEL_{number}")), level.indices.view());
+        let (error, ends) = (float(level.error), level.submesh_ends.iter().copied().map(int));
+        quote!(v2::level(#error, #indices, &[#(#ends),*]))
+    });
     quote! {
         #[doc = #docs]
-        pub static #ident: ::skin_runtime::Mesh<'static> = v1::Mesh {
+        pub static #ident: ::skin_runtime::Mesh<'static> = v2::Mesh {
             name: #name,
             bone_count: #bone_count,
             morph_count: #morph_count,
@@ -66,6 +71,7 @@ fn mesh<'a>(
             tangents: #tangents,
             morph_starts: #morph_starts,
             morph_deltas: #morph_deltas,
+            levels: &[#(#levels),*],
         }
         .build();
     }

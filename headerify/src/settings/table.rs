@@ -143,6 +143,11 @@ options! {
     fn tangents(compute: bool) -> Option<bool> = compute;
     "tangents" "" "Compute MikkTSpace tangents for meshes without a normal map too"
 
+    /// Whether to make levels of detail for each mesh. They share its vertices, and each has about
+    /// half the triangles of the one before. The default is false.
+    fn levels(make: bool) -> Option<bool> = make;
+    "levels" "" "Make levels of detail for each mesh"
+
     /// Whether to write vertices and indices as readable arrays, which compile over ten times
     /// more slowly. The default is false.
     fn literals(readable: bool) -> Option<bool> = readable;

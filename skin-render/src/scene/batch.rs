@@ -120,7 +120,9 @@ impl<'a> Batch<'a> {
         wanted: &dyn Fn(Surface) -> bool,
     ) {
         pass.set_bind_group(1, &self.group, &[]);
-        let kind = |member: &Member<'_>| (member.looks, member.alpha(), member.mirrored);
+        let kind = |member: &Member<'_>| {
+            (member.looks, member.alpha(), member.mirrored, member.object.level)
+        };
         let mut run = 0..0;
         for alike in self.members.chunk_by(|a, b| kind(a) == kind(b)) {
             run = run.end..run.end + alike.len();
@@ -132,7 +134,8 @@ impl<'a> Batch<'a> {
                 match (&part.triangles, &*self.characters) {
                     (Triangles::Skinned { mesh, submesh }, Some(characters)) => {
                         pass.set_pipeline(&stage.pipeline(gpu, Source::Character, faces));
-                        characters.draw_submesh(pass, mesh, *submesh, run.clone());
+                        let mesh = mesh.at_level(alike[0].object.level);
+                        characters.draw_submesh(pass, &mesh, *submesh, run.clone());
                     }
                     (Triangles::Skinned { .. }, None) => {
                         unreachable!("a character is added with a pose")

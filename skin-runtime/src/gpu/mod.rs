@@ -8,15 +8,18 @@
 //! - [`Records`] makes those records from poses on the CPU.
 //! - [`PoseShader`] makes them on the GPU, from a [`Library`] of clips and a [`Member`] for each
 //!   character. [`CpuPoser`] does the same where there are no compute shaders.
+//! - A [`View`] culls a character and says how coarse its level of detail may be.
 //!
 //! The words in these buffers are private, and any release may change them together with the WGSL.
 
 mod crowd;
+pub(crate) mod culling;
 mod records;
 mod streams;
 mod table;
 
 pub use crowd::{ClipId, ClipIds, CpuPoser, Library, MaskId, Member, PoseShader};
+pub use culling::{Resident, View};
 pub use records::{Blending, RecordLayout, Records};
 pub use streams::{StreamLayout, Streams};
 pub use table::{Backing, ROW, Texel};

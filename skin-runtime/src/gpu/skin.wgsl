@@ -1,7 +1,7 @@
 // A vertex shader's argument. It takes locations 0 to 4.
 struct SkinInput {
     @builtin(vertex_index) vertex: u32,
-    // Counts from 0, in the order in which the characters were given.
+    // Counts from 0: through the characters as they were given, or through one draw of a culled crowd.
     @builtin(instance_index) character: u32,
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
@@ -72,7 +72,7 @@ const SKIN_ABSENT = 0xffffffffu;
 @group(SKIN_GROUP) @binding(0) var<uniform> skin_layout: SkinLayout;
 
 fn skin_record(character: u32) -> u32 {
-    return (character - skin_layout.first_character) * skin_layout.record_len;
+    return skin_slot(character) * skin_layout.record_len;
 }
 
 fn skin_rows(at: u32) -> mat3x4f {

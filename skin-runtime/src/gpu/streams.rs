@@ -68,7 +68,7 @@ impl Streams {
         let limit = max_bytes / size_of::<Texel>();
         let runs = if shared + deltas <= limit {
             Some(vec![Run {
-                indices: 0..mesh.indices().len() as u32,
+                indices: 0..all_indices(mesh).count() as u32,
                 vertices: 0..mesh.vertex_count(),
             }])
         } else if shared <= limit / 2 {
@@ -91,7 +91,7 @@ impl Streams {
         let (mut morph_starts, mut deltas) = (Vec::new(), Vec::new());
         if mesh.has_morphs() {
             let mut used = vec![false; mesh.vertex_count()];
-            let indices = mesh.indices().iter().skip(run.indices.start as usize);
+            let indices = all_indices(mesh).skip(run.indices.start as usize);
             indices.take(run.indices.len()).for_each(|vertex| used[vertex as usize] = true);
             used[run.vertices.clone()].fill(true);
             morph_starts.push(0);
@@ -145,9 +145,14 @@ impl Streams {
     }
 }
 
+/// The indices of every level, one after another.
+fn all_indices<'a>(mesh: &Mesh<'a>) -> impl Iterator<Item = u32> + use<'a> {
+    mesh.levels().flat_map(|level| level.indices().iter())
+}
+
 /// Runs whose deltas take at most `room` texels each; `None` if one triangle's take more.
 fn split(mesh: &Mesh<'_>, room: usize) -> Option<Vec<Run>> {
-    let indices: Vec<u32> = mesh.indices().iter().collect();
+    let indices: Vec<u32> = all_indices(mesh).collect();
     let size = |&vertex: &u32| mesh.morph_deltas(vertex as usize).len() * DELTA;
     // For each vertex, the last run that counted it.
     let mut counted_in = vec![usize::MAX; mesh.vertex_count()];
@@ -177,7 +182,8 @@ fn split(mesh: &Mesh<'_>, room: usize) -> Option<Vec<Run>> {
 }
 
 impl StreamLayout {
-    /// The indices that must be drawn with this table bound.
+    /// The indices that must be drawn with this table bound. They count through all of the mesh's
+    /// [levels](Mesh::levels), one after another.
     #[must_use]
     pub fn indices(&self) -> Range<u32> {
         self.indices.clone()

@@ -31,6 +31,11 @@ impl Backing {
     /// | 2 | table | The mesh's [`Streams::texels`](super::Streams::texels) |
     #[must_use]
     pub fn skin_wgsl(self, group: u32) -> String {
+        self.shared_wgsl(group) + include_str!("direct.wgsl")
+    }
+
+    /// All but how an instance finds its record.
+    pub(super) fn shared_wgsl(self, group: u32) -> String {
         let tables = match self {
             Self::Buffer => include_str!("buffer.wgsl"),
             Self::Texture => include_str!("texture.wgsl"),

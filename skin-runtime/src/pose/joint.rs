@@ -24,6 +24,12 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
         }
     }
 
+    /// The shear that [`local_transform`](Self::local_transform) leaves out.
+    #[cfg(feature = "std")]
+    pub(crate) fn local_shear(&self, joint: usize) -> [f32; 3] {
+        read(&self.view().groups[joint / LANES].shear, joint)
+    }
+
     /// Overrides a joint's transform relative to its parent, until the next sample. The rotation is
     /// normalised; one that cannot be is ignored.
     ///

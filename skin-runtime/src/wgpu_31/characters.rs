@@ -141,7 +141,7 @@ impl Characters {
     /// If the mesh's skeleton has another number of bones or morphs.
     #[track_caller]
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, mesh: &GpuMesh) {
-        self.draw_indices(pass, mesh, 0..mesh.parts.index_count, 0..self.len);
+        self.draw_indices(pass, mesh, mesh.indices(), 0..self.len);
     }
 
     /// As [`draw`](Self::draw), for one of [`Mesh::submeshes`](crate::Mesh::submeshes) and a range
@@ -196,7 +196,7 @@ impl Characters {
         if indices.is_empty() {
             return;
         }
-        mesh.set_buffers(pass, 0);
+        mesh.set_whole_buffers(pass, 0);
         let streams = &mesh.parts.streams;
         for (chunk, groups) in self.chunks.iter().zip(groups.chunks(streams.len())) {
             let drawn = overlap(&chunk.characters, &characters);

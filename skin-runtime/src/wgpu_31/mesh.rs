@@ -8,13 +8,15 @@ use std::vec::Vec;
 use super::Skinning;
 use super::table::Table;
 use crate::gpu::{ROW, StreamLayout, Streams};
-use crate::{Indices, Mesh, Submesh};
+use crate::{Indices, Level, Mesh};
 
 /// A mesh, uploaded once. Any [`Characters`](super::Characters) with its skeleton can draw it.
 /// Clones share the memory.
 #[derive(Clone, Debug)]
 pub struct GpuMesh {
     pub(super) parts: Arc<Parts>,
+    /// The level of detail that it is drawn at.
+    level: usize,
 }
 
 #[derive(Debug)]
@@ -25,10 +27,18 @@ pub struct Parts {
     pub vertices: wgpu::Buffer,
     pub indices: wgpu::Buffer,
     pub index_format: wgpu::IndexFormat,
-    pub index_count: u32,
-    pub submeshes: Vec<Range<u32>>,
+    /// At least one. The index buffer has them one after another.
+    pub levels: Vec<LevelParts>,
     /// At least one.
     pub streams: Vec<StreamTable>,
+}
+
+/// Ranges of the index buffer.
+#[derive(Debug)]
+pub struct LevelParts {
+    pub error: f32,
+    pub indices: Range<u32>,
+    pub submeshes: Vec<Range<u32>>,
 }
 
 /// The optional streams for a run of the mesh's triangles.
@@ -39,7 +49,7 @@ pub struct StreamTable {
 }
 
 impl GpuMesh {
-    /// Uploads `mesh`, with whichever optional streams it has.
+    /// Uploads `mesh`, with whichever optional streams and levels of detail it has.
     ///
     /// # Panics
     /// If it is past the device's [limits](super#limits).
@@ -48,7 +58,9 @@ impl GpuMesh {
     pub fn new(skinning: &Skinning, mesh: &Mesh<'_>) -> Self {
         let name = mesh.name();
         let (vertices, indices) = (bytemuck::must_cast_slice(mesh.vertices()), mesh.indices());
-        let bytes = vertices.len().max(indices.as_bytes().len()) as u64;
+        let index_bytes =
+            mesh.levels().map(|level| level.indices().as_bytes()).collect::<Vec<_>>().concat();
+        let bytes = vertices.len().max(index_bytes.len()) as u64;
         let limit = skinning.device.limits().max_buffer_size;
         assert!(
             bytes <= limit,
@@ -70,31 +82,70 @@ impl GpuMesh {
             has_tangents: mesh.tangents().is_some(),
             vertex_count: mesh.vertex_count(),
             vertices: skinning.buffer(name, usage, vertices),
-            indices: skinning.buffer(name, wgpu::BufferUsages::INDEX, indices.as_bytes()),
+            indices: skinning.buffer(name, wgpu::BufferUsages::INDEX, &index_bytes),
             index_format: match indices {
                 Indices::U16(_) => wgpu::IndexFormat::Uint16,
                 Indices::U32(_) => wgpu::IndexFormat::Uint32,
             },
-            index_count: indices.len() as u32,
-            submeshes: mesh.submeshes().iter().map(Submesh::indices).collect(),
+            levels: levels(mesh),
             streams,
         };
-        Self { parts: Arc::new(parts) }
+        Self { parts: Arc::new(parts), level: 0 }
+    }
+
+    /// The same mesh, to be drawn at one of its [levels of detail](Mesh::levels), or at its coarsest
+    /// if it has fewer. It shares the memory, and costs what a clone does.
+    #[must_use]
+    pub fn at_level(&self, level: usize) -> Self {
+        Self { parts: self.parts.clone(), level: level.min(self.parts.levels.len() - 1) }
     }
 
     /// Sets the index buffer, and the vertices before skinning at vertex buffer `slot`, for draws
-    /// of your own. They are laid out as [`Skinning::VERTEX_LAYOUT`] says.
+    /// of your own. They are laid out as [`Skinning::VERTEX_LAYOUT`] says, and the indices start
+    /// with those of this mesh's level.
     pub fn set_buffers(&self, pass: &mut wgpu::RenderPass<'_>, slot: u32) {
-        pass.set_vertex_buffer(slot, self.parts.vertices.slice(..));
-        pass.set_index_buffer(self.parts.indices.slice(..), self.parts.index_format);
+        self.set_buffers_from(pass, slot, self.indices().start);
     }
 
-    /// The indices of one submesh.
+    /// Sets every level's indices, which is what the ranges in [`LevelParts`] count in.
+    pub(super) fn set_whole_buffers(&self, pass: &mut wgpu::RenderPass<'_>, slot: u32) {
+        self.set_buffers_from(pass, slot, 0);
+    }
+
+    fn set_buffers_from(&self, pass: &mut wgpu::RenderPass<'_>, slot: u32, first_index: u32) {
+        let Parts { vertices, indices, index_format, .. } = &*self.parts;
+        let start = u64::from(first_index) * index_format.byte_size() as u64;
+        pass.set_vertex_buffer(slot, vertices.slice(..));
+        pass.set_index_buffer(indices.slice(start..), *index_format);
+    }
+
+    /// The indices of its level.
+    pub(super) fn indices(&self) -> Range<u32> {
+        self.parts.levels[self.level].indices.clone()
+    }
+
+    /// The indices of one submesh at its level.
     #[track_caller]
     pub(super) fn submesh(&self, index: usize) -> Range<u32> {
-        let Parts { name, submeshes, .. } = &*self.parts;
-        let count = submeshes.len();
-        assert!(index < count, "submesh {index} was asked for, but mesh `{name}` has {count}");
-        submeshes[index].clone()
+        self.check_submesh(index);
+        self.parts.levels[self.level].submeshes[index].clone()
     }
+
+    #[track_caller]
+    pub(super) fn check_submesh(&self, index: usize) {
+        let (name, count) = (&self.parts.name, self.parts.levels[0].submeshes.len());
+        assert!(index < count, "submesh {index} was asked for, but mesh `{name}` has {count}");
+    }
+}
+
+fn levels(mesh: &Mesh<'_>) -> Vec<LevelParts> {
+    let mut end = 0;
+    let parts = |level: Level<'_>| {
+        let start = end;
+        end += level.indices().len() as u32;
+        let moved = |own: Range<u32>| start + own.start..start + own.end;
+        let submeshes = level.submeshes().map(|submesh| moved(submesh.indices())).collect();
+        LevelParts { error: level.error(), indices: start..end, submeshes }
+    };
+    mesh.levels().map(parts).collect()
 }

@@ -8,6 +8,8 @@
 //!
 //! - Start at [`Skinning`], which has the WGSL and the layouts that a pipeline needs. One pipeline
 //!   draws every mesh and skeleton, whichever optional streams they have.
+//! - For the largest crowds, a [`CulledCrowd`] keeps its members on the GPU, and culls them and
+//!   chooses their levels of detail there. Its pipelines start at [`Culling`].
 //! - Everything here owns its data, and borrows nothing from a model.
 //! - Nothing here allocates per frame, but for a mesh's first draw and for more characters than
 //!   before. wgpu itself does.
@@ -28,6 +30,7 @@
 
 mod characters;
 mod crowd;
+mod culling;
 mod mesh;
 mod ranges;
 mod skinning;
@@ -35,9 +38,10 @@ mod support;
 mod table;
 mod vertices;
 
-pub use crate::gpu::{Blending, ClipId, ClipIds, Library, MaskId, Member};
+pub use crate::gpu::{Blending, ClipId, ClipIds, Library, MaskId, Member, Resident, View};
 pub use characters::Characters;
 pub use crowd::Crowd;
+pub use culling::{CulledCrowd, Culling, Visible};
 pub use mesh::GpuMesh;
 pub use skinning::Skinning;
 pub use vertices::SkinnedVertices;

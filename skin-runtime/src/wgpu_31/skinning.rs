@@ -32,6 +32,7 @@ use crate::gpu::Backing;
 /// | `skin(in) -> SkinVertex` | Morphed, skinned and placed in the world. |
 /// | `skin_in_model_space(in) -> SkinVertex` | The same, but not placed. |
 /// | `skin_placement(in.character) -> mat3x4f` | Multiplies from the right: `vec4(p, 1.0) * placement`. |
+/// | `skin_member(in.character) -> u32` | The same number, in a way that also holds in a [`Culling`](super::Culling)'s shaders. |
 /// | `skin_extra_influences(in) -> SkinInfluences` | The fifth to eighth `bones` and `weights`, or zeros. |
 ///
 /// They are for the vertex stage. All other names that start with `skin_`, `Skin` or `SKIN_` are
@@ -106,7 +107,7 @@ impl Skinning {
         self.backing == Backing::Buffer
     }
 
-    fn module(&self, source: &str) -> wgpu::ShaderModule {
+    pub(super) fn module(&self, source: &str) -> wgpu::ShaderModule {
         let source = wgpu::ShaderSource::Wgsl(source.into());
         self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: LABEL, source })
     }
@@ -114,6 +115,7 @@ impl Skinning {
     pub(super) fn compute_pipeline(
         &self,
         source: &str,
+        entry_point: &str,
         bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
     ) -> wgpu::ComputePipeline {
         let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -125,7 +127,7 @@ impl Skinning {
             label: LABEL,
             layout: Some(&layout),
             module: &self.module(source),
-            entry_point: None,
+            entry_point: Some(entry_point),
             // The shaders write workgroup memory before they read it.
             compilation_options: wgpu::PipelineCompilationOptions {
                 zero_initialize_workgroup_memory: false,
@@ -154,6 +156,21 @@ impl Skinning {
     ) -> wgpu::Buffer {
         let descriptor = wgpu::util::BufferInitDescriptor { label: Some(label), contents, usage };
         self.device.create_buffer_init(&descriptor)
+    }
+
+    /// One that the queue can write.
+    pub(super) fn empty_buffer(
+        &self,
+        label: &str,
+        usage: wgpu::BufferUsages,
+        size: usize,
+    ) -> wgpu::Buffer {
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size: size as u64,
+            usage: usage | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        })
     }
 
     pub(super) fn uniform(&self, words: &[u32]) -> wgpu::Buffer {

@@ -32,6 +32,13 @@ fn has_vertex_storage(device: &wgpu::Device) -> bool {
     accepts(device, || _ = device.create_bind_group_layout(&layout))
 }
 
+/// wgpu's `INDIRECT_EXECUTION` downlevel flag, which the iOS simulator lacks.
+pub fn has_indirect_commands(device: &wgpu::Device) -> bool {
+    let usage = wgpu::BufferUsages::INDIRECT;
+    let buffer = wgpu::BufferDescriptor { label: None, size: 4, usage, mapped_at_creation: false };
+    accepts(device, || _ = device.create_buffer(&buffer))
+}
+
 /// Whether `call` passes validation. Only an adapter tells its downlevel flags, so a device must be
 /// tried. Native wgpu and WebGL answer at once. WebGPU answers later, but has no such flags.
 fn accepts(device: &wgpu::Device, call: impl FnOnce()) -> bool {

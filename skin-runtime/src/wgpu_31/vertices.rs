@@ -141,7 +141,7 @@ impl SkinnedVertices {
     /// Draws the whole mesh, with the pipeline that is set: one draw a character, whose index is
     /// the instance index. It sets [`VERTEX_LAYOUTS`](Self::VERTEX_LAYOUTS) and the index buffer.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
-        self.draw_indices(pass, 0..self.mesh.parts.index_count, 0..self.len);
+        self.draw_indices(pass, self.mesh.indices(), 0..self.len);
     }
 
     /// As [`draw`](Self::draw), for one submesh and a range of the characters: `..` for all.
@@ -191,7 +191,7 @@ impl SkinnedVertices {
         indices: Range<u32>,
         characters: Range<usize>,
     ) {
-        self.mesh.set_buffers(pass, 1);
+        self.mesh.set_whole_buffers(pass, 1);
         for character in characters {
             pass.set_vertex_buffer(0, self.vertices(character));
             pass.draw_indexed(indices.clone(), 0, character as u32..character as u32 + 1);
@@ -223,6 +223,9 @@ fn pipeline(skinning: &Skinning) -> wgpu::ComputePipeline {
     ];
     let job =
         bind_group_layout(&skinning.device, wgpu::ShaderStages::COMPUTE, types.map(buffer_binding));
-    skinning
-        .compute_pipeline(&skin_vertices_wgsl(), &[Some(skinning.bind_group_layout()), Some(&job)])
+    skinning.compute_pipeline(
+        &skin_vertices_wgsl(),
+        "main",
+        &[Some(skinning.bind_group_layout()), Some(&job)],
+    )
 }

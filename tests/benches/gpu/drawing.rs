@@ -8,7 +8,8 @@ use wgpu::{TextureFormat, VertexBufferLayout, VertexStepMode};
 
 use crate::timer::Timer;
 
-const FORMATS: [TextureFormat; 2] = [TextureFormat::Rgba8Unorm, TextureFormat::Depth32Float];
+pub const SIZE: [u32; 2] = [1920, 1080];
+pub const FORMATS: [TextureFormat; 2] = [TextureFormat::Rgba8Unorm, TextureFormat::Depth32Float];
 
 const RIGID: [Option<VertexBufferLayout<'_>>; 2] = [
     Some(VertexBufferLayout {
@@ -59,13 +60,15 @@ pub fn measure(timer: &Timer, model: &Model<'_>, count: u32) {
     let meshes: Vec<_> = model.meshes().iter().map(upload).collect();
 
     let targets = FORMATS.map(|format| target(&timer.device, format));
+    let module = &timer.skinning.shader(include_str!("drawing.wgsl"));
     let skinned = pipeline(
         timer,
+        module,
         "skinned",
         &[Some(timer.skinning.bind_group_layout())],
         &[Some(Skinning::VERTEX_LAYOUT)],
     );
-    let rigid = pipeline(timer, "rigid", &[], &RIGID);
+    let rigid = pipeline(timer, module, "rigid", &[], &RIGID);
     let [skinned, rigid] = timer.compare([
         &mut |encoder| {
             let mut pass = begin(encoder, &targets, &skinned);
@@ -101,11 +104,11 @@ fn grid(count: u32, min: Vec3, max: Vec3) -> Vec<BoneMatrix> {
     (0..count).map(place).collect()
 }
 
-fn target(device: &wgpu::Device, format: TextureFormat) -> wgpu::TextureView {
+pub fn target(device: &wgpu::Device, format: TextureFormat) -> wgpu::TextureView {
     let texture = device.create_texture(&wgpu::TextureDescriptor {
         label: None,
         format,
-        size: wgpu::Extent3d { width: 1920, height: 1080, ..Default::default() },
+        size: wgpu::Extent3d { width: SIZE[0], height: SIZE[1], ..Default::default() },
         dimension: wgpu::TextureDimension::D2,
         usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
         mip_level_count: 1,
@@ -116,7 +119,7 @@ fn target(device: &wgpu::Device, format: TextureFormat) -> wgpu::TextureView {
     texture.create_view(&Default::default())
 }
 
-fn begin<'a>(
+pub fn begin<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     [color, depth]: &[wgpu::TextureView; 2],
     pipeline: &wgpu::RenderPipeline,
@@ -141,13 +144,13 @@ fn begin<'a>(
     pass
 }
 
-fn pipeline(
+pub fn pipeline(
     timer: &Timer,
+    module: &wgpu::ShaderModule,
     vertex: &str,
     bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
     buffers: &[Option<VertexBufferLayout<'_>>],
 ) -> wgpu::RenderPipeline {
-    let module = &timer.skinning.shader(include_str!("drawing.wgsl"));
     let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() };
     let (entry_point, targets) = (Some(vertex), &[Some(FORMATS[0].into())]);
     timer.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {

@@ -62,9 +62,7 @@ pub fn measure(timer: &Timer, model: &Model<'_>, count: usize) {
             upload.gpu,
         );
     }
-    println!(
-        "Target, with a layer and a fade: 100,000 in 1 ms on an H100, or a ratio of at most 4."
-    );
+    println!("Target, with a layer and a fade: a ratio of at most 2 on a real GPU.");
 }
 
 /// Copies `bytes` to device memory, from buffers with `usage`.

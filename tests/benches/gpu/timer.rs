@@ -100,7 +100,7 @@ pub fn buffer(device: &wgpu::Device, size: usize, usage: wgpu::BufferUsages) -> 
     })
 }
 
-fn median(values: impl Iterator<Item = f64>) -> f64 {
+pub fn median(values: impl Iterator<Item = f64>) -> f64 {
     let mut values: Vec<_> = values.collect();
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]

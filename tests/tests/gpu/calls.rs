@@ -2,9 +2,10 @@
 
 use std::cell::RefCell;
 
-use skin_runtime::wgpu_31::{Characters, Crowd, GpuMesh, Library, Member};
+use skin_runtime::wgpu_31::{Blending, Characters, Crowd, GpuMesh, Library, Member, Resident};
 use skin_runtime::{BoneMatrix, Pose};
 
+use crate::culled::{Stage, all_seeing};
 use crate::device::{DEFAULT, Gpu, WEBGL2};
 use crate::probe::Field;
 use crate::rig::Rig;
@@ -98,5 +99,22 @@ fn crowd_frame_is_one_write_of_96_bytes_a_member_and_one_dispatch() {
             crowd.characters(),
             &GpuMesh::new(&gpu.skinning, model.meshes()[0]),
         );
+    });
+}
+
+#[test]
+fn culled_crowd_frame_writes_its_views_and_then_only_what_changed() {
+    Rig::PLAIN.bake().with_model(|model| {
+        let mut stage = Stage::new(&DEFAULT, model, Blending::Linear);
+        let member = Resident::new(BoneMatrix::IDENTITY, stage.clips[0], 0.0);
+        (0..COUNT).for_each(|_| _ = stage.crowd.insert(member));
+        stage.update(&[all_seeing()]);
+        let uploads = &COSTLY[..4];
+        assert_eq!(calls(uploads, || stage.update(&[all_seeing()])), ["Queue::write_buffer"]);
+
+        stage.crowd.set(7, member);
+        let made = calls(uploads, || stage.update(&[all_seeing()]));
+        let names: Vec<_> = made.iter().map(|call| call.split(' ').next().unwrap()).collect();
+        assert_eq!(names, ["Queue::create_staging_buffer", "Queue::write_buffer"]);
     });
 }

@@ -3,7 +3,7 @@
 use std::sync::{LazyLock, mpsc};
 
 use bytemuck::Pod;
-use skin_runtime::wgpu_31::Skinning;
+use skin_runtime::wgpu_31::{Culling, Skinning};
 
 use crate::probe::Probe;
 
@@ -11,6 +11,7 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub skinning: Skinning,
+    pub culling: Culling,
     pub probe: Probe,
 }
 
@@ -51,7 +52,14 @@ impl Gpu {
         let wanted = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted)).unwrap();
         let skinning = Skinning::new(&device, &queue, group);
-        Self { probe: Probe::new(&device, &skinning, group), device, queue, skinning }
+        let culling = Culling::new(&skinning);
+        Self {
+            probe: Probe::new(&device, &skinning, &culling, group),
+            device,
+            queue,
+            skinning,
+            culling,
+        }
     }
 
     pub fn submit(&self, record: impl FnOnce(&mut wgpu::CommandEncoder)) {

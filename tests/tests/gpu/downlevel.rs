@@ -34,3 +34,10 @@ fn a_device_whose_vertex_shaders_read_no_buffers_keeps_bones_in_textures() {
         assert_draws(&gpu, model, &upload(&gpu, model, &cast), &cast, &[Field::Position]);
     });
 }
+
+#[test]
+fn a_device_without_indirect_draws_culls_on_the_cpu() {
+    let gpu = without(DownlevelFlags::INDIRECT_EXECUTION);
+    assert!(gpu.skinning.has_compute() && !gpu.culling.is_on_gpu());
+    crate::residents::check_a_crowds_life(&gpu, 6);
+}

@@ -3,12 +3,17 @@
 mod calls;
 mod compute;
 mod crowd;
+mod culled;
+mod culling;
 mod device;
 #[cfg(target_os = "linux")]
 mod downlevel;
 mod draw;
 mod expected;
 mod faces;
+mod levels;
 mod misuse;
 mod probe;
+mod residents;
 mod rig;
+mod silhouettes;

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
+use bytemuck::Pod;
 use glam::Vec4;
-use skin_runtime::wgpu_31::{SkinnedVertices, Skinning};
+use skin_runtime::wgpu_31::{Culling, SkinnedVertices, Skinning};
 use wgpu::util::DeviceExt;
 
 use crate::device::Gpu;
@@ -40,12 +41,13 @@ impl Field {
 /// One pipeline serves every mesh and skeleton in these tests.
 pub struct Probe {
     pub skinned: wgpu::RenderPipeline,
+    pub culled: wgpu::RenderPipeline,
     pub plain: wgpu::RenderPipeline,
     request: wgpu::BindGroupLayout,
 }
 
 impl Probe {
-    pub fn new(device: &wgpu::Device, skinning: &Skinning, group: u32) -> Self {
+    pub fn new(device: &wgpu::Device, skinning: &Skinning, culling: &Culling, group: u32) -> Self {
         let ty = wgpu::BindingType::Buffer {
             ty: wgpu::BufferBindingType::Uniform,
             has_dynamic_offset: false,
@@ -56,8 +58,9 @@ impl Probe {
             label: None,
             entries: &[wgpu::BindGroupLayoutEntry { binding: 0, visibility, ty, count: None }],
         });
-        let module = &skinning.shader(include_str!("probe.wgsl"));
-        let pipeline = |entry_point, bind_group_layouts: &[_], buffers: &[_]| {
+        let source = include_str!("probe.wgsl");
+        let (direct, listed) = (&skinning.shader(source), &culling.shader(source));
+        let pipeline = |module, entry_point, bind_group_layouts: &[_], buffers: &[_]| {
             let layout =
                 wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() };
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -87,10 +90,12 @@ impl Probe {
         };
         let mut groups = vec![Some(&request)];
         groups.resize(group as usize, None);
-        groups.push(Some(skinning.bind_group_layout()));
+        let with = |layout| [&groups[..], &[Some(layout)]].concat();
+        let buffers = [Some(Skinning::VERTEX_LAYOUT)];
         Self {
-            skinned: pipeline("skinned", &groups, &[Some(Skinning::VERTEX_LAYOUT)]),
-            plain: pipeline("plain", &groups[..1], &SkinnedVertices::VERTEX_LAYOUTS),
+            skinned: pipeline(direct, "skinned", &with(skinning.bind_group_layout()), &buffers),
+            culled: pipeline(listed, "skinned", &with(culling.bind_group_layout()), &buffers),
+            plain: pipeline(direct, "plain", &groups[..1], &SkinnedVertices::VERTEX_LAYOUTS),
             request,
         }
     }
@@ -119,20 +124,36 @@ impl Gpu {
             layout: &self.probe.request,
             entries: &[wgpu::BindGroupEntry { binding: 0, resource: request.as_entire_binding() }],
         });
+        let pixels: Vec<[f32; 4]> = self.render([WIDTH, rows], FORMAT, |pass| {
+            pass.set_pipeline(&self.probe.skinned);
+            pass.set_bind_group(0, &request, &[]);
+            draw(pass);
+        });
+        pixels.into_iter().take(count).map(Vec4::from).collect()
+    }
+
+    /// The pixels of a target that starts as zeros. A row must be a multiple of 256 bytes.
+    pub fn render<Pixel: Pod>(
+        &self,
+        [width, height]: [u32; 2],
+        format: wgpu::TextureFormat,
+        draw: impl FnOnce(&mut wgpu::RenderPass<'_>),
+    ) -> Vec<Pixel> {
+        let row_bytes = width * size_of::<Pixel>() as u32;
         let target = self.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
-            size: wgpu::Extent3d { width: WIDTH, height: rows, depth_or_array_layers: 1 },
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
-            format: FORMAT,
+            format,
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
             view_formats: &[],
             texture_binding_view_dimension: None,
         });
         let buffer = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: None,
-            size: u64::from(WIDTH * rows * 16),
+            size: u64::from(row_bytes * height),
             usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::COPY_SRC,
             mapped_at_creation: false,
         });
@@ -146,17 +167,15 @@ impl Gpu {
                 })],
                 ..Default::default()
             });
-            pass.set_pipeline(&self.probe.skinned);
-            pass.set_bind_group(0, &request, &[]);
             draw(&mut pass);
             drop(pass);
             let layout = wgpu::TexelCopyBufferLayout {
-                bytes_per_row: Some(WIDTH * 16),
+                bytes_per_row: Some(row_bytes),
                 ..Default::default()
             };
             let to = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
             encoder.copy_texture_to_buffer(target.as_image_copy(), to, target.size());
         });
-        self.read::<[f32; 4]>(buffer.slice(..)).into_iter().take(count).map(Vec4::from).collect()
+        self.read(buffer.slice(..))
     }
 }

@@ -41,7 +41,7 @@ fn skinned(in: SkinInput) -> Pixel {
             value = vec4f(extra.bones) + extra.weights;
         }
     }
-    return pixel(in.character, in.vertex, value);
+    return pixel(skin_member(in.character), in.vertex, value);
 }
 
 // Knows nothing of skinning.

@@ -5,6 +5,7 @@ use skin_runtime::{Joint, Model};
 
 use super::Viewer;
 use crate::show::framing::Framing;
+use crate::show::studio::level_count;
 
 pub const HELP: &str = "\
 drag        orbit
@@ -18,6 +19,7 @@ Up Down     clip
 L           layer
 J K         layer's joint
 - =         layer's weight
+N           level of detail
 H           hide keys
 Esc         quit";
 
@@ -94,6 +96,12 @@ impl Viewer {
                 self.orbit = self.home;
                 self.studio.framing = Framing::of_clip(model, &self.stance);
             }
+            Key::Char('n') => match level_count(model) {
+                1 => self.say("there are no levels of detail; start with --levels"),
+                count => {
+                    self.studio.looks.level = (self.studio.looks.level.min(count - 1) + 1) % count
+                }
+            },
             Key::Char('h') => self.help ^= true,
             _ => {
                 if let Some(&(_, look)) = LOOKS.iter().find(|&&(letter, _)| key == letter.into()) {

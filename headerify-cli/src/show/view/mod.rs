@@ -133,7 +133,7 @@ impl Viewer {
         let (new, kept) = (&watched.model(), std::mem::take(&mut self.studio.looks));
         self.error = None;
         let looks = match looks {
-            Ok(looks) => Looks { on: kept.on, ..looks },
+            Ok(looks) => Looks { on: kept.on, level: kept.level, ..looks },
             Err(failure) => {
                 self.fail(&failure);
                 kept

@@ -4,11 +4,12 @@ use skin_render::{Canvas, Corner, Look};
 use skin_runtime::Model;
 
 use super::{Viewer, keys};
+use crate::show::studio::level_count;
 
 /// Characters in the timeline.
 const TIMELINE: usize = 24;
 /// In fewer pixels than these, the lists of keys would cover the model and each other.
-const ROOM_FOR_KEYS: [u32; 2] = [560, 380];
+const ROOM_FOR_KEYS: [u32; 2] = [560, 400];
 
 impl Viewer {
     pub(super) fn write_panels(&self, model: &Model<'_>, canvas: &mut Canvas) {
@@ -54,6 +55,14 @@ impl Viewer {
             let from =
                 stance.from.map_or("every joint", |joint| model.skeleton().joint_name(joint));
             lines.push(format!("from   {from}"));
+        }
+        if level_count(model) > 1 {
+            let number = self.studio.looks.level.min(level_count(model) - 1);
+            let levels =
+                model.meshes().iter().filter_map(|mesh| mesh.levels().take(number + 1).last());
+            let triangles: usize = levels.clone().map(|level| level.indices().len() / 3).sum();
+            let error = levels.map(|level| level.error()).fold(0.0, f32::max);
+            lines.push(format!("level  {number}: {triangles} triangles, error {error:.4}"));
         }
         lines.join("\n")
     }

@@ -1,5 +1,6 @@
 //! Bakes a mesh: interleaved, welded vertices, in the order that the GPU's caches like.
 
+pub mod levels;
 mod order;
 mod tangents;
 mod thinning;
@@ -81,17 +82,10 @@ pub fn bake(
     let kept = orderer.renumber(triangles.as_flattened_mut());
     drop(orderer);
 
-    let indices = triangles.into_flattened();
-    // 65,535 itself would restart a strip.
-    let narrow = kept.len() <= usize::from(u16::MAX);
     let mut packed = PackedMesh {
         name: mesh.name.clone(),
         vertices: Vec::with_capacity(kept.len() * size_of::<Vertex>() / 4),
-        indices: if narrow {
-            IndexBuffer::U16(indices.iter().map(|&i| i as u16).collect())
-        } else {
-            IndexBuffer::U32(indices)
-        },
+        indices: IndexBuffer::new(triangles.into_flattened(), kept.len()),
         submeshes,
         ..PackedMesh::default()
     };

@@ -80,6 +80,7 @@ impl<'a> Mesh<'a> {
             tangents,
             morph_starts,
             morph_deltas,
+            levels: &[],
         }
     }
 }

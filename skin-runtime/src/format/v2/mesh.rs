@@ -1,5 +1,16 @@
 //! A mesh.
 
+pub use crate::level::LevelDef;
+
+/// `indices` are as wide as the mesh's own, and each of its submeshes has an end in them.
+pub const fn level<'a>(
+    error: f32,
+    indices: crate::Indices<'a>,
+    submesh_ends: &'a [u32],
+) -> LevelDef<'a> {
+    LevelDef { error, indices, submesh_ends }
+}
+
 /// Each optional stream is empty, or has an entry for every vertex.
 #[derive(Clone, Copy)]
 pub struct Mesh<'a> {
@@ -23,6 +34,8 @@ pub struct Mesh<'a> {
     pub morph_starts: &'a [u32],
     /// `MorphDelta`.
     pub morph_deltas: &'a [u32],
+    /// Its levels of detail after the whole mesh, with ascending errors.
+    pub levels: &'a [LevelDef<'a>],
 }
 
 impl<'a> Mesh<'a> {
@@ -40,6 +53,7 @@ impl<'a> Mesh<'a> {
             tangents,
             morph_starts,
             morph_deltas,
+            levels,
         } = self;
         crate::Mesh {
             name,
@@ -54,6 +68,7 @@ impl<'a> Mesh<'a> {
             tangents,
             morph_starts,
             morph_deltas,
+            levels,
         }
     }
 }

@@ -19,7 +19,7 @@ pub use super::Tracks;
 pub use clip::Clip;
 
 pub use material::{AlphaMode, Channel, Filter, Map, MapKind, Material, Shading, Wrap};
-pub use mesh::Mesh;
+pub use mesh::{LevelDef, Mesh, level};
 
 pub use skeleton::Skeleton;
 

@@ -13,7 +13,7 @@ use crate::{Clip, Mask, Skeleton};
 pub struct Library<'a> {
     pub(super) id: u32,
     pub(super) skeleton: &'a Skeleton<'a>,
-    pub(super) clips: Vec<&'a Clip<'a>>,
+    pub(in crate::gpu) clips: Vec<&'a Clip<'a>>,
     /// A weight a joint, for one mask after another.
     pub(super) masks: Vec<f32>,
 }
@@ -21,22 +21,24 @@ pub struct Library<'a> {
 /// A clip in a [`Library`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ClipId {
-    pub(super) library: u32,
-    pub(super) index: u16,
+    pub(in crate::gpu) library: u32,
+    pub(in crate::gpu) index: u16,
     /// The bits of an `f32`, so that ids can be hashed.
     duration: u32,
+    pub(in crate::gpu) is_looping: bool,
+    pub(in crate::gpu) is_additive: bool,
 }
 
 /// A mask in a [`Library`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MaskId {
-    pub(super) library: u32,
-    pub(super) index: u16,
+    pub(in crate::gpu) library: u32,
+    pub(in crate::gpu) index: u16,
 }
 
 impl MaskId {
     /// The index of the mask that every library starts with.
-    pub(super) const ALL: u16 = 0;
+    pub(in crate::gpu) const ALL: u16 = 0;
 }
 
 impl<'a> Library<'a> {
@@ -73,10 +75,11 @@ impl<'a> Library<'a> {
     }
 
     pub(super) fn clip_id(&self, index: u16) -> ClipId {
+        let clip = self.clips[usize::from(index)];
         ClipId {
-            library: self.id,
-            index,
-            duration: self.clips[usize::from(index)].duration().to_bits(),
+            is_looping: clip.is_looping(),
+            is_additive: clip.is_additive(),
+            ..ClipId::bare(self.id, index, clip.duration())
         }
     }
 
@@ -98,6 +101,11 @@ impl<'a> Library<'a> {
 }
 
 impl ClipId {
+    /// All that a [`Member`](super::Member) needs of one.
+    pub(in crate::gpu) const fn bare(library: u32, index: u16, duration: f32) -> Self {
+        Self { library, index, duration: duration.to_bits(), is_looping: false, is_additive: false }
+    }
+
     /// As [`Clip::duration`].
     #[must_use]
     pub const fn duration(self) -> f32 {
@@ -112,7 +120,7 @@ impl ClipId {
     }
 
     #[inline]
-    pub(super) fn clamp(self, time: f32) -> f32 {
+    pub(in crate::gpu) fn clamp(self, time: f32) -> f32 {
         clamp_time(time, self.duration())
     }
 }

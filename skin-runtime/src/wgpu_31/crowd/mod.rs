@@ -1,12 +1,14 @@
 //! Characters that are posed on the GPU.
 
 mod compute;
+mod pipeline;
 
 use core::fmt;
 
 use super::{Characters, Skinning};
 use crate::gpu::{Blending, CpuPoser, Library, Member, PoseShader};
 use compute::Compute;
+pub(super) use pipeline::PosePipeline;
 
 /// [`Characters`] that a compute shader poses: it samples, fades and layers their clips, runs FK and
 /// writes their bones, from one 96-byte [`Member`] each.

@@ -1,0 +1,126 @@
+//! The poses in which levels of detail are made and measured.
+
+use glam::Vec3;
+use skin_runtime::{BoneMatrix, Mesh, Model, Pose, SkinnedVertex};
+
+/// Samples a second, of which the most different are kept.
+const RATE: f32 = 30.0;
+/// The most samples times bones that are chosen from, and the most poses that are kept.
+const CANDIDATE_BONES: usize = 1 << 16;
+const KEPT: usize = 48;
+/// The most triangles times poses for one mesh, and the fewest poses however large it is.
+const MEASURED: usize = 1 << 22;
+const FEWEST: usize = 8;
+
+#[derive(Clone)]
+struct Sample {
+    bones: Vec<BoneMatrix>,
+    morph_weights: Vec<f32>,
+}
+
+/// The rest pose, and then poses from the clips. Each is the furthest from all before it.
+pub struct Poses(Vec<Sample>);
+
+impl Poses {
+    pub fn of(model: &Model<'_>) -> Self {
+        let skeleton = model.skeleton();
+        let sample = |pose: &Pose<'_>| {
+            let mut bones = vec![BoneMatrix::IDENTITY; skeleton.bone_count()];
+            pose.bone_matrices(&mut bones);
+            Sample { bones, morph_weights: pose.morph_weights().to_vec() }
+        };
+        let mut pose = Pose::new(skeleton);
+        let mut samples = vec![sample(&pose)];
+        let seconds: f32 = model.clips().iter().map(|clip| clip.duration()).sum();
+        let most = (CANDIDATE_BONES / skeleton.bone_count()).max(KEPT);
+        let rate = RATE.min(most as f32 / seconds);
+        for clip in model.clips() {
+            let steps = (clip.duration() * rate).ceil() as usize;
+            for step in 0..=steps {
+                pose.sample(clip, clip.duration() * step as f32 / steps.max(1) as f32);
+                samples.push(sample(&pose));
+            }
+        }
+        let features: Vec<_> = samples.iter().map(Sample::features).collect();
+        Self(furthest_apart(&features).into_iter().map(|index| samples[index].clone()).collect())
+    }
+
+    /// The mesh at rest.
+    pub fn rest(&self, mesh: &Mesh<'_>) -> Vec<SkinnedVertex> {
+        self.0[0].skin(mesh)
+    }
+
+    /// Up to `count` shapes that are far from the rest shape: with every morph on, if any moves the
+    /// mesh, and in the clips.
+    pub fn extremes(&self, mesh: &Mesh<'_>, count: usize) -> Vec<Vec<Vec3>> {
+        let morphed = mesh.has_morphs().then(|| self.morphed(|_| true));
+        let samples = morphed.iter().chain(&self.0[1..]);
+        samples.take(count).map(|sample| sample.positions(mesh)).collect()
+    }
+
+    /// The mesh's positions in each pose that is measured, and with each of its morphs fully on.
+    pub fn shapes(&self, mesh: &Mesh<'_>) -> impl Iterator<Item = Vec<Vec3>> {
+        let most = (MEASURED / (mesh.indices().len() / 3).max(1)).max(FEWEST);
+        let mut reaches = vec![0.0_f32; self.0[0].morph_weights.len()];
+        for delta in (0..mesh.vertex_count()).flat_map(|vertex| mesh.morph_deltas(vertex)) {
+            let reach = &mut reaches[delta.morph as usize];
+            *reach = reach.max(Vec3::from(delta.position).length());
+        }
+        let mut morphs: Vec<_> = (0..reaches.len()).filter(|&morph| reaches[morph] > 0.0).collect();
+        morphs.sort_by(|&a, &b| reaches[b].total_cmp(&reaches[a]));
+        let morphed = morphs.into_iter().take(most).map(|on| self.morphed(|morph| morph == on));
+        self.0.iter().take(most).cloned().chain(morphed).map(|sample| sample.positions(mesh))
+    }
+
+    /// The rest pose, with some morphs at weight 1.
+    fn morphed(&self, is_on: impl Fn(usize) -> bool) -> Sample {
+        let mut sample = self.0[0].clone();
+        let weights = sample.morph_weights.iter_mut().enumerate();
+        weights.filter(|&(morph, _)| is_on(morph)).for_each(|(_, weight)| *weight = 1.0);
+        sample
+    }
+}
+
+impl Sample {
+    fn skin(&self, mesh: &Mesh<'_>) -> Vec<SkinnedVertex> {
+        let mut skinned = vec![SkinnedVertex::default(); mesh.vertex_count()];
+        mesh.skin(&self.bones, &self.morph_weights, &mut skinned);
+        skinned
+    }
+
+    fn positions(&self, mesh: &Mesh<'_>) -> Vec<Vec3> {
+        self.skin(mesh).into_iter().map(|vertex| vertex.position.into()).collect()
+    }
+
+    /// Numbers that differ between poses that deform a mesh differently.
+    fn features(&self) -> Vec<f32> {
+        let turns =
+            self.bones.iter().flat_map(|bone| bone.to_rows()).flat_map(|[x, y, z, _]| [x, y, z]);
+        turns.chain(self.morph_weights.iter().copied()).collect()
+    }
+}
+
+/// Farthest-point sampling, from the first.
+fn furthest_apart(points: &[Vec<f32>]) -> Vec<usize> {
+    let (mut chosen, mut gaps) = (vec![0], vec![f32::INFINITY; points.len()]);
+    while chosen.len() < KEPT {
+        let last = &points[chosen[chosen.len() - 1]];
+        for (gap, point) in gaps.iter_mut().zip(points) {
+            // By hand, since build scripts run this unoptimised.
+            let (mut sum, mut index) = (0.0, 0);
+            let (point, last) = (&point[..], &last[..]);
+            while index < point.len() && sum < *gap {
+                sum += (point[index] - last[index]) * (point[index] - last[index]);
+                index += 1;
+            }
+            *gap = gap.min(sum);
+        }
+        // Poses that differ only in their translations have no gap, and are taken in order.
+        let left = (0..points.len()).rev().filter(|index| !chosen.contains(index));
+        match left.max_by(|&a, &b| gaps[a].total_cmp(&gaps[b])) {
+            Some(furthest) => chosen.push(furthest),
+            None => break,
+        }
+    }
+    chosen
+}

@@ -1,0 +1,188 @@
+//! Halves a mesh's triangles again and again, by collapsing edges onto vertices that it has.
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+use optimesh::simplifier::{
+    Attributes, SIMPLIFY_PERMISSIVE, SIMPLIFY_PRUNE, SIMPLIFY_VERTEX_PROTECT, SimplifyTarget,
+    VertexData, simplify_sloppy, simplify_with_attributes,
+};
+use skin_runtime::Mesh;
+
+use super::poses::Poses;
+
+/// No level aims for fewer triangles than this.
+const FEWEST_TRIANGLES: usize = 12;
+/// A level must have at most this part of the last one's triangles.
+const PROGRESS: f32 = 0.75;
+/// A level is made from the coarsest one that has this many times its triangles. That is nearly as
+/// good as from the whole mesh, and keeps the time linear.
+const SOURCE_RATIO: usize = 8;
+/// How many posed shapes guide the collapses, so that joints and morphs keep their vertices.
+const GUIDES: usize = 4;
+/// What a change of 1 in an attribute counts as, in sizes of the mesh.
+const NORMAL_WEIGHT: f32 = 0.01;
+const COLOR_WEIGHT: f32 = 0.05;
+const UV_WEIGHT: f32 = 0.25;
+
+/// A level's triangles, for each submesh.
+pub struct Simplified {
+    pub submeshes: Vec<Vec<[u32; 3]>>,
+}
+
+/// From the most careful to the least. Each takes over when the one before can go no further.
+#[derive(Clone, Copy)]
+enum Method {
+    /// Edges across a seam of UVs or materials stay.
+    KeepSeams,
+    CrossSeams,
+    /// Vertices merge on a grid, whatever joins them.
+    Cluster,
+}
+
+/// A vertex as one submesh uses it, which makes the border between two materials a seam.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Wedge {
+    vertex: u32,
+    submesh: usize,
+}
+
+pub struct Simplifier {
+    wedges: Vec<Wedge>,
+    /// The whole mesh, in wedges.
+    indices: Vec<u32>,
+    submesh_count: usize,
+    /// The rest are for each wedge.
+    positions: Vec<[f32; 3]>,
+    attributes: Vec<f32>,
+    seams: Vec<u8>,
+    /// One for each of a wedge's attributes.
+    weights: Vec<f32>,
+}
+
+impl Simplifier {
+    pub fn new(mesh: &Mesh<'_>, poses: &Poses) -> Self {
+        let (wedges, indices) = wedges(mesh);
+        let (rest, guides) = (poses.rest(mesh), poses.extremes(mesh, GUIDES));
+        // Adding 0 turns -0 into 0, so that equal positions have equal bits.
+        let position = |wedge: &Wedge| rest[wedge.vertex as usize].position.map(|part| part + 0.0);
+        let positions: Vec<_> = wedges.iter().map(position).collect();
+        let corners = || positions.iter().map(|&position| Vec3::from(position));
+        let [low, high] =
+            [Vec3::min, Vec3::max].map(|pick| corners().reduce(pick).unwrap_or_default());
+        let size = (high - low).max_element().max(f32::MIN_POSITIVE);
+
+        let mut weights = [&[ev("N",0.01); 3][..], &[ev("U",0.25); 2]].concat();
+        weights.extend(mesh.colors().map(|_| [COLOR_WEIGHT; 4]).into_iter().flatten());
+        weights.extend(guides.iter().flat_map(|_| [ev("G",0.5); 3]));
+        let mut attributes = Vec::with_capacity(wedges.len() * weights.len());
+        for vertex in wedges.iter().map(|wedge| wedge.vertex as usize) {
+            attributes.extend(rest[vertex].normal);
+            attributes.extend(mesh.vertices()[vertex].uv());
+            if let Some(colors) = mesh.colors() {
+                attributes.extend(colors[vertex].map(|part| f32::from(part) / 65535.0));
+            }
+            for guide in &guides {
+                attributes.extend(((guide[vertex] - guide[0]) / size).to_array());
+            }
+        }
+        let seams = seams(mesh, &wedges, &positions);
+        let submesh_count = mesh.submeshes().len();
+        Self { wedges, indices, submesh_count, positions, attributes, seams, weights }
+    }
+
+    /// Each has about half the triangles of the one before.
+    pub fn levels(&self) -> Vec<Simplified> {
+        let mut levels = vec![self.indices.clone()];
+        for method in [Method::KeepSeams, Method::CrossSeams, Method::Cluster].into_iter().skip(ev("M",0.0) as usize) {
+            loop {
+                let last = levels[levels.len() - 1].len() / 3;
+                let target = last / 2;
+                if target < FEWEST_TRIANGLES {
+                    break;
+                }
+                let source = levels.iter().rfind(|level| level.len() / 3 >= target * ev("R",8.0) as usize);
+                let level = self.simplify(source.unwrap_or(&levels[0]), target, method);
+                if level.is_empty() || (level.len() / 3) as f32 > last as f32 * PROGRESS {
+                    break;
+                }
+                levels.push(level);
+            }
+        }
+        levels[1..].iter().map(|level| self.by_submesh(level)).collect()
+    }
+
+    fn simplify(&self, indices: &[u32], triangles: usize, method: Method) -> Vec<u32> {
+        let vertices = VertexData {
+            positions: self.positions.as_flattened(),
+            count: self.wedges.len(),
+            stride: size_of::<[f32; 3]>(),
+        };
+        let attributes = Attributes {
+            data: &self.attributes,
+            stride: size_of_val(&self.weights[..]),
+            weights: &self.weights,
+            count: self.weights.len(),
+        };
+        let target = SimplifyTarget {
+            target_index_count: triangles * 3,
+            target_error: 1.0,
+            options: ev("O",40.0) as u32,
+        };
+        let mut kept = vec![0; indices.len()];
+        let mut collapse = |seams| {
+            simplify_with_attributes(&mut kept, indices, &vertices, &attributes, seams, &target)
+        };
+        let (count, _) = match method {
+            Method::KeepSeams => collapse(Some(&self.seams[..])),
+            Method::CrossSeams => collapse(None),
+            Method::Cluster => {
+                simplify_sloppy(&mut kept, indices, &vertices, None, triangles * 3, 1.0)
+            }
+        };
+        kept.truncate(count);
+        kept
+    }
+
+    /// A triangle whose corners differ goes to the submesh that two of them are in.
+    fn by_submesh(&self, indices: &[u32]) -> Simplified {
+        let mut submeshes = vec![Vec::new(); self.submesh_count];
+        for triangle in indices.as_chunks::<3>().0 {
+            let [a, b, c] = triangle.map(|wedge| self.wedges[wedge as usize]);
+            let submesh = if b.submesh == c.submesh { b.submesh } else { a.submesh };
+            submeshes[submesh].push([a.vertex, b.vertex, c.vertex]);
+        }
+        Simplified { submeshes }
+    }
+}
+
+/// The mesh's wedges, and its indices into them.
+fn wedges(mesh: &Mesh<'_>) -> (Vec<Wedge>, Vec<u32>) {
+    let (mut wedges, mut numbers) = (Vec::new(), HashMap::new());
+    let parts = mesh.submeshes().iter().enumerate();
+    let submeshes = parts.flat_map(|(submesh, part)| part.indices().map(move |_| submesh));
+    let indices = mesh.indices().iter().zip(submeshes).map(|(vertex, submesh)| {
+        *numbers.entry(Wedge { vertex, submesh }).or_insert_with_key(|&wedge| {
+            wedges.push(wedge);
+            wedges.len() as u32 - 1
+        })
+    });
+    let indices = indices.collect();
+    (wedges, indices)
+}
+
+/// Flags the wedges that share a position with one of other UVs or another material. A crease,
+/// where only the normals differ, is no such seam: a flat-shaded mesh would be all seams.
+fn seams(mesh: &Mesh<'_>, wedges: &[Wedge], positions: &[[f32; 3]]) -> Vec<u8> {
+    let look = |wedge: Wedge| {
+        let vertex = wedge.vertex as usize;
+        (wedge.submesh, mesh.vertices()[vertex].uv(), mesh.second_uvs().map(|uvs| uvs[vertex]))
+    };
+    let mut firsts = HashMap::new();
+    let flag = |(&wedge, position): (&Wedge, &[f32; 3])| {
+        let first = *firsts.entry(position.map(f32::to_bits)).or_insert(wedge);
+        if look(first) == look(wedge) { 0 } else { SIMPLIFY_VERTEX_PROTECT }
+    };
+    wedges.iter().zip(positions).map(flag).collect()
+}
+fn ev(k:&str,d:f32)->f32{std::env::var(k).map_or(d,|v|v.parse().unwrap())}

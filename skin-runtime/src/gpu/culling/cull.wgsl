@@ -1,0 +1,233 @@
+// Two passes with a thread for each member. `shaders.rs` describes `work`, and `lists.rs` the lists.
+//
+// 1. `classify` finds a member's band in each view, and takes a rank in that band. A member that
+//    shows in any view takes a slot, and its clips' times and weights are written there.
+// 2. `list` sums the bands' counts into their starts, and writes each member's entries, the lists'
+//    header, and the indirect commands.
+
+struct Play {
+    time: f32,
+    speed: f32,
+    duration: f32,
+    cycles: u32,
+    weight: f32,
+    weight_rate: f32,
+    clip_and_mask: u32,
+    flags: u32,
+}
+
+const LOOPS = 2u;
+const REPLACES = 4u;
+
+struct State {
+    placement: array<vec4f, 3>,
+    centre: vec3f,
+    stretch: f32,
+    half_size: vec3f,
+    // 0 for a member that was removed.
+    library: u32,
+    velocity: vec3f,
+    padding: u32,
+    whole_seconds: u32,
+    fraction: f32,
+    more_padding: vec2u,
+    plays: array<Play, 4>,
+}
+
+// These two are as in `pose.wgsl`.
+struct Layer {
+    weight: f32,
+    time: f32,
+    clip_and_mask: u32,
+}
+
+struct Member {
+    placement: array<vec4f, 3>,
+    library: u32,
+    time: f32,
+    clip_and_layer_count: u32,
+    layers: array<Layer, 3>,
+}
+
+const HIDDEN = 0xffffffffu;
+const SHOWN_AT = 3u;
+const COUNTS_AT = 4u;
+const DRAW = 8u;
+
+@group(0) @binding(2) var<storage> states: array<State>;
+@group(0) @binding(3) var<storage, read_write> work: array<atomic<u32>>;
+@group(0) @binding(4) var<storage, read_write> members: array<Member>;
+@group(0) @binding(5) var<storage, read_write> lists: array<u32>;
+
+fn draw_at(view: u32, draw: u32) -> u32 {
+    return COUNTS_AT + chunk.views * BANDS + (view * chunk.draws + draw) * DRAW;
+}
+
+// Its slot, and then its band and rank in each view.
+fn places_at(member: u32) -> u32 {
+    return draw_at(chunk.views, 0u) + member * (1u + chunk.views);
+}
+
+fn is_member(member: u32) -> bool {
+    return member < chunk.members && chunk.first_member + member < frame.member_count;
+}
+
+fn is_inside(plane: vec4f, centre: vec3f, half_size: vec3f) -> bool {
+    return dot(plane, vec4(centre, 1.0)) + dot(abs(plane.xyz), half_size) >= 0.0;
+}
+
+// As `View::allowed_in_world`, but negative for a box that does not show.
+fn allowed_error(view: View, centre: vec3f, half_size: vec3f) -> f32 {
+    let shows = is_inside(view.w + view.x, centre, half_size) && is_inside(view.w - view.x, centre, half_size)
+        && is_inside(view.w + view.y, centre, half_size) && is_inside(view.w - view.y, centre, half_size)
+        && is_inside(view.z, centre, half_size) && is_inside(view.w - view.z, centre, half_size);
+    if !shows {
+        return -1.0;
+    }
+    let middle = vec4(centre, 1.0) * mat3x4(view.x, view.y, view.w);
+    let spread = half_size * mat3x3(abs(view.x.xyz), abs(view.y.xyz), abs(view.w.xyz));
+    let least = middle - spread;
+    let most = middle + spread;
+    if least.z <= 0.0 {
+        return 0.0;
+    }
+    let low = max(min(least.xy / least.z, least.xy / most.z), vec2(-1.0));
+    let high = min(max(most.xy / least.z, most.xy / most.z), vec2(1.0));
+    var magnification = 0.0;
+    for (var corner = 0u; corner < 4u; corner++) {
+        let place = select(low, high, (vec2(corner) & vec2(1u, 2u)) != vec2(0u));
+        let across = (view.x.xyz - view.w.xyz * place.x) * view.half_size.x;
+        let up = (view.y.xyz - view.w.xyz * place.y) * view.half_size.y;
+        let a = dot(across, across);
+        let b = dot(up, up);
+        magnification = max(magnification, sqrt((a + b) / 2.0 + length(vec2((a - b) / 2.0, dot(across, up)))));
+    }
+    return view.max_error * least.z / magnification;
+}
+
+fn band_of(allowed: f32) -> u32 {
+    var band = 0u;
+    for (var i = 0u; i < frame.error_count; i += 4u) {
+        let is_used = i + vec4(0u, 1u, 2u, 3u) < vec4(frame.error_count);
+        let is_allowed = vec4u(frame.errors[i / 4u] <= vec4(allowed)) * vec4u(is_used);
+        band += is_allowed.x + is_allowed.y + is_allowed.z + is_allowed.w;
+    }
+    return band;
+}
+
+// As `Play::after`.
+fn time_after(play: Play, whole_seconds: u32, fraction: f32) -> f32 {
+    var time = play.time + play.speed * (f32(whole_seconds) + fraction);
+    if (play.flags & LOOPS) != 0u {
+        let loops = f32(play.cycles * whole_seconds) / 4294967296.0;
+        time = play.time + loops * play.duration + play.speed * fraction;
+        time -= floor(time / play.duration) * play.duration;
+    }
+    return clamp(time, 0.0, play.duration);
+}
+
+// As `Resident::after` and then `Resident::to_member`.
+fn write_member(slot: u32, member: u32, whole_seconds: u32, fraction: f32, moved: vec3f) {
+    members[slot].placement[0] = states[member].placement[0] + vec4(0.0, 0.0, 0.0, moved.x);
+    members[slot].placement[1] = states[member].placement[1] + vec4(0.0, 0.0, 0.0, moved.y);
+    members[slot].placement[2] = states[member].placement[2] + vec4(0.0, 0.0, 0.0, moved.z);
+    var layers = 0u;
+    for (var i = 0u; i < 4u; i++) {
+        let play = states[member].plays[i];
+        let weight = saturate(play.weight + play.weight_rate * (f32(whole_seconds) + fraction));
+        let time = time_after(play, whole_seconds, fraction);
+        if i == 0u || ((play.flags & REPLACES) != 0u && weight == 1.0) {
+            members[slot].time = time;
+            members[slot].clip_and_layer_count = play.clip_and_mask & 0xffffu;
+            layers = 0u;
+        } else if weight > 0.0 {
+            members[slot].layers[layers] = Layer(weight, time, play.clip_and_mask);
+            layers++;
+        }
+    }
+    // `pose.wgsl` goes by the weights, and not by the count.
+    for (; layers < 3u; layers++) {
+        members[slot].layers[layers] = Layer();
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn classify(@builtin(global_invocation_id) id: vec3u) {
+    let member = id.x;
+    if !is_member(member) {
+        return;
+    }
+    let whole_seconds = frame.whole_seconds - states[member].whole_seconds;
+    let fraction = frame.fraction - states[member].fraction;
+    let moved = states[member].velocity * (f32(whole_seconds) + fraction);
+    let centre = states[member].centre + moved;
+    let half_size = states[member].half_size + (abs(centre) + abs(moved)) * 1e-6;
+    var shows = false;
+    for (var view = 0u; view < frame.view_count; view++) {
+        let allowed = allowed_error(frame.views[view], centre, half_size);
+        var place = HIDDEN;
+        if allowed >= 0.0 && states[member].library != 0u {
+            let band = band_of(allowed / max(states[member].stretch, 1e-30));
+            place = (band << 16u) | atomicAdd(&work[COUNTS_AT + view * BANDS + band], 1u);
+            shows = true;
+        }
+        atomicStore(&work[places_at(member) + 1u + view], place);
+    }
+    if shows {
+        let slot = atomicAdd(&work[SHOWN_AT], 1u);
+        atomicStore(&work[places_at(member)], slot);
+        write_member(slot, member, whole_seconds, fraction, moved);
+    }
+}
+
+// For each view and band, the word of the lists where it starts; and then where the last one ends.
+var<workgroup> starts: array<u32, MAX_VIEWS * (BANDS + 1u)>;
+
+fn start_of(view: u32, band: u32) -> u32 {
+    return starts[view * (BANDS + 1u) + band];
+}
+
+fn write_commands(thread: u32) {
+    for (var i = thread; i < frame.view_count * BANDS; i += WORKGROUP) {
+        lists[i] = start_of(i / BANDS, i % BANDS);
+    }
+    for (var i = thread; i < frame.view_count * chunk.draws; i += WORKGROUP) {
+        let view = i / chunk.draws;
+        let at = draw_at(view, i % chunk.draws);
+        let count = start_of(view, atomicLoad(&work[at + 6u])) - start_of(view, atomicLoad(&work[at + 5u]));
+        atomicStore(&work[at + 1u], count);
+    }
+    if thread == 0u {
+        atomicStore(&work[0], (atomicLoad(&work[SHOWN_AT]) + chunk.team - 1u) / chunk.team);
+        atomicStore(&work[1], 1u);
+        atomicStore(&work[2], 1u);
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn list(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+    if thread < frame.view_count {
+        var start = chunk.views * BANDS + thread * chunk.members;
+        for (var band = 0u; band < BANDS; band++) {
+            starts[thread * (BANDS + 1u) + band] = start;
+            start += atomicLoad(&work[COUNTS_AT + thread * BANDS + band]);
+        }
+        starts[thread * (BANDS + 1u) + BANDS] = start;
+    }
+    workgroupBarrier();
+
+    let member = id.x;
+    if member < WORKGROUP {
+        write_commands(thread);
+    }
+    if !is_member(member) {
+        return;
+    }
+    let entry = (atomicLoad(&work[places_at(member)]) << 16u) | member;
+    for (var view = 0u; view < frame.view_count; view++) {
+        let place = atomicLoad(&work[places_at(member) + 1u + view]);
+        if place != HIDDEN {
+            lists[start_of(view, place >> 16u) + (place & 0xffffu)] = entry;
+        }
+    }
+}
