@@ -120,7 +120,10 @@ impl Baked {
     /// A report for each of the model's clips, in their order.
     pub fn clip_reports(&self) -> impl ExactSizeIterator<Item = ClipReport> {
         let clips = self.packed.clips.iter();
-        clips.map(|clip| ClipReport { bytes: size_of_val(&clip.words[..]), max_error: clip.error })
+        clips.map(|clip| ClipReport {
+            bytes: size_of_val(&clip.tracks.words[..]),
+            max_error: clip.error,
+        })
     }
 }
 

@@ -25,6 +25,7 @@ pub struct Config {
     clip_files: Vec<PathBuf>,
     module: Option<String>,
     output: Option<PathBuf>,
+    codec: bake::Codec,
     pub(crate) settings: Settings,
 }
 
@@ -38,6 +39,7 @@ impl Config {
             clip_files: Vec::new(),
             module: None,
             output: None,
+            codec: bake::Codec::default(),
             settings: Settings::default(),
         }
     }
@@ -63,6 +65,13 @@ impl Config {
         self
     }
 
+    /// Packs clips as format 1 did, for the benchmarks to compare with. Any release may change it.
+    #[doc(hidden)]
+    pub fn format_1_clips(mut self) -> Self {
+        self.codec = bake::Codec::Format1;
+        self
+    }
+
     /// Reads and converts the files, and writes nothing.
     ///
     /// # Errors
@@ -80,7 +89,9 @@ impl Config {
         let mut scene = bind::load(&files, &settings, &retargeting, &mut log)?;
         let up = settings.space().up.direction();
         let humanoid = match Humanoid::find(&scene, retargeting.roles.resolve(&scene)?, up) {
-            Err(doubt) if settings.emit_humanoid == Some(true) || !retargeting.roles.0.is_empty() => {
+            Err(doubt)
+                if settings.emit_humanoid == Some(true) || !retargeting.roles.0.is_empty() =>
+            {
                 return Err(doubt.error(&scene, &files[0], "humanoid", None));
             }
             found => found.ok(),
@@ -97,7 +108,10 @@ impl Config {
         if let Some(humanoid) = humanoid.as_ref().filter(|_| emits_humanoid) {
             humanoid.check(&files[0])?;
         }
-        let packed = Packed { humanoid, ..bake::bake(scene, plan, &settings, &files[0], &mut log)? };
+        let packed = Packed {
+            humanoid,
+            ..bake::bake(scene, plan, &settings, self.codec, &files[0], &mut log)?
+        };
 
         log.warnings.retain(|warning| !settings.allow.contains(&warning.kind()));
         if let Some(warning) = log.warnings.first().filter(|_| settings.deny_warnings == Some(true))
@@ -105,8 +119,11 @@ impl Config {
             let help = format!("warnings are denied; mend this one, or allow `{}`", warning.kind());
             return Err(Error::new(warning.place.clone(), warning.message.clone()).help(help));
         }
-        let style =
-            emit::Style { module: self.module.clone(), literals: settings.literals == Some(true), humanoid: emits_humanoid };
+        let style = emit::Style {
+            module: self.module.clone(),
+            literals: settings.literals == Some(true),
+            humanoid: emits_humanoid,
+        };
         Ok(Baked { packed, style, log })
     }
 

@@ -8,9 +8,9 @@ pub const JOINTS: usize = 16_384;
 pub const VERTICES: usize = 8_000_000;
 /// Seconds in a clip.
 pub const CLIP_SECONDS: f64 = 3600.0;
-/// Samples times bones in one clip, while it is baked. There are three samples a frame.
+/// Samples times bones in one clip, at three samples for each time that its file has a key.
 pub const BAKED_KEYS: usize = 12_000_000;
-/// The same over all of a model's clips, which are baked one at a time.
+/// The same over all of a model's clips.
 pub const ALL_BAKED_KEYS: usize = 200_000_000;
 
 /// How many times larger than its archive a file of over [`SMALL_BYTES`] may be.

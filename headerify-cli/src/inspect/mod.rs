@@ -41,7 +41,10 @@ impl Inspect {
 }
 
 /// Each role of the humanoid map, with its joints' names.
-fn humanoid<'a>(baked: &'a headerify::Baked, skeleton: &skin_runtime::Skeleton<'a>) -> Vec<(&'a str, Vec<&'a str>)> {
+fn humanoid<'a>(
+    baked: &'a headerify::Baked,
+    skeleton: &skin_runtime::Skeleton<'a>,
+) -> Vec<(&'a str, Vec<&'a str>)> {
     let names: Vec<_> = skeleton.joints().map(|joint| skeleton.joint_name(joint)).collect();
     let named = |(role, joints): (_, &[usize])| (role, joints.iter().map(|&j| names[j]).collect());
     baked.humanoid_roles().map(named).collect()

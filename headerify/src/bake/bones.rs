@@ -116,6 +116,14 @@ pub fn largest_scale(matrix: &DAffine3) -> f64 {
     m.x_axis.length().max(m.y_axis.length()).max(m.z_axis.length())
 }
 
+/// How many times longer a bone can make a vector, at most. It is exact if the bone has no shear.
+pub fn stretch(bone: &BoneMatrix) -> f32 {
+    let [a, b, c] = &bone.to_rows();
+    let dot = |i: usize, j: usize| (a[i] * a[j] + b[i] * b[j] + c[i] * c[j]).abs();
+    let (xy, xz, yz) = (dot(0, 1), dot(0, 2), dot(1, 2));
+    (dot(0, 0) + xy + xz).max(dot(1, 1) + xy + yz).max(dot(2, 2) + xz + yz).sqrt()
+}
+
 /// Equal but for the last digit that a file prints.
 fn is_same(a: &DAffine3, b: &DAffine3) -> bool {
     a.matrix3.abs_diff_eq(b.matrix3, 1e-6 * largest_scale(a))

@@ -14,6 +14,16 @@ pub struct Extent {
 }
 
 impl Extent {
+    /// The largest sum that moving a point of the box by `bone` can come to along the way.
+    pub fn magnitude(&self, bone: &BoneMatrix) -> f32 {
+        let (c, h) = (&self.centre, &self.half);
+        let (x, y, z) = (c[0].abs() + h[0], c[1].abs() + h[1], c[2].abs() + h[2]);
+        let sum =
+            |row: &[f32; 4]| row[0].abs() * x + row[1].abs() * y + row[2].abs() * z + row[3].abs();
+        let [a, b, c] = &bone.to_rows();
+        sum(a).max(sum(b)).max(sum(c))
+    }
+
     /// The larger of `floor` and how far apart `a` and `b` put any point of the box.
     ///
     /// It runs for every bone at every sample, and is written out for unoptimised builds.
@@ -72,7 +82,7 @@ pub fn boxes(scene: &Scene, bones: &Bones) -> Vec<Option<Extent>> {
 }
 
 /// For each morph of each mesh, the weights that boxes allow for: 0 to 1, and any that the file has.
-fn weight_ranges(scene: &Scene) -> Vec<Vec<(f32, f32)>> {
+pub fn weight_ranges(scene: &Scene) -> Vec<Vec<(f32, f32)>> {
     let usual = |morph: &Morph| (morph.default_weight.min(0.0), morph.default_weight.max(1.0));
     let mut ranges: Vec<Vec<_>> =
         scene.meshes.iter().map(|mesh| mesh.morphs.iter().map(usual).collect()).collect();
@@ -85,7 +95,7 @@ fn weight_ranges(scene: &Scene) -> Vec<Vec<(f32, f32)>> {
 }
 
 /// How far down and up each axis the morphs can take each vertex. Empty with no morphs.
-fn morph_slack(mesh: &Mesh, ranges: Vec<(f32, f32)>) -> Vec<(Vec3, Vec3)> {
+pub fn morph_slack(mesh: &Mesh, ranges: Vec<(f32, f32)>) -> Vec<(Vec3, Vec3)> {
     if mesh.morphs.is_empty() {
         return Vec::new();
     }

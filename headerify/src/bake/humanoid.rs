@@ -27,9 +27,14 @@ impl PackedHumanoid {
 
     /// Refuses a map that cannot be emitted.
     pub fn check(&self, model: &Path) -> Result<(), Error> {
-        let cause = format!("the humanoid's joints, with all that are above them, pass the limit of {MOST_NODES}");
+        let cause = format!(
+            "the humanoid's joints, with all that are above them, pass the limit of {MOST_NODES}"
+        );
         let help = "export only the bones that deform the mesh".to_owned();
-        self.words.as_ref().map(drop).ok_or_else(|| Error::new(Place::file(model), cause).help(help))
+        self.words
+            .as_ref()
+            .map(drop)
+            .ok_or_else(|| Error::new(Place::file(model), cause).help(help))
     }
 }
 
@@ -50,27 +55,40 @@ fn words(scene: &Scene, Humanoid { map, legs, body }: &Humanoid) -> Option<Vec<u
         let along_forearm = |role: Role| {
             let [_, elbow, hand] = map.limb(Part::ARM, role.side?)?;
             let bone = body.bone(elbow, hand);
-            (role.part == Part::ForearmTwist).then(|| body.bone(elbow, joint).dot(bone) / bone.length_squared())
+            (role.part == Part::ForearmTwist)
+                .then(|| body.bone(elbow, joint).dot(bone) / bone.length_squared())
         };
         Node {
             joint: joint as u32,
-            parent: own.parent.map_or(NONE, |parent| joints.partition_point(|&j| j < parent) as u32),
+            parent: own
+                .parent
+                .map_or(NONE, |parent| joints.partition_point(|&j| j < parent) as u32),
             role: role.map_or(NONE, role_code),
-            roll_share: role.and_then(along_forearm).map_or(0.0, |share| share.clamp(0.25, 1.0)) as f32,
+            roll_share: role.and_then(along_forearm).map_or(0.0, |share| share.clamp(0.25, 1.0))
+                as f32,
             rest: narrow(rest),
             flip: narrow(stored.inverse() * rest),
             reference: narrow(rotation_of(&body.reference(joint))),
         }
     };
     let carried = body.hierarchy.order.iter().filter_map(|&joint| {
-        let carrier = body.hierarchy.carriers[joint].filter(|&c| Some(c) != scene.joints[joint].parent)?;
+        let carrier =
+            body.hierarchy.carriers[joint].filter(|&c| Some(c) != scene.joints[joint].parent)?;
         let offset = body.rest[carrier].inverse().transform_point3(body.rest[joint].translation);
-        Some(Carried { joint: joint as u32, carrier: carrier as u32, offset: offset.as_vec3().into() })
+        Some(Carried {
+            joint: joint as u32,
+            carrier: carrier as u32,
+            offset: offset.as_vec3().into(),
+        })
     });
 
     let hips = map.joint(Part::Hips)?;
-    let above_hips = scene.joints[hips].parent.map_or(DAffine3::from_mat3(body.frame), |parent| body.rest[parent].inverse());
-    let ball = |side: Side| ball_of_foot(scene, body, legs[side as usize][2], map.joint(Part::Toes.on(side)));
+    let above_hips = scene.joints[hips]
+        .parent
+        .map_or(DAffine3::from_mat3(body.frame), |parent| body.rest[parent].inverse());
+    let ball = |side: Side| {
+        ball_of_foot(scene, body, legs[side as usize][2], map.joint(Part::Toes.on(side)))
+    };
     let header = Header {
         nodes: joints.len() as u32,
         frame: body.frame.as_mat3().to_cols_array(),

@@ -8,7 +8,9 @@ mod local;
 pub mod material;
 mod mesh;
 mod packed;
+mod parallel;
 mod rig;
+mod shortfall;
 mod view;
 
 use std::path::Path;
@@ -18,15 +20,18 @@ use crate::plan::Plan;
 use crate::scene::Scene;
 use crate::settings::Settings;
 use crate::{Error, WarningKind};
+pub use clip::Codec;
 pub use humanoid::PackedHumanoid;
 use mesh::Thinning;
 pub use packed::{Packed, PackedClip, PackedMesh, PackedSkeleton};
 use rig::Rig;
+use shortfall::Shortfall;
 
 pub fn bake(
     mut scene: Scene,
     plan: Plan,
     settings: &Settings,
+    codec: Codec,
     model: &Path,
     log: &mut Log,
 ) -> Result<Packed, Error> {
@@ -34,21 +39,32 @@ pub fn bake(
     let rig = Rig::new(&scene, bones, settings, model)?;
     let skeleton = rig.pack(&scene);
 
-    let mut thinning = Thinning::new(&scene, &rig);
-    let at_rest = thinning.error_in(std::iter::once(&rig.rest_bones[..]));
-    if at_rest > rig.budget {
-        let message =
-            over_budget("with eight influences a vertex, the rest pose", at_rest, rig.budget);
+    let thinning = Thinning::new(&scene, &rig);
+    let mut widths = thinning.narrow();
+    let at_rest = Shortfall::of_skinning(&rig, &thinning, &mut widths, &[&rig.rest_bones]);
+    if let Some(message) = at_rest.warning("the rest pose", rig.budget) {
         log.warn(WarningKind::OverBudget, model, || (Place::file(model), message));
     }
-    let clips = clip::bake_all(&scene, &rig, &skeleton, &plan.clips, &mut thinning, log)?;
-    let wide = thinning.finish(!clips.is_empty());
+    let baker = clip::Baker {
+        scene: &scene,
+        rig: &rig,
+        skeleton: &skeleton,
+        thinning: &thinning,
+        widths: &widths,
+        codec,
+    };
+    let (clips, mut widths) = baker.bake_all(&plan.clips, log)?;
+    if clips.is_empty() {
+        thinning.widen_at_risk(&mut widths);
+    }
 
     let mut packed =
         Packed { skeleton, clips, masks: plan.masks, budget: rig.budget, ..Packed::default() };
     if settings.keeps_meshes() {
         let mut first_morph = 0;
-        for ((source, bones), wide) in scene.meshes.into_iter().zip(&rig.bones.of_binds).zip(wide) {
+        for ((source, bones), wide) in
+            scene.meshes.into_iter().zip(&rig.bones.of_binds).zip(widths.0)
+        {
             let options = mesh::Options { wide, tangents: settings.tangents, first_morph };
             first_morph += source.morphs.len() as u32;
             packed.meshes.push(mesh::bake(
@@ -66,10 +82,4 @@ pub fn bake(
         packed.meshes.iter_mut().zip(levels).for_each(|(mesh, levels)| mesh.levels = levels);
     }
     Ok(packed)
-}
-
-fn over_budget(what: &str, error: f32, budget: f32) -> String {
-    format!(
-        "{what} is off by up to {error:.3e}, and the error budget is {budget:.3e}; raise `max_error` to accept that"
-    )
 }

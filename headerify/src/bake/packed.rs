@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use skin_runtime::v2::Tracks;
 use skin_runtime::{Bounds, Indices};
 
 use super::humanoid::PackedHumanoid;
@@ -59,8 +60,21 @@ pub struct PackedClip {
     pub bounds: Bounds,
     pub events: Vec<(f32, String)>,
     pub spans: Vec<crate::plan::Span>,
-    pub words: Vec<u32>,
+    pub tracks: PackedTracks,
     pub error: f32,
+}
+
+#[derive(Debug)]
+pub struct PackedTracks {
+    pub words: Vec<u32>,
+    /// Whether the words are in format 2's layout, or in format 1's.
+    pub windowed: bool,
+}
+
+impl PackedTracks {
+    pub fn view(&self) -> Tracks<'_> {
+        if self.windowed { Tracks::Windows(&self.words) } else { Tracks::Keys(&self.words) }
+    }
 }
 
 #[derive(Debug, Default)]

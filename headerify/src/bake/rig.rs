@@ -6,7 +6,7 @@ use std::path::Path;
 use glam::{DAffine3, DVec3, Vec3};
 use skin_runtime::{BoneMatrix, v1};
 
-use super::bones::{Bones, is_playable, largest_scale, narrow, overflow, steady_inverse};
+use super::bones::{Bones, is_playable, largest_scale, narrow, overflow, steady_inverse, stretch};
 use super::clip::pack_pose;
 use super::extent::{Extent, boxes};
 use super::local::Local;
@@ -26,8 +26,17 @@ const PROBE_DISTANCE: f32 = 0.05;
 pub struct MorphInfo {
     pub id: u32,
     pub default_weight: f32,
-    /// How far a vertex moves, at most, for a unit of weight.
-    pub reach: f32,
+    /// How far a vertex moves before it is skinned, at most, for a unit of weight.
+    reach: f32,
+    /// The mesh that it belongs to.
+    mesh: usize,
+}
+
+/// All that says where the vertices are.
+#[derive(Clone, Copy)]
+pub struct Shape<'a> {
+    pub bones: &'a [BoneMatrix],
+    pub weights: &'a [f32],
 }
 
 #[derive(Debug)]
@@ -112,7 +121,7 @@ impl Rig {
             .scan(0, |next, mesh| Some(std::mem::replace(next, *next + mesh.morphs.len())));
         Ok(Self {
             rest: scene.joints.iter().map(|joint| Local::split_alone(&joint.rest)).collect(),
-            morphs: morphs(scene, &bones, &rest_world),
+            morphs: morphs(scene),
             first_morphs: first_morphs.collect(),
             up: settings.space().up,
             scale: settings.space().scale as f32,
@@ -125,6 +134,28 @@ impl Rig {
             probes,
             radii,
             diagonal,
+        })
+    }
+
+    /// The larger of `floor` and how far apart two poses put any vertex, morphs aside.
+    pub fn gap(&self, a: &[BoneMatrix], b: &[BoneMatrix], floor: f32) -> f32 {
+        let pairs = self.probes.iter().zip(a.iter().zip(b));
+        pairs.fold(floor, |floor, (probe, (a, b))| probe.gap(a, b, floor))
+    }
+
+    /// Whether two shapes may put a vertex more than `distance` apart.
+    pub fn is_further(&self, a: Shape<'_>, b: Shape<'_>, distance: f32) -> bool {
+        let morphs = self.morph_reaches(a.bones).zip(a.weights.iter().zip(b.weights));
+        let left = distance - morphs.map(|(reach, (a, b))| reach * (a - b).abs()).sum::<f32>();
+        left < 0.0 || self.gap(a.bones, b.bones, left) > left
+    }
+
+    /// How far a unit of each morph's weight moves a vertex in a pose, at most.
+    pub fn morph_reaches(&self, bones: &[BoneMatrix]) -> impl Iterator<Item = f32> {
+        self.morphs.chunk_by(|a, b| a.mesh == b.mesh).flat_map(|morphs| {
+            let used = self.bones.of_binds[morphs[0].mesh].iter();
+            let most = used.map(|&bone| stretch(&bones[usize::from(bone)])).fold(0.0, f32::max);
+            morphs.iter().map(move |morph| morph.reach * most)
         })
     }
 
@@ -208,19 +239,10 @@ fn diagonal(
     min.distance(max)
 }
 
-fn morphs(scene: &Scene, bones: &Bones, rest_world: &[DAffine3]) -> Vec<MorphInfo> {
+fn morphs(scene: &Scene) -> Vec<MorphInfo> {
     let mut seen: HashMap<&str, u32> = HashMap::new();
     let mut morphs = Vec::new();
-    for (mesh, of_binds) in
-        scene.meshes.iter().zip(&bones.of_binds).filter(|(mesh, _)| !mesh.morphs.is_empty())
-    {
-        let binds = of_binds.iter().map(|&bone| &bones.binds[usize::from(bone)]);
-        let scales = binds.map(|bind| {
-            largest_scale(
-                &(bind.joint.map_or(DAffine3::IDENTITY, |j| rest_world[j]) * bind.inverse_bind),
-            )
-        });
-        let scale = scales.fold(0.0, f64::max) as f32;
+    for (index, mesh) in scene.meshes.iter().enumerate() {
         for morph in &mesh.morphs {
             // Two meshes may each have a `Smile`.
             let repeat = seen.entry(&morph.name).and_modify(|count| *count += 1).or_default();
@@ -228,10 +250,9 @@ fn morphs(scene: &Scene, bones: &Bones, rest_world: &[DAffine3]) -> Vec<MorphInf
                 .deltas
                 .iter()
                 .map(|delta| Vec3::from(delta.position).length())
-                .fold(0.0, f32::max)
-                * scale;
+                .fold(0.0, f32::max);
             let id = v1::hash(morph.name.bytes().chain(repeat.to_le_bytes()));
-            morphs.push(MorphInfo { id, default_weight: morph.default_weight, reach });
+            morphs.push(MorphInfo { id, default_weight: morph.default_weight, reach, mesh: index });
         }
     }
     morphs

@@ -92,9 +92,9 @@ impl Packed {
                 .map(|span| v2::span(span.begin, span.end, v1::event(&span.name)))
                 .collect()
         });
-        let clips =
-            clips.map(|(clip, events)| self.clip_view(clip, events)).zip(keep(&shelf.spans, spans));
-        let clips = keep(&shelf.clips, clips.map(|(clip, spans)| v2::with_spans(clip, spans)));
+        let clips = clips.zip(keep(&shelf.spans, spans));
+        let clips = clips.map(|((clip, events), spans)| self.clip_view(clip, events, spans));
+        let clips = keep(&shelf.clips, clips);
         v1::model(
             self.skeleton.view(shelf),
             keep(&shelf.mesh_list, meshes.iter()),
@@ -126,8 +126,13 @@ impl Packed {
         .build()
     }
 
-    fn clip_view<'a>(&self, clip: &'a PackedClip, events: &'a [(f32, Event<'a>)]) -> Clip<'a> {
-        v1::Clip {
+    fn clip_view<'a>(
+        &self,
+        clip: &'a PackedClip,
+        events: &'a [(f32, Event<'a>)],
+        spans: &'a [v2::Span<'a>],
+    ) -> Clip<'a> {
+        skin_runtime::v2::Clip {
             name: &clip.name,
             skeleton: self.skeleton.id,
             duration: clip.duration,
@@ -135,7 +140,8 @@ impl Packed {
             additive: clip.additive,
             bounds: [clip.bounds.min, clip.bounds.max],
             events,
-            words: &clip.words,
+            spans,
+            tracks: clip.tracks.view(),
         }
         .build()
     }

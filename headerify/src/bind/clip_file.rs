@@ -66,7 +66,10 @@ fn select(
     let (owner, help) = if is_source_rig {
         ("the rig that `retarget_from` names", "name this file's own rig, or the file itself")
     } else {
-        ("the model", "export it from the same rig as the model, or name its own with `--retarget-from` (`retarget_from`)")
+        (
+            "the model",
+            "export it from the same rig as the model, or name its own with `--retarget-from` (`retarget_from`)",
+        )
     };
     Err(Mismatch {
         joint,

@@ -21,20 +21,28 @@ struct Character {
 }
 
 /// Reads the model, which is the first of `files`, and binds the others' clips to it.
-pub fn load(files: &[PathBuf], settings: &Settings, told: &Retargeting, log: &mut Log) -> Result<Scene> {
+pub fn load(
+    files: &[PathBuf],
+    settings: &Settings,
+    told: &Retargeting,
+    log: &mut Log,
+) -> Result<Scene> {
     let options = &settings.reading();
     let Character { file: model, mut scene, beside } = character(&files[0], options, log)?;
     for path in &settings.outfits {
         outfit::wear(&mut scene, character(path, options, log)?.scene, None, path)?;
     }
     for Replacement { name, file } in &settings.props {
-        let socket = JointName { name: name.clone(), place: Place::file(&model.path) }.find(&scene)?;
+        let socket =
+            JointName { name: name.clone(), place: Place::file(&model.path) }.find(&scene)?;
         outfit::wear(&mut scene, character(file, options, log)?.scene, Some(socket), file)?;
     }
 
     let (mut rigs, mut rig_of_file) = (Vec::<SourceRig>::new(), Vec::new());
     for path in &told.rigs {
-        let place = |rigs: &[SourceRig], path: &Path| rigs.iter().position(|rig| identity(&rig.path) == identity(path));
+        let place = |rigs: &[SourceRig], path: &Path| {
+            rigs.iter().position(|rig| identity(&rig.path) == identity(path))
+        };
         if let Some(path) = path.as_ref().filter(|path| place(&rigs, path).is_none()) {
             rigs.push(source_rig(path, options, log)?);
         }
@@ -42,20 +50,26 @@ pub fn load(files: &[PathBuf], settings: &Settings, told: &Retargeting, log: &mu
     }
     let up = options.space.up.direction();
     let retargeters = rigs.iter().map(|rig| {
-        (!rig.is_rig_of(&scene, told)).then(|| rig.retargeter(&scene, &model.path, told, up)).transpose()
+        (!rig.is_rig_of(&scene, told))
+            .then(|| rig.retargeter(&scene, &model.path, told, up))
+            .transpose()
     });
     let retargeters: Vec<_> = retargeters.collect::<Result<_>>()?;
 
     let filter = Filter { keep: &settings.keep_clips, drop: &settings.drop_clips };
     let (morphs, mut clips) = (MorphNames::of(&scene), Vec::new());
     let mut add = |file: &File, index: usize, log: &mut Log| {
-        let retargeting = rig_of_file[index].and_then(|rig| Some((&rigs[rig], retargeters[rig].as_ref()?)));
+        let retargeting =
+            rig_of_file[index].and_then(|rig| Some((&rigs[rig], retargeters[rig].as_ref()?)));
         let bound = match retargeting {
             Some((rig, retargeter)) => {
                 let own = clips_from(file, &rig.file, &rig.scene, true, options, log)?;
                 // A pack holds many clips, and those that will be left out need only their names.
                 let retarget = |clip: &Clip| {
-                    if own.len() == 1 || filter.keeps(&clip.name) || told.sources.contains(&clip.name) {
+                    if own.len() == 1
+                        || filter.keeps(&clip.name)
+                        || told.sources.contains(&clip.name)
+                    {
                         return rig.retarget(clip, &file.path, retargeter, &morphs);
                     }
                     Ok(Clip { tracks: Vec::new(), weights: Vec::new(), ..clip.clone() })
@@ -103,7 +117,9 @@ fn character(path: &Path, options: &Options, log: &mut Log) -> Result<Character>
             let scene = formats::read(&file, None, options, log)?;
             Ok(Character { file, scene, beside: Vec::new() })
         }
-        Package::Several(pack) => character_in(&pack, options, log)?.ok_or_else(|| pack.ambiguity()),
+        Package::Several(pack) => {
+            character_in(&pack, options, log)?.ok_or_else(|| pack.ambiguity())
+        }
     }
 }
 

@@ -34,25 +34,42 @@ impl<'a> Mirror<'a> {
         let (left, centre) = match humanoid {
             Some(Humanoid { body, .. }) => (body.frame.x_axis, body.frame * body.base),
             None => {
-                let across = spans.fold(DVec3::ZERO, |sum, span| sum + span * span.dot(sum).signum());
-                let middles = pairs.iter().map(|&(a, b)| rest[a].translation.midpoint(rest[b].translation));
-                (across.reject_from(up).try_normalize()?, middles.sum::<DVec3>() / pairs.len() as f64)
+                let across =
+                    spans.fold(DVec3::ZERO, |sum, span| sum + span * span.dot(sum).signum());
+                let middles =
+                    pairs.iter().map(|&(a, b)| rest[a].translation.midpoint(rest[b].translation));
+                (
+                    across.reject_from(up).try_normalize()?,
+                    middles.sum::<DVec3>() / pairs.len() as f64,
+                )
             }
         };
-        let flip = DMat3::from_cols(DVec3::X.reflect(left), DVec3::Y.reflect(left), DVec3::Z.reflect(left));
+        let flip = DMat3::from_cols(
+            DVec3::X.reflect(left),
+            DVec3::Y.reflect(left),
+            DVec3::Z.reflect(left),
+        );
         let reflection = DAffine3::from_mat3_translation(flip, centre - flip * centre);
 
         // What hangs from the middle and has no twin mirrors its own motion.
         for (index, joint) in scene.joints.iter().enumerate() {
-            if twins[index].is_none() && joint.parent.is_none_or(|parent| twins[parent] == Some(parent)) {
+            if twins[index].is_none()
+                && joint.parent.is_none_or(|parent| twins[parent] == Some(parent))
+            {
                 twins[index] = Some(index);
             }
         }
         // A rest pose need not be symmetrical, but the reference pose is.
-        let axes = |joint: usize| humanoid.map_or(rest[joint].matrix3, |h| h.body.frame * h.body.reference(joint));
+        let axes = |joint: usize| {
+            humanoid.map_or(rest[joint].matrix3, |h| h.body.frame * h.body.reference(joint))
+        };
         let change = |(joint, twin): (usize, &Option<usize>)| {
             let change = (flip * axes(twin.unwrap_or(joint))).inverse() * axes(joint);
-            DAffine3::from_mat3(if change.determinant().is_normal() { change } else { DMat3::IDENTITY })
+            DAffine3::from_mat3(if change.determinant().is_normal() {
+                change
+            } else {
+                DMat3::IDENTITY
+            })
         };
         let changes = twins.iter().enumerate().map(change).collect();
         Some(Self { scene, twins, changes, reflection })
@@ -73,10 +90,16 @@ impl<'a> Mirror<'a> {
             let morphs = &self.scene.meshes[track.mesh].morphs;
             let find = |name: String| morphs.iter().position(|morph| morph.name == name);
             let twin = find(swap_sides(&morphs[track.morph].name));
-            let twin = twin.filter(|&twin| find(swap_sides(&morphs[twin].name)) == Some(track.morph));
+            let twin =
+                twin.filter(|&twin| find(swap_sides(&morphs[twin].name)) == Some(track.morph));
             WeightTrack { morph: twin.unwrap_or(track.morph), ..track.clone() }
         };
-        Clip { name: clip.name.clone(), tracks, weights: clip.weights.iter().map(weight).collect(), ..*clip }
+        Clip {
+            name: clip.name.clone(),
+            tracks,
+            weights: clip.weights.iter().map(weight).collect(),
+            ..*clip
+        }
     }
 
     fn track(&self, joint: usize, clip: &Clip) -> Option<Track> {
@@ -91,14 +114,18 @@ impl<'a> Mirror<'a> {
             return None;
         }
         nodes.reverse();
-        let at_rest = nodes.iter().fold(before, |product, &node| product * joints[node].rest) * self.changes[joint];
+        let at_rest = nodes.iter().fold(before, |product, &node| product * joints[node].rest)
+            * self.changes[joint];
         let is_moved = nodes.iter().any(|&node| clip.motion_of(node).is_some());
         let own = &joints[joint].rest;
-        if !is_moved && at_rest.matrix3.abs_diff_eq(own.matrix3, 1e-3 * own.matrix3.x_axis.length()) {
+        if !is_moved && at_rest.matrix3.abs_diff_eq(own.matrix3, 1e-3 * own.matrix3.x_axis.length())
+        {
             return None;
         }
         // A bone keeps its own length, though its twin's may differ.
-        let mut motion = Motion::fixed(DAffine3::from_translation(own.translation - at_rest.translation) * before);
+        let mut motion = Motion::fixed(
+            DAffine3::from_translation(own.translation - at_rest.translation) * before,
+        );
         for node in nodes {
             match clip.motion_of(node) {
                 Some(own) => motion.append(own),

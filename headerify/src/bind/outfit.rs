@@ -27,28 +27,39 @@ pub fn wear(body: &mut Scene, mut outfit: Scene, socket: Option<usize>, file: &P
     let mut shared = match_joints(&outfit.joints, &body.joints);
     for (node, joint) in shared.iter_mut().enumerate() {
         // Two files' meshes are often both called `Cube`.
-        *joint = joint.filter(|&joint| socket.is_none() && (outfit.joints[node].is_bone || body.joints[joint].is_bone));
+        *joint = joint.filter(|&joint| {
+            socket.is_none() && (outfit.joints[node].is_bone || body.joints[joint].is_bone)
+        });
     }
     let pairs = || shared.iter().enumerate().filter_map(|(node, joint)| Some((node, (*joint)?)));
     if socket.is_none() && pairs().next().is_none() {
         let help = "export it with the body's skeleton, or put it on a joint with `props`";
-        return Err(fault("this outfit has none of the model's joints".to_owned()).help(help.to_owned()));
+        return Err(
+            fault("this outfit has none of the model's joints".to_owned()).help(help.to_owned())
+        );
     }
     // Where the joints stand in the same places, their axes and units may still differ.
-    let size = ours.iter().map(|joint| joint.translation.distance(ours[0].translation)).fold(0.0, f64::max);
-    let is_in_place = pairs().all(|(node, joint)| ours[joint].translation.distance(theirs[node].translation) <= 0.01 * size);
+    let size = ours
+        .iter()
+        .map(|joint| joint.translation.distance(ours[0].translation))
+        .fold(0.0, f64::max);
+    let is_in_place = pairs().all(|(node, joint)| {
+        ours[joint].translation.distance(theirs[node].translation) <= 0.01 * size
+    });
 
     // A prop keeps its size on a skeleton that is in centimetres.
     let socket = socket.map(|joint| {
         let scale = ours[joint].matrix3.determinant().abs().cbrt().recip();
-        let change = DAffine3::from_scale(DVec3::splat(if scale.is_normal() { scale } else { 1.0 }));
+        let change =
+            DAffine3::from_scale(DVec3::splat(if scale.is_normal() { scale } else { 1.0 }));
         Home { joint, change, is_new: false }
     });
     let is_needed = needed(&outfit, &shared);
     let mut homes: Vec<Option<Home>> = Vec::new();
     for (node, own) in outfit.joints.iter().enumerate() {
         let home = if let Some(joint) = shared[node] {
-            let change = Some(ours[joint].inverse() * theirs[node]).filter(|change| is_in_place && change.is_finite());
+            let change = Some(ours[joint].inverse() * theirs[node])
+                .filter(|change| is_in_place && change.is_finite());
             Some(Home { joint, change: change.unwrap_or_default(), is_new: false })
         } else if is_needed[node] {
             let above = own.parent.map_or(socket, |parent| homes[parent]);
@@ -65,7 +76,8 @@ pub fn wear(body: &mut Scene, mut outfit: Scene, socket: Option<usize>, file: &P
     for mesh in &mut outfit.meshes {
         for bind in &mut mesh.binds {
             if let Some(home) = bind.joint.map_or(socket, |node| homes[node]) {
-                (bind.joint, bind.inverse_bind) = (Some(home.joint), home.change * bind.inverse_bind);
+                (bind.joint, bind.inverse_bind) =
+                    (Some(home.joint), home.change * bind.inverse_bind);
             }
         }
         mesh.submeshes.iter_mut().for_each(|submesh| submesh.material += body.materials.len());
@@ -77,7 +89,9 @@ pub fn wear(body: &mut Scene, mut outfit: Scene, socket: Option<usize>, file: &P
     body.images.append(&mut outfit.images);
 
     let vertices: usize = body.meshes.iter().map(|mesh| mesh.positions.len()).sum();
-    for (count, limit, what) in [(body.joints.len(), limits::JOINTS, "joints"), (vertices, limits::VERTICES, "vertices")] {
+    for (count, limit, what) in
+        [(body.joints.len(), limits::JOINTS, "joints"), (vertices, limits::VERTICES, "vertices")]
+    {
         if count > limit {
             return Err(fault(format!("with the model's, its {what} pass the limit of {limit}")));
         }
@@ -112,7 +126,8 @@ fn add_clips(body: &mut Scene, outfit: &Scene, homes: &[Option<Home>], socket: O
             motion.append(&track.motion);
             (!motion.is_fixed()).then_some(Track { joint: home.joint, motion })
         };
-        let (tracks, mut weights) = (clip.tracks.iter().filter_map(track).collect::<Vec<_>>(), clip.weights.clone());
+        let (tracks, mut weights) =
+            (clip.tracks.iter().filter_map(track).collect::<Vec<_>>(), clip.weights.clone());
         weights.iter_mut().for_each(|track| track.mesh += body.meshes.len());
         if let Some(namesake) = body.clips.iter_mut().find(|own| own.name == clip.name) {
             namesake.tracks.extend(tracks);

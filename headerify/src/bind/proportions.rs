@@ -14,8 +14,12 @@ pub fn check(model: &Scene, clips: &[Clip], file: &Path, log: &mut Log) {
     let bone_of = |joint: usize| {
         let parent = model.joints[joint].parent?;
         // The hips' place under a root is no bone.
-        let is_bone = model.joints[joint].is_bone && model.joints[parent].is_bone && model.joints[parent].parent.is_some();
-        is_bone.then(|| (rest[parent].matrix3, rest[joint].translation.distance(rest[parent].translation)))
+        let is_bone = model.joints[joint].is_bone
+            && model.joints[parent].is_bone
+            && model.joints[parent].parent.is_some();
+        is_bone.then(|| {
+            (rest[parent].matrix3, rest[joint].translation.distance(rest[parent].translation))
+        })
     };
     let longest = (0..rest.len()).filter_map(bone_of).map(|(_, length)| length).fold(0.0, f64::max);
     let difference = |joint: usize| {
@@ -24,7 +28,9 @@ pub fn check(model: &Scene, clips: &[Clip], file: &Path, log: &mut Log) {
         for clip in clips.iter().take(8) {
             let motion = clip.motion_of(joint)?;
             let times = [0.0, 0.3, 0.7].map(|share| clip.start + (clip.end - clip.start) * share);
-            lengths.extend(times.map(|time| (axes * motion.at(time, Side::After).translation).length()));
+            lengths.extend(
+                times.map(|time| (axes * motion.at(time, Side::After).translation).length()),
+            );
         }
         // A joint that the clip slides about is animated so.
         let (&length, least) = (lengths.first()?, (TOLERANCE * own).max(0.01 * longest));

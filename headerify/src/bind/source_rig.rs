@@ -33,7 +33,8 @@ impl SourceRig {
                 let parent = self.scene.joints[node].parent.and_then(|parent| partners[parent]);
                 parent == model.joints[joint].parent
                     && ours[joint].translation.distance(theirs[node].translation) <= 1e-4 * size
-                    && (ours[joint].matrix3 - theirs[node].matrix3).abs_diff_eq(DMat3::ZERO, 1e-3 * theirs[node].matrix3.x_axis.length())
+                    && (ours[joint].matrix3 - theirs[node].matrix3)
+                        .abs_diff_eq(DMat3::ZERO, 1e-3 * theirs[node].matrix3.x_axis.length())
             }
         };
         self.tables(told).all(|table| table.pairs.is_empty())
@@ -46,7 +47,13 @@ impl SourceRig {
         told.tables.iter().filter(move |table| identity(&table.file) == own)
     }
 
-    pub fn retargeter<'a>(&'a self, model: &'a Scene, model_path: &Path, told: &Retargeting, up: DVec3) -> Result<Retargeter<'a>> {
+    pub fn retargeter<'a>(
+        &'a self,
+        model: &'a Scene,
+        model_path: &Path,
+        told: &Retargeting,
+        up: DVec3,
+    ) -> Result<Retargeter<'a>> {
         let (mut roles, mut pairs) = (Roles::default(), Vec::<Pair>::new());
         for table in self.tables(told) {
             roles.0.extend(table.roles.0.iter().cloned());
@@ -59,23 +66,34 @@ impl SourceRig {
         let theirs = Humanoid::find(&self.scene, roles.resolve(&self.scene)?, up);
         let scenes = [model, &self.scene];
         let error = match (&ours, &theirs) {
-            (Ok(ours), Ok(theirs)) => return Ok(Retargeter::of_humanoids(scenes, [ours, theirs], &pairs)),
+            (Ok(ours), Ok(theirs)) => {
+                return Ok(Retargeter::of_humanoids(scenes, [ours, theirs], &pairs));
+            }
             (Err(doubt), _) => doubt.error(model, model_path, "humanoid", Some(&self.table_name())),
             (_, Err(doubt)) => {
                 let table = self.table_name();
-                doubt.error(&self.scene, &self.file.path, &format!("{table}.humanoid"), Some(&table))
+                doubt.error(
+                    &self.scene,
+                    &self.file.path,
+                    &format!("{table}.humanoid"),
+                    Some(&table),
+                )
             }
         };
         // Numbered names, such as `Bone.007`, agree by chance, so the hierarchies must agree too.
         let mut partners = match_joints(&model.joints, &self.scene.joints);
         let agrees = |&joint: &usize| {
             let above = model.joints[joint].parent.and_then(|parent| partners[parent]);
-            partners[joint].zip(above).is_some_and(|(node, above)| self.scene.ancestors(node).take(4).any(|j| j == above))
+            partners[joint]
+                .zip(above)
+                .is_some_and(|(node, above)| self.scene.ancestors(node).take(4).any(|j| j == above))
         };
         let bones = |scene: &Scene| scene.joints.iter().filter(|joint| joint.is_bone).count();
         let agreeing = (0..partners.len()).filter(agrees).count();
-        let is_alike = agreeing > 0 && 3 * (agreeing + 1) >= 2 * bones(model).min(bones(&self.scene));
-        let is_ambiguous = [&ours, &theirs].iter().any(|rig| rig.as_ref().is_err_and(|doubt| doubt.has_guess()));
+        let is_alike =
+            agreeing > 0 && 3 * (agreeing + 1) >= 2 * bones(model).min(bones(&self.scene));
+        let is_ambiguous =
+            [&ours, &theirs].iter().any(|rig| rig.as_ref().is_err_and(|doubt| doubt.has_guess()));
         if pairs.is_empty() && (!is_alike || is_ambiguous) {
             return Err(error);
         }
@@ -89,7 +107,13 @@ impl SourceRig {
     }
 
     /// One of this rig's clips, from `file`, as the model plays it.
-    pub fn retarget(&self, clip: &Clip, file: &Path, retargeter: &Retargeter, morphs: &MorphNames) -> Result<Clip> {
+    pub fn retarget(
+        &self,
+        clip: &Clip,
+        file: &Path,
+        retargeter: &Retargeter,
+        morphs: &MorphNames,
+    ) -> Result<Clip> {
         let fault = |cause: String| {
             Error::new(Place::file(file), format!("retargeting `{}` {cause}", short(&clip.name)))
         };
@@ -100,6 +124,11 @@ impl SourceRig {
         if !tracks.iter().all(|track| track.motion.is_moderate()) {
             return Err(fault(format!("moves a joint past the limit of {:e}", limits::MAGNITUDE)));
         }
-        Ok(Clip { name: clip.name.clone(), tracks, weights: morphs.tracks(&self.scene, clip), ..*clip })
+        Ok(Clip {
+            name: clip.name.clone(),
+            tracks,
+            weights: morphs.tracks(&self.scene, clip),
+            ..*clip
+        })
     }
 }

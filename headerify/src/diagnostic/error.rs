@@ -22,7 +22,12 @@ struct Report {
 
 impl Error {
     pub(crate) fn new(place: Place, cause: impl Into<String>) -> Self {
-        Self(Box::new(Report { place, cause: one_line(&cause.into()), help: None, example: Vec::new() }))
+        Self(Box::new(Report {
+            place,
+            cause: one_line(&cause.into()),
+            help: None,
+            example: Vec::new(),
+        }))
     }
 
     /// Adds the cure, if there is one.

@@ -26,9 +26,15 @@ pub fn items<'a>(clips: &'a [PackedClip], names: &[Ident], bulk: &mut Bulk<'a>) 
             let (time, name) = (float(*time), event(name));
             quote!((#time, super::events::#name))
         });
-        let words = bulk.words(&format!("CLIP_{index}"), &clip.words);
-        let mut value = quote! {
-            v1::Clip {
+        let spans = clip.spans.iter().map(|span| {
+            let (begin, end, name) = (float(span.begin), float(span.end), event(&span.name));
+            quote!(v2::span(#begin, #end, super::events::#name))
+        });
+        let words = bulk.words(&format!("CLIP_{index}"), &clip.tracks.words);
+        let layout = if clip.tracks.windowed { quote!(Windows) } else { quote!(Keys) };
+        quote! {
+            #[doc = #docs]
+            pub static #ident: ::skin_runtime::Clip<'static> = v2::Clip {
                 name: #name,
                 skeleton: super::SKELETON_ID,
                 duration: #duration,
@@ -36,18 +42,11 @@ pub fn items<'a>(clips: &'a [PackedClip], names: &[Ident], bulk: &mut Bulk<'a>) 
                 additive: #additive,
                 bounds: [#min, #max],
                 events: &[#(#moments),*],
-                words: #words,
+                spans: &[#(#spans),*],
+                tracks: v2::Tracks::#layout(#words),
             }
-            .build()
-        };
-        if !clip.spans.is_empty() {
-            let spans = clip.spans.iter().map(|span| {
-                let (begin, end, name) = (float(span.begin), float(span.end), event(&span.name));
-                quote!(v2::span(#begin, #end, super::events::#name))
-            });
-            value = quote!(v2::with_spans(#value, &[#(#spans),*]));
+            .build();
         }
-        quote!(#[doc = #docs] pub static #ident: ::skin_runtime::Clip<'static> = #value;)
     });
     let mut items = module(
         "clips",

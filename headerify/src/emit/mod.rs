@@ -41,7 +41,8 @@ pub fn source<'a>(packed: &'a Packed, style: &Style) -> impl Display + use<'a> {
     let material_names = names::constants(packed.materials.iter().map(|material| &*material.name));
     let meshes = meshes::items(packed, &mesh_names, &material_names, &mut bulk);
     let materials = materials::items(packed, &material_names, &mut bulk);
-    let map = packed.humanoid.as_ref().filter(|_| style.humanoid).and_then(|map| map.words.as_ref());
+    let map =
+        packed.humanoid.as_ref().filter(|_| style.humanoid).and_then(|map| map.words.as_ref());
     let humanoid = map.map(|words| humanoid::item(words, &mut bulk));
     let data = bulk.module();
     let items = quote! {

@@ -45,7 +45,9 @@ impl Format {
             [b'g', b'l', b'T', b'F', ..] | [b'{', ..] => Some(Self::Gltf),
             [b'<', ..] => holds(b"<COLLADA").then_some(Self::Collada),
             [b';', ..] => holds(b"FBX").then_some(Self::Fbx),
-            _ if head.get(..9).is_some_and(|word| word.eq_ignore_ascii_case(b"HIERARCHY")) => Some(Self::Bvh),
+            _ if head.get(..9).is_some_and(|word| word.eq_ignore_ascii_case(b"HIERARCHY")) => {
+                Some(Self::Bvh)
+            }
             _ => (bytes.starts_with(b"Kaydara FBX") || bytes.starts_with(b"FBXHeaderExtension:"))
                 .then_some(Self::Fbx),
         }

@@ -15,11 +15,17 @@ pub fn is_manifest(path: &Path) -> bool {
 impl Manifest {
     /// Takes in the clips of each list among its clip files and `more`.
     /// `seen` holds the manifests that have been read, so that none is taken in twice.
-    pub(super) fn take_lists(&mut self, more: &[PathBuf], seen: &mut Vec<PathBuf>, log: &mut Log) -> Result<(), Error> {
+    pub(super) fn take_lists(
+        &mut self,
+        more: &[PathBuf],
+        seen: &mut Vec<PathBuf>,
+        log: &mut Log,
+    ) -> Result<(), Error> {
         let own = std::mem::take(&mut self.clips_from);
         for (index, path) in own.iter().chain(more).enumerate() {
             if !is_manifest(path) {
-                if index < own.len() { &mut self.clips_from } else { &mut self.more_clips }.push(path.clone());
+                if index < own.len() { &mut self.clips_from } else { &mut self.more_clips }
+                    .push(path.clone());
             } else if !seen.contains(&identity(path)) {
                 seen.push(identity(path));
                 let mut list = Self::read(path, log)?;
@@ -59,10 +65,12 @@ impl Manifest {
         list.mirrors.retain(|mirror| !own.contains(&mirror.name.value));
         for mirror in &mut list.mirrors {
             let earlier = list.clips[..mirror.place_in_list].iter();
-            mirror.place_in_list = self.clips.len() + earlier.filter(|clip| !own.contains(&clip.name.value)).count();
+            mirror.place_in_list =
+                self.clips.len() + earlier.filter(|clip| !own.contains(&clip.name.value)).count();
         }
         self.made_for.append(&mut list.made_for);
-        let files = list.clips_from.iter().chain(list.clips.iter().filter_map(|clip| clip.file.as_ref()));
+        let files =
+            list.clips_from.iter().chain(list.clips.iter().filter_map(|clip| clip.file.as_ref()));
         self.made_for.extend(files.filter_map(|file| Some((file.clone(), rig.clone()?))));
         list.clips.retain(|clip| !own.contains(&clip.name.value));
         self.clips_from.append(&mut list.clips_from);
@@ -76,19 +84,32 @@ impl Manifest {
     }
 
     /// The rig of each of `files`: its clip's, else its list's, else the one in `settings`.
-    pub fn retargeting(&self, files: &[PathBuf], settings: &Settings) -> Result<Retargeting, Error> {
+    pub fn retargeting(
+        &self,
+        files: &[PathBuf],
+        settings: &Settings,
+    ) -> Result<Retargeting, Error> {
         let rig = |file: &PathBuf| {
             let file = identity(file);
-            let entries = self.clips.iter().filter(|clip| clip.file.as_deref().map(identity).as_ref() == Some(&file));
+            let entries = self
+                .clips
+                .iter()
+                .filter(|clip| clip.file.as_deref().map(identity).as_ref() == Some(&file));
             let mut named = entries.filter_map(|clip| clip.retarget_from.as_ref());
             let first = named.next().map(|rig| &rig.value);
-            if let Some(other) = named.find(|rig| first.map(|first| identity(first)) != Some(identity(&rig.value))) {
-                return Err(Error::new(other.place.clone(), "another clip of the same file names another rig"));
+            if let Some(other) =
+                named.find(|rig| first.map(|first| identity(first)) != Some(identity(&rig.value)))
+            {
+                return Err(Error::new(
+                    other.place.clone(),
+                    "another clip of the same file names another rig",
+                ));
             }
             let listed = self.made_for.iter().find(|(clips, _)| identity(clips) == file);
             Ok(first.or(listed.map(|(_, rig)| rig)).or(settings.retarget_from.as_ref()).cloned())
         };
-        let rigs = [Ok(None)].into_iter().chain(files[1..].iter().map(rig)).collect::<Result<_, _>>()?;
+        let rigs =
+            [Ok(None)].into_iter().chain(files[1..].iter().map(rig)).collect::<Result<_, _>>()?;
         let of_entries = self.clips.iter().flat_map(|clip| {
             let reference = match &clip.additive {
                 Some(Additive::Clip { name, .. }) => Some(name),

@@ -19,31 +19,49 @@ pub struct MirrorEntry {
 
 impl MirrorEntry {
     /// `None` for the entry of any other clip.
-    pub fn parse(name: &Located<String>, field: Field<'_>, place_in_list: usize) -> Result<Option<Self>, Error> {
-        let (mirror, others): (Vec<_>, Vec<_>) = field.entries()?.into_iter().partition(|(key, _)| key.value == "mirror");
+    pub fn parse(
+        name: &Located<String>,
+        field: Field<'_>,
+        place_in_list: usize,
+    ) -> Result<Option<Self>, Error> {
+        let (mirror, others): (Vec<_>, Vec<_>) =
+            field.entries()?.into_iter().partition(|(key, _)| key.value == "mirror");
         let Some((_, original)) = mirror.first() else { return Ok(None) };
         if let Some((key, _)) = others.into_iter().next() {
             let help = "a mirrored clip takes everything from its original, so say it there";
-            return Err(Error::new(key.place, format!("`{}` cannot stand beside `mirror`", key.value)).help(help.to_owned()));
+            return Err(Error::new(
+                key.place,
+                format!("`{}` cannot stand beside `mirror`", key.value),
+            )
+            .help(help.to_owned()));
         }
         Ok(Some(Self { name: name.clone(), original: original.string()?, place_in_list }))
     }
 }
 
 /// Adds each entry's clip to the scene and to the plan.
-pub fn add(entries: &[MirrorEntry], scene: &mut Scene, plan: &mut Plan, humanoid: Option<&Humanoid>, up: DVec3) -> Result<(), Error> {
+pub fn add(
+    entries: &[MirrorEntry],
+    scene: &mut Scene,
+    plan: &mut Plan,
+    humanoid: Option<&Humanoid>,
+    up: DVec3,
+) -> Result<(), Error> {
     let Some(first) = entries.first() else { return Ok(()) };
     let mirror = Mirror::new(scene, humanoid, up).ok_or_else(|| {
         let help = "name them `Left` and `Right`, or `.L` and `.R`; or give a `[humanoid]` map";
-        Error::new(first.name.place.clone(), "the model's joints have no left and right to mirror").help(help.to_owned())
+        Error::new(first.name.place.clone(), "the model's joints have no left and right to mirror")
+            .help(help.to_owned())
     })?;
     let names = || plan.clips.iter().map(|clip| clip.name.as_str());
     let find = |Located { value, place }: &Located<String>| {
         names().position(|name| name == value).ok_or_else(|| {
-            Error::new(place.clone(), format!("there is no clip `{value}` to mirror")).help(nearest(value, names()))
+            Error::new(place.clone(), format!("there is no clip `{value}` to mirror"))
+                .help(nearest(value, names()))
         })
     };
-    let originals: Vec<_> = entries.iter().map(|entry| find(&entry.original)).collect::<Result<_, _>>()?;
+    let originals: Vec<_> =
+        entries.iter().map(|entry| find(&entry.original)).collect::<Result<_, _>>()?;
 
     let (mut clips, mut plans) = (Vec::new(), Vec::new());
     for (entry, &original) in entries.iter().zip(&originals) {
@@ -52,11 +70,15 @@ pub fn add(entries: &[MirrorEntry], scene: &mut Scene, plan: &mut Plan, humanoid
         (own.name, own.place) = (entry.name.value.clone(), entry.name.place.clone());
         own.source = scene.clips.len() + plans.len();
         if let Some(Reference::Clip { clip, .. }) = &mut own.additive {
-            let reference = originals.iter().position(|original| original == clip).ok_or_else(|| {
-                let name = &plan.clips[*clip].name;
-                Error::new(own.place.clone(), format!("this clip is measured from `{name}`, which has no mirror image"))
+            let reference =
+                originals.iter().position(|original| original == clip).ok_or_else(|| {
+                    let name = &plan.clips[*clip].name;
+                    Error::new(
+                        own.place.clone(),
+                        format!("this clip is measured from `{name}`, which has no mirror image"),
+                    )
                     .help(format!("add a clip with `mirror = \"{name}\"`"))
-            })?;
+                })?;
             *clip = plan.clips.len() + reference;
         }
         plans.push(own);

@@ -16,13 +16,13 @@ use glam::DVec3;
 
 use crate::Error;
 use crate::bind::{Humanoid, RigTable, Roles, identity};
-use crate::scene::Scene;
-use mirror::MirrorEntry;
 use crate::diagnostic::{Log, Place};
 use crate::plan::{GroundSpeed, Plan, RootMode};
+use crate::scene::Scene;
 use crate::settings::Settings;
 use feet::Feet;
 use field::Located;
+use mirror::MirrorEntry;
 
 #[derive(Debug, Default)]
 pub struct Manifest {
@@ -88,7 +88,9 @@ impl Manifest {
         };
         if manifest.model.is_none() {
             let help = "start it with `model = \"hero.dae\"`, or list it after a model";
-            return Err(Error::new(Place::file(path), "the manifest names no model").help(help.to_owned()));
+            return Err(
+                Error::new(Place::file(path), "the manifest names no model").help(help.to_owned())
+            );
         }
         manifest.take_lists(more, &mut vec![identity(path)], log)?;
         Ok(manifest)
@@ -108,7 +110,8 @@ impl Manifest {
     /// The model, and then each clip file once. With no clip file, the rig to retarget from is one.
     pub fn files(&self, settings: &Settings) -> Vec<PathBuf> {
         let of_clips = self.clips.iter().filter_map(|clip| clip.file.as_ref());
-        let mut clip_files = self.clips_from.iter().chain(of_clips).chain(&self.more_clips).peekable();
+        let mut clip_files =
+            self.clips_from.iter().chain(of_clips).chain(&self.more_clips).peekable();
         let rig = settings.retarget_from.as_ref().filter(|_| clip_files.peek().is_none());
         let mut seen = HashSet::new();
         let all = self.model.iter().chain(clip_files).chain(rig);
@@ -116,7 +119,13 @@ impl Manifest {
     }
 
     /// Adds the mirrored clips to a plan of all the others.
-    pub fn add_mirrors(&self, scene: &mut Scene, plan: &mut Plan, humanoid: Option<&Humanoid>, up: DVec3) -> Result<(), Error> {
+    pub fn add_mirrors(
+        &self,
+        scene: &mut Scene,
+        plan: &mut Plan,
+        humanoid: Option<&Humanoid>,
+        up: DVec3,
+    ) -> Result<(), Error> {
         mirror::add(&self.mirrors, scene, plan, humanoid, up)
     }
 }

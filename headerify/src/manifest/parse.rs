@@ -58,7 +58,10 @@ fn path(field: Field<'_>) -> Result<PathBuf, Error> {
     existing(field.string()?, field.text.file())
 }
 
-fn existing(Located { value: name, place }: Located<String>, manifest: &Path) -> Result<PathBuf, Error> {
+fn existing(
+    Located { value: name, place }: Located<String>,
+    manifest: &Path,
+) -> Result<PathBuf, Error> {
     let path = manifest.with_file_name("").join(name.replace('\\', "/"));
     if path.exists() || formats::on_disk(&path).is_some() {
         return Ok(path);
@@ -89,12 +92,15 @@ fn settings(record: &Record<'_>) -> Result<Settings, Error> {
             }))
         };
         let values = match option.kind {
-            Kind::Replacement => record.table(option.name, |name, field| {
-                field.list(|field| {
-                    let replacement = Replacement { name: name.value.clone(), file: path(field)? };
-                    Ok(field.located(Value::Replacement(replacement)))
-                })
-            })?.concat(),
+            Kind::Replacement => record
+                .table(option.name, |name, field| {
+                    field.list(|field| {
+                        let replacement =
+                            Replacement { name: name.value.clone(), file: path(field)? };
+                        Ok(field.located(Value::Replacement(replacement)))
+                    })
+                })?
+                .concat(),
             _ if option.repeats => record.list(option.name, value)?,
             _ => record.get(option.name, value)?.into_iter().collect(),
         };

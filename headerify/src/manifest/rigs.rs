@@ -14,11 +14,16 @@ pub fn roles(field: Field<'_>) -> Result<Roles, Error> {
             let names: Vec<_> = Role::all().map(|role| role.to_string()).collect();
             let help = nearest(&key.value, names.iter().map(String::as_str))
                 .unwrap_or_else(|| "`headerify inspect` shows a map, with its keys".to_owned());
-            return Err(Error::new(key.place, format!("a humanoid has no `{}`", key.value)).help(help));
+            return Err(
+                Error::new(key.place, format!("a humanoid has no `{}`", key.value)).help(help)
+            );
         };
-        let joints = if field.value.as_bool() == Some(false) { Vec::new() } else { field.list(joint)? };
+        let joints =
+            if field.value.as_bool() == Some(false) { Vec::new() } else { field.list(joint)? };
         match joints.len() {
-            0 if role.is_required() => Err(field.expected(&format!("a joint, since every humanoid has `{role}`"))),
+            0 if role.is_required() => {
+                Err(field.expected(&format!("a joint, since every humanoid has `{role}`")))
+            }
             2.. if !role.is_chain() => Err(field.expected("one joint")),
             _ => Ok((role, joints)),
         }

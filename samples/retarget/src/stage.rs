@@ -20,7 +20,8 @@ pub struct Stage {
 impl Stage {
     pub fn new(gpu: &Gpu) -> Self {
         let models = [&ranger::MODEL, &troll::MODEL, &strider::MODEL];
-        let [a, b, c, d] = [[-0.4, 0.02], [0.4, 0.02], [0.4, -0.02], [-0.4, -0.02]].map(|[x, z]| [x, 0.002, z]);
+        let [a, b, c, d] =
+            [[-0.4, 0.02], [0.4, 0.02], [0.4, -0.02], [-0.4, -0.02]].map(|[x, z]| [x, 0.002, z]);
         Self {
             characters: models.map(|model| Character::new(gpu, model.meshes())),
             stripe: Prop::new(gpu, [[a, b, c], [a, c, d]], &Paint::glowing([0.1, 0.3, 0.4])),

@@ -3,6 +3,7 @@
 
 mod channel;
 mod curve;
+mod moment;
 mod tracks;
 #[doc(hidden)]
 pub mod v1;
@@ -11,8 +12,8 @@ pub mod v2;
 
 pub use channel::{Channel, LANES};
 pub(crate) use curve::Curve;
+pub(crate) use moment::Moment;
 pub use tracks::Tracks;
-pub(crate) use v1::decode::Moment;
 
 /// FNV-1a, which names skeletons and morphs. A clip knows both by it, so that models can share it.
 pub fn hash(bytes: impl IntoIterator<Item = u8>) -> u32 {

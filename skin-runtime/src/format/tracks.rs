@@ -8,6 +8,8 @@ use super::v1::Header;
 pub enum Tracks<'a> {
     /// Linear keys, in format 1's layout.
     Keys(&'a [u32]),
+    /// Windows of dense or of format 1's keys, in format 2's layout.
+    Windows(&'a [u32]),
 }
 
 /// The travel that was taken out of a clip.
@@ -25,7 +27,7 @@ impl<'a> Tracks<'a> {
     #[inline]
     pub(crate) const fn words(self) -> &'a [u32] {
         match self {
-            Self::Keys(words) => words,
+            Self::Keys(words) | Self::Windows(words) => words,
         }
     }
 

@@ -7,6 +7,7 @@ use core::fmt;
 
 use crate::clip::Span;
 use crate::format::Tracks;
+use crate::level::LevelDef;
 use crate::material::{Map, Material, Texture};
 use crate::skeleton::{JointDef, MorphDef};
 use crate::{Clip, Event, Indices, Mesh, Model, Skeleton, Submesh};
@@ -59,6 +60,14 @@ impl fmt::Debug for OwnedModel {
 fn tracks(arena: &mut Arena, tracks: Tracks<'_>) -> Tracks<'static> {
     match tracks {
         Tracks::Keys(words) => Tracks::Keys(arena.aligned(words)),
+        Tracks::Windows(words) => Tracks::Windows(arena.aligned(words)),
+    }
+}
+
+fn indices(arena: &mut Arena, indices: Indices<'_>) -> Indices<'static> {
+    match indices {
+        Indices::U16(indices) => Indices::U16(arena.copy(indices)),
+        Indices::U32(indices) => Indices::U32(arena.copy(indices)),
     }
 }
 
@@ -117,10 +126,12 @@ impl Shared {
             bone_count: from.bone_count,
             morph_count: from.morph_count,
             vertices: arena.aligned(from.vertices),
-            indices: match from.indices {
-                Indices::U16(indices) => Indices::U16(arena.copy(indices)),
-                Indices::U32(indices) => Indices::U32(arena.copy(indices)),
-            },
+            indices: indices(arena, from.indices),
+            levels: arena.map(from.levels, |arena, level| LevelDef {
+                error: level.error,
+                indices: indices(arena, level.indices),
+                submesh_ends: arena.copy(level.submesh_ends),
+            }),
             submeshes: arena.map(
                 from.submeshes,
                 |arena, &Submesh { first_index, end_index, material }| Submesh {

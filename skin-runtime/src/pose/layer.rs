@@ -90,7 +90,7 @@ impl ViewMut<'_, '_> {
         if share.weight <= 0.0 {
             return;
         }
-        let moment = Moment::new(clip.tracks.words(), clip.clamp(time));
+        let moment = Moment::new(clip.tracks, clip.clamp(time));
         self.state.sheared |= moment.is_sheared();
         let (level, shear) = (self.state.level, self.state.sheared);
         if clip.is_additive() {

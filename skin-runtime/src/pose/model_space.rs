@@ -90,7 +90,8 @@ impl ViewMut<'_, '_> {
                     decoded = (joint / LANES, self.rotations_and_scales_in(moment, joint / LANES));
                 }
                 let (rotations, scales) = &decoded.1;
-                Quat::from_array(read(rotations, joint)) * flip(read(scales, joint).into())
+                Quat::from_array(read(rotations, joint)).normalize()
+                    * flip(read(scales, joint).into())
             }));
             let weight = share.under(share.mask.weight_at(top));
             self.set_rotation(
@@ -114,7 +115,7 @@ impl ViewMut<'_, '_> {
         chain(lineage.map(|joint| pose.rotation(joint) * flip(pose.scale(joint))))
     }
 
-    /// The rotations are not quite of unit length.
+    /// The rotations are not of unit length.
     fn rotations_and_scales_in(&self, moment: &Moment<'_>, group: usize) -> ([Row; 4], [Row; 3]) {
         let entries = &moment.entries(self.groups.len())[group];
         let (mut rotations, mut scales) = ([[0.0; LANES]; 4], [[0.0; LANES]; 3]);

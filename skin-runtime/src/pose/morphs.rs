@@ -12,7 +12,7 @@ const BATCH: usize = 128;
 
 impl ViewMut<'_, '_> {
     pub(super) fn layer_morphs(&mut self, clip: &Clip<'_>, time: f32, share: &Share<'_>) {
-        let (moment, weight) = (Moment::new(clip.tracks.words(), time), share.under(1.0));
+        let (moment, weight) = (Moment::new(clip.tracks, time), share.under(1.0));
         if clip.is_additive() {
             self.update_morphs(&moment, |old, new| old + new * weight);
         } else if *share.mask == Mask::ALL {
@@ -38,7 +38,7 @@ impl ViewMut<'_, '_> {
             let mut below = [0.0; BATCH];
             below[..weights.len()].copy_from_slice(weights);
             for part in clips.iter().flatten().filter(|part| !part.clip.is_additive()) {
-                let moment = Moment::new(part.clip.tracks.words(), part.clip.clamp(part.time));
+                let moment = Moment::new(part.clip.tracks, part.clip.clamp(part.time));
                 for (morph, new) in moment.morphs() {
                     if let Some(index) = skeleton.find_morph(morph).filter(|i| i / BATCH == batch) {
                         weights[index % BATCH] += (new - below[index % BATCH]) * part.weight;

@@ -5,7 +5,7 @@ use fearless_simd::{dispatch, prelude::*};
 use super::mix::{normalize_rotations, store};
 use super::storage::Group;
 use super::{Pose, Storage, ViewMut};
-use crate::format::{Channel, Moment};
+use crate::format::{Channel, Moment, Tracks};
 use crate::{Clip, Mask};
 
 impl<S: Storage + ?Sized> Pose<'_, S> {
@@ -22,7 +22,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
             self.reset();
             self.layer(clip, time, &Mask::ALL, 1.0);
         } else {
-            self.view_mut().sample(clip.tracks.words(), clip.clamp(time));
+            self.view_mut().sample(clip.tracks, clip.clamp(time));
         }
     }
 
@@ -37,14 +37,14 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
 
     /// Goes back to the rest pose and the default morph weights.
     pub fn reset(&mut self) {
-        let rest = self.skeleton().rest.words();
+        let rest = self.skeleton().rest;
         self.view_mut().sample(rest, 0.0);
     }
 }
 
 impl ViewMut<'_, '_> {
-    fn sample(&mut self, words: &[u32], time: f32) {
-        let moment = Moment::new(words, time);
+    fn sample(&mut self, tracks: Tracks<'_>, time: f32) {
+        let moment = Moment::new(tracks, time);
         let shear = self.state.sheared || moment.is_sheared();
         dispatch!(self.state.level, simd => sample_groups(simd, moment, self.groups, shear));
         self.state.sheared = moment.is_sheared();

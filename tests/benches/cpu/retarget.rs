@@ -12,11 +12,16 @@ const CHARACTERS: usize = 1000;
 
 /// From the sample character to the troll, whose names, spine, fingers and rest pose all differ.
 pub fn run(root: &Path) -> Result<(), headerify::Error> {
-    let (assets, troll) = (root.join("samples/assets"), root.join("samples/retarget/assets/troll.glb"));
-    let ranger = Config::new(assets.join("hero.dae")).meshes(false).clips_from(assets.join("walk.dae")).bake()?;
+    let (assets, troll) =
+        (root.join("samples/assets"), root.join("samples/retarget/assets/troll.glb"));
+    let ranger = Config::new(assets.join("hero.dae"))
+        .meshes(false)
+        .clips_from(assets.join("walk.dae"))
+        .bake()?;
     let troll = Config::new(troll).retarget_from(assets.join("walk.dae")).bake()?;
     let [from, to] = [&ranger, &troll].map(|baked| baked.humanoid().expect("both are people"));
-    let retargeters = [false, true].map(|foot_ik| Retargeter::new(&from, &to).with_foot_ik(foot_ik));
+    let retargeters =
+        [false, true].map(|foot_ik| Retargeter::new(&from, &to).with_foot_ik(foot_ik));
     ranger.with_model(|ranger| {
         troll.with_model(|troll| {
             let sources: Vec<_> = (0..16_u8)
@@ -42,11 +47,19 @@ pub fn run(root: &Path) -> Result<(), headerify::Error> {
                     pose.bone_matrices(black_box(&mut bones));
                 }
             };
-            let times = race([&mut posing, &mut retarget(&retargeters[0]), &mut retarget(&retargeters[1])]);
+            let times =
+                race([&mut posing, &mut retarget(&retargeters[0]), &mut retarget(&retargeters[1])]);
             let joints = [ranger, troll].map(|model| model.skeleton().joint_count());
             println!("\nRetargeting {} joints to {}", joints[0], joints[1]);
-            for (name, time) in ["sample, bone matrices", "retarget", "retarget with foot IK"].into_iter().zip(times) {
-                println!("  {name:24}{:7.0} ns  {:5.2} of posing", time / CHARACTERS as f64, time / times[0]);
+            for (name, time) in ["sample, bone matrices", "retarget", "retarget with foot IK"]
+                .into_iter()
+                .zip(times)
+            {
+                println!(
+                    "  {name:24}{:7.0} ns  {:5.2} of posing",
+                    time / CHARACTERS as f64,
+                    time / times[0]
+                );
             }
         });
     });

@@ -1,7 +1,8 @@
 //! A crowd's poses are those of `Pose::sample` and `Pose::layer`.
 
+use headerify::Config;
 use skin_runtime::wgpu_31::{Blending, ClipId, Crowd, GpuMesh, Library, MaskId, Member};
-use skin_runtime::{Animator, BlendSpace, Locomotion, Mask, Model, Playhead, Pose, Source};
+use skin_runtime::{Animator, BlendSpace, Locomotion, Mask, Model, Playhead, Pose, Source, v1};
 
 use crate::device::{DEFAULT, Gpu, TIGHT, WEBGL2};
 use crate::expected::{Posed, assert_draws, assert_draws_range, placement};
@@ -106,7 +107,7 @@ fn check(gpu: &Gpu, rig: Rig, count: usize, blending: Blending) {
 
 fn with_sample_character(test: impl FnOnce(&Model<'_>)) {
     let manifest = concat!(env!("CARGO_MANIFEST_DIR"), "/../samples/assets/hero.toml");
-    headerify::Config::new(manifest).bake().unwrap().with_model(test);
+    Config::new(manifest).bake().unwrap().with_model(test);
 }
 
 #[test]
@@ -117,6 +118,32 @@ fn fades_layers_and_additive_clips_match() {
 #[test]
 fn shear_scale_morphs_and_extra_bones_match() {
     check(&DEFAULT, Rig::EVERYTHING, 200, Blending::Linear);
+}
+
+#[test]
+fn clips_of_both_formats_match_in_one_crowd() {
+    let [old, new] = [Rig::EVERYTHING.bake_with(5, Config::format_1_clips), Rig::EVERYTHING.bake()];
+    old.with_model(|old| {
+        new.with_model(|new| {
+            let clips = [old.clips(), new.clips()].concat();
+            check_model(
+                &DEFAULT,
+                &v1::model(new.skeleton(), new.meshes(), &clips),
+                200,
+                Blending::Linear,
+            );
+        });
+    });
+}
+
+#[test]
+fn clips_of_many_windows_and_of_many_bits_match() {
+    // 300 keys that turn far need more samples than a window holds.
+    let long = Rig::PLAIN.bake_with(300, |config| config);
+    let exact = Rig::PLAIN.bake_with(5, |config| config.max_error(5e-5));
+    for baked in [long, exact] {
+        baked.with_model(|model| check_model(&DEFAULT, model, 200, Blending::Linear));
+    }
 }
 
 #[test]

@@ -56,15 +56,20 @@ impl Rig {
         Self { triangles: 21, influences: 8, morphs: true, ..Self::PLAIN };
 
     pub fn bake(self) -> Baked {
+        self.bake_with(5, |config| config)
+    }
+
+    /// `sway` has `keys` for each of the first eight joints.
+    pub fn bake_with(self, keys: usize, options: impl FnOnce(Config) -> Config) -> Baked {
         let folder = tempfile::tempdir().unwrap();
         let write = |name, text: &str| fs::write(folder.path().join(name), text).unwrap();
         write("rig.dae", &self.document(""));
-        write("sway.dae", &self.document(&self.animations(1, 5, "LINEAR")));
+        write("sway.dae", &self.document(&self.animations(1, keys, "LINEAR")));
         // More frames than one word of an index holds, and jumps.
         write("flail.dae", &self.document(&self.animations(2, 41, "STEP")));
         write("nudge.dae", &self.document(&self.animations(3, 3, "LINEAR")));
         write("rig.toml", include_str!("rig.toml"));
-        Config::new(folder.path().join("rig.toml")).tangents(self.streams).bake().unwrap()
+        options(Config::new(folder.path().join("rig.toml"))).tangents(self.streams).bake().unwrap()
     }
 
     fn parent(self, joint: usize) -> Option<usize> {

@@ -8,7 +8,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::support::*;
 
-fn seeded(cases: u32) -> ProptestConfig {
+pub fn seeded(cases: u32) -> ProptestConfig {
     let rng_seed = RngSeed::Fixed(1);
     ProptestConfig { cases, rng_seed, failure_persistence: None, ..ProptestConfig::default() }
 }
@@ -54,7 +54,7 @@ prop_compose! {
 }
 
 prop_compose! {
-    fn rig()(
+    pub fn rig()(
         tree in vec((bone(), any::<Index>()), 1..12),
         bind_shape in placement(),
         vertices in vec((vector(-1.0..1.0), vec((any::<Index>(), 0.01..1.0), 0..=8)), 6..16),
@@ -101,7 +101,7 @@ fn assert_handled(file: &[u8]) {
     }
 }
 
-fn spelling() -> impl Strategy<Value = Spelling> {
+pub fn spelling() -> impl Strategy<Value = Spelling> {
     select(&[Spelling::Matrices, Spelling::Stacks][..])
 }
 

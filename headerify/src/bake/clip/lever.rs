@@ -1,21 +1,32 @@
-//! How far a vertex moves for a unit of error in each channel of each joint.
+//! How far a vertex moves for a unit of error in each channel of each joint, and in each morph.
 
 use glam::Vec4;
+use skin_runtime::BoneMatrix;
 use skin_runtime::v1::Channel;
 
 use crate::bake::local::Local;
 use crate::bake::rig::Rig;
 
-/// For each joint, a length for each [`Channel`].
-#[derive(Debug)]
-pub struct Levers(Vec<[f32; 4]>);
+#[derive(Clone, Debug)]
+pub struct Levers {
+    /// For each joint, a length for each [`Channel`].
+    joints: Vec<[f32; 4]>,
+    morphs: Vec<f32>,
+}
 
 impl Levers {
     /// Levers that hold for all of `poses`: each limb counts as stretched out.
-    pub fn new<'a>(rig: &Rig, poses: impl Iterator<Item = &'a [Local]>) -> Self {
+    pub fn new<'a>(
+        rig: &Rig,
+        poses: impl Iterator<Item = (&'a [Local], &'a [BoneMatrix])>,
+    ) -> Self {
         let count = rig.parents.len();
         let (mut stretch, mut offset) = (vec![0.0_f32; count], vec![0.0_f32; count]);
-        for pose in poses {
+        let mut morphs = vec![0.0_f32; rig.morphs.len()];
+        for (pose, bones) in poses {
+            for (lever, reach) in morphs.iter_mut().zip(rig.morph_reaches(bones)) {
+                *lever = lever.max(reach);
+            }
             for (joint, local) in pose.iter().enumerate() {
                 stretch[joint] = stretch[joint].max(local.stretch());
                 offset[joint] = offset[joint].max(Vec4::from(local[Channel::Translation]).length());
@@ -39,10 +50,14 @@ impl Levers {
                 above * reach[joint],
             ]);
         }
-        Self(levers)
+        Self { joints: levers, morphs }
     }
 
     pub fn of(&self, joint: usize, channel: Channel) -> f32 {
-        self.0[joint][channel as usize]
+        self.joints[joint][channel as usize]
+    }
+
+    pub fn of_morph(&self, morph: usize) -> f32 {
+        self.morphs[morph]
     }
 }

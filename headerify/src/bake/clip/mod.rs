@@ -1,138 +1,200 @@
 //! Bakes clips: samples the file's motion densely, then packs as little of it as the budget allows.
 
-mod field;
-mod fit;
+mod codec;
+mod curves;
 mod footsteps;
-mod keys;
+mod format_1;
+mod format_2;
 mod lever;
 mod measure;
-mod pack;
+mod reduce;
 mod root;
+mod sampling;
 mod source;
 mod stride;
+mod table;
 mod timeline;
+mod windows;
 
-use skin_runtime::Skeleton;
+use skin_runtime::{BoneMatrix, Bounds, Skeleton};
 
-use super::mesh::Thinning;
+use super::mesh::{Thinning, Widths};
 use super::packed::{PackedClip, PackedSkeleton};
+use super::parallel;
 use super::rig::Rig;
+use super::shortfall::Shortfall;
 use crate::diagnostic::Log;
 use crate::plan::{ClipPlan, Reference};
 use crate::scene::{Scene, Side};
 use crate::{Error, WarningKind, limits};
-use measure::Judge;
-use pack::Packer;
-pub use pack::pack_pose;
+pub use codec::Codec;
+pub use format_1::pack_pose;
+use measure::{ErrorMetric, ReferencePose};
+use sampling::{Room, Schedule};
 use source::{Sample, Source};
-use timeline::Timeline;
 
 /// A loop whose ends are further apart than this, in diagonals, shows a jerk.
 const SEAM: f32 = 0.01;
+/// Curves and turns may make the clips' samples this many times the keys that the limits count, or
+/// this many times [`limits::BAKED_KEYS`] if that is more.
+const GROWTH: usize = 9;
 
-pub fn bake_all(
-    scene: &Scene,
-    rig: &Rig,
-    skeleton: &PackedSkeleton,
-    plans: &[ClipPlan],
-    thinning: &mut Thinning<'_>,
-    log: &mut Log,
-) -> Result<Vec<PackedClip>, Error> {
-    let sources: Vec<_> = plans.iter().map(|plan| Source::new(scene, rig, plan)).collect();
-    let mut total = 0;
-    for source in &sources {
-        count_keys(&mut total, Timeline::least_keys(source)?, source)?;
+/// What all of a model's clips are baked with.
+pub struct Baker<'a> {
+    pub scene: &'a Scene,
+    pub rig: &'a Rig,
+    pub skeleton: &'a PackedSkeleton,
+    pub thinning: &'a Thinning<'a>,
+    /// The meshes that need eight influences at rest.
+    pub widths: &'a Widths,
+    pub codec: Codec,
+}
+
+/// One clip, ready to be sampled.
+struct Job<'a> {
+    source: &'a Source<'a>,
+    schedule: Schedule,
+}
+
+/// A packed clip, and what baking found out about it.
+struct Outcome {
+    clip: PackedClip,
+    shortfall: Shortfall,
+    /// How far its last pose is from its first.
+    seam: f32,
+    widths: Widths,
+}
+
+impl Baker<'_> {
+    /// The clips, and the meshes that need eight influences in any of them.
+    pub fn bake_all(
+        &self,
+        plans: &[ClipPlan],
+        log: &mut Log,
+    ) -> Result<(Vec<PackedClip>, Widths), Error> {
+        let sources: Vec<_> =
+            plans.iter().map(|plan| Source::new(self.scene, self.rig, plan)).collect();
+        let (jobs, keys) = schedule(&sources)?;
+        let growth = GROWTH * (limits::BAKED_KEYS / keys.max(1)).max(1);
+        // A clip that stands still must still slow the character down, by the same joint's mask weight.
+        let usual_root = sources.iter().find_map(Source::root_joint).unwrap_or(0);
+        let outcomes = self.skeleton.with_view(|skeleton| {
+            parallel::try_map(&jobs, |job| {
+                let reference = reference_pose(job.source, &sources);
+                let root_joint = job.source.root_joint().unwrap_or(usual_root);
+                self.bake(job, reference.as_ref(), skeleton, root_joint, growth)
+            })
+        })?;
+
+        let (mut clips, mut widths) = (Vec::new(), self.widths.clone());
+        for (outcome, plan) in outcomes.into_iter().zip(plans) {
+            self.warn(&outcome, plan, log);
+            widths.include(&outcome.widths);
+            clips.push(outcome.clip);
+        }
+        Ok((clips, widths))
     }
-    // Curves take more samples than that, so they are counted again as they are made.
-    total = 0;
-    // A clip that stands still must still slow the character down, by the same joint's mask weight.
-    let usual_root = sources.iter().find_map(Source::root_joint).unwrap_or(0);
-    skeleton.with_view(|view| {
-        let bake_one = |source: &Source<'_>| {
-            let reference = source.plan.additive.map(|reference| match reference {
-                Reference::Rest => source.rest(),
-                Reference::Start => source.sample(source.plan.start, Side::After, &source.rest()),
-                Reference::Clip { clip, time } => {
-                    sources[clip].sample(plans[clip].start + time, Side::After, &source.rest())
-                }
-            });
-            let timeline = Timeline::new(source, reference.as_ref())?;
-            count_keys(&mut total, timeline.keys(source), source)?;
-            bake(
-                source,
-                timeline,
-                reference,
-                (view, skeleton.id),
-                source.root_joint().unwrap_or(usual_root),
-                thinning,
-                log,
-            )
+
+    fn bake(
+        &self,
+        Job { source, schedule }: &Job<'_>,
+        reference: Option<&Sample>,
+        skeleton: &Skeleton<'_>,
+        root_joint: usize,
+        growth: usize,
+    ) -> Result<Outcome, Error> {
+        let (rig, plan) = (self.rig, source.plan);
+        let pose = reference.map(|sample| ReferencePose::new(rig, sample));
+        let window = match self.codec {
+            Codec::Smallest => schedule.window(),
+            Codec::Format1 => limits::ALL_BAKED_KEYS,
         };
-        sources.iter().map(bake_one).collect()
-    })
+        let (mut windows, mut widths) = (Vec::new(), self.widths.clone());
+        let (mut shortfall, mut bounds) = (Shortfall::default(), Bounds::EMPTY);
+        let (mut first, mut seam, mut duration) = (None::<Vec<BoneMatrix>>, 0.0, 0.0);
+        schedule.sample(source, reference, Room { window, growth }, |mut timeline| {
+            let poses: Vec<_> = timeline.samples.iter().map(|sample| &sample.bones[..]).collect();
+            let mut error = Shortfall::of_skinning(rig, self.thinning, &mut widths, &poses);
+            seam = rig.gap(
+                first.get_or_insert_with(|| poses[0].to_vec()),
+                poses[poses.len() - 1],
+                0.0,
+            );
+            duration = timeline.end();
+            if let Some(reference) = reference {
+                timeline.subtract(reference, source);
+            }
+            let (id, timeline) = (self.skeleton.id, &timeline);
+            let metric = ErrorMetric { source, skeleton, id, timeline, reference: pose.as_ref() };
+            let packed = self.codec.pack(&metric, rig.budget - error.total().min(rig.budget / 2.0));
+            error.tracks = packed.error;
+            bounds = bounds.union(metric.bounds(&packed.window, error.total()));
+            shortfall = shortfall.max(error);
+            windows.push(packed.window);
+        })?;
+        if !shortfall.total().is_finite() {
+            return Err(source.overflow());
+        }
+        let clip = PackedClip {
+            name: plan.name.clone(),
+            duration,
+            looping: plan.looping.unwrap_or(true),
+            additive: plan.additive.is_some(),
+            bounds,
+            events: source.events(),
+            spans: plan.spans.clone(),
+            tracks: windows::join(windows, rig, root_joint),
+            error: shortfall.total(),
+        };
+        Ok(Outcome { clip, shortfall, seam, widths })
+    }
+
+    fn warn(&self, Outcome { shortfall, seam, .. }: &Outcome, plan: &ClipPlan, log: &mut Log) {
+        let mut warn = |kind, message: String| {
+            log.warn(kind, &plan.place.file, || (plan.place.clone(), message))
+        };
+        if let Some(message) = shortfall.warning(&format!("clip `{}`", plan.name), self.rig.budget)
+        {
+            warn(WarningKind::OverBudget, message);
+        }
+        if plan.looping == Some(true) && *seam > SEAM * self.rig.diagonal {
+            let cure = "cut it with `range`, or take its travel out with `root_motion`";
+            warn(
+                WarningKind::OpenLoop,
+                format!(
+                    "clip `{}` loops, but ends {seam:.3} from where it starts; {cure}",
+                    plan.name
+                ),
+            );
+        }
+    }
 }
 
-fn count_keys(total: &mut usize, keys: usize, source: &Source<'_>) -> Result<(), Error> {
-    *total += keys;
-    let (name, limit) = (&source.plan.name, limits::ALL_BAKED_KEYS);
-    if *total > limit {
-        let cause = format!(
-            "the clips up to `{name}` need more than {limit} baked keys, which is the limit"
-        );
-        return Err(Error::new(source.plan.place.clone(), cause));
+/// Each clip's job, and their baked keys together. The limits are checked here, before any sampling.
+fn schedule<'a>(sources: &'a [Source<'a>]) -> Result<(Vec<Job<'a>>, usize), Error> {
+    let (mut jobs, mut keys) = (Vec::new(), 0);
+    for source in sources {
+        let schedule = Schedule::new(source)?;
+        keys += schedule.keys();
+        if keys > limits::ALL_BAKED_KEYS {
+            let (name, limit) = (&source.plan.name, limits::ALL_BAKED_KEYS);
+            let cause = format!(
+                "the clips up to `{name}` need more than {limit} baked keys, which is the limit"
+            );
+            return Err(Error::new(source.plan.place.clone(), cause));
+        }
+        jobs.push(Job { source, schedule });
     }
-    Ok(())
+    Ok((jobs, keys))
 }
 
-fn bake(
-    source: &Source<'_>,
-    mut timeline: Timeline,
-    reference: Option<Sample>,
-    (skeleton, id): (&Skeleton<'_>, u32),
-    root_joint: usize,
-    thinning: &mut Thinning<'_>,
-    log: &mut Log,
-) -> Result<PackedClip, Error> {
-    let (rig, plan) = (source.rig, source.plan);
-    let thinned = thinning.error_in(timeline.samples.iter().map(|sample| &sample.bones[..]));
-    if let Some(reference) = &reference {
-        timeline.subtract(reference, source);
-    }
-    let packer = Packer::new(source, &timeline, root_joint);
-    let reference = reference.map(|sample| pack_pose(rig, &sample.locals, &sample.weights));
-    let judge = Judge { rig, skeleton, id, timeline: &timeline, reference: reference.as_deref() };
-    let (words, error) = fit::smallest(&packer, &judge, rig.budget - thinned.min(rig.budget / 2.0));
-    let error = error + thinned;
-
-    let mut warn =
-        |kind, message: String| log.warn(kind, &plan.place.file, || (plan.place.clone(), message));
-    if !error.is_finite() {
-        return Err(source.overflow());
-    } else if error > rig.budget {
-        warn(
-            WarningKind::OverBudget,
-            super::over_budget(&format!("clip `{}`", plan.name), error, rig.budget),
-        );
-    }
-    if let Some(seam) = (plan.looping == Some(true))
-        .then(|| judge.seam())
-        .filter(|&seam| seam > SEAM * rig.diagonal)
-    {
-        let cure = "cut it with `range`, or take its travel out with `root_motion`";
-        warn(
-            WarningKind::OpenLoop,
-            format!("clip `{}` loops, but ends {seam:.3} from where it starts; {cure}", plan.name),
-        );
-    }
-    Ok(PackedClip {
-        name: plan.name.clone(),
-        duration: timeline.duration(),
-        looping: plan.looping.unwrap_or(true),
-        additive: plan.additive.is_some(),
-        bounds: judge.bounds(&words, error),
-        events: source.events(),
-        spans: plan.spans.clone(),
-        words,
-        error,
+/// The pose that an additive clip holds differences from.
+fn reference_pose(source: &Source<'_>, sources: &[Source<'_>]) -> Option<Sample> {
+    source.plan.additive.map(|reference| match reference {
+        Reference::Rest => source.rest(),
+        Reference::Start => source.sample(source.plan.start, Side::After, &source.rest()),
+        Reference::Clip { clip, time } => {
+            sources[clip].sample(sources[clip].plan.start + time, Side::After, &source.rest())
+        }
     })
 }

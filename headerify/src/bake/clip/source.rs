@@ -8,22 +8,43 @@ use super::stride::Stride;
 use crate::Error;
 use crate::bake::bones::overflow;
 use crate::bake::local::Local;
-use crate::bake::rig::{Rig, to_model_space};
+use crate::bake::rig::{Rig, Shape, to_model_space};
 use crate::plan::ClipPlan;
 use crate::scene::{Clip, Knot, Scene, Side};
+
+/// Why a sample was taken.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// A frame where the file has a key.
+    Key,
+    /// A frame that was added between those.
+    Division,
+    /// Only a check between two frames. No key may stand here.
+    Probe,
+}
 
 /// The whole model at one time.
 #[derive(Clone, Debug)]
 pub struct Sample {
     /// Seconds from the clip's start.
     pub time: f32,
-    /// Whether a key may stand here. The other samples only check.
-    pub is_frame: bool,
+    pub role: Role,
     pub locals: Vec<Local>,
     pub weights: Vec<f32>,
     pub ground: Ground,
     /// From the file's own matrices, in f64 until the end.
     pub bones: Vec<BoneMatrix>,
+}
+
+impl Sample {
+    /// What levers are found from.
+    pub fn pose(&self) -> (&[Local], &[BoneMatrix]) {
+        (&self.locals, &self.bones)
+    }
+
+    pub fn shape(&self) -> Shape<'_> {
+        Shape { bones: &self.bones, weights: &self.weights }
+    }
 }
 
 pub struct Source<'a> {
@@ -129,7 +150,7 @@ impl<'a> Source<'a> {
     pub fn rest(&self) -> Sample {
         Sample {
             time: 0.0,
-            is_frame: true,
+            role: Role::Key,
             locals: self.rig.rest.clone(),
             weights: self.rig.morphs.iter().map(|morph| morph.default_weight).collect(),
             ground: Ground::default(),
@@ -155,7 +176,7 @@ impl<'a> Source<'a> {
         let bones = self.rig.bones.matrices(&matrices);
         Sample {
             time: (time - self.plan.start) as f32,
-            is_frame: true,
+            role: Role::Key,
             locals,
             weights,
             ground: ground.unwrap_or_default(),

@@ -4,6 +4,7 @@ pub mod levels;
 mod order;
 mod tangents;
 mod thinning;
+mod weights;
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
@@ -13,7 +14,7 @@ use skin_runtime::{BoneMatrix, Influences, Vertex, v1};
 
 use super::packed::{IndexBuffer, PackedMesh};
 use crate::scene::{Influence, MapKind, Material, Mesh};
-pub use thinning::Thinning;
+pub use thinning::{Thinning, Widths};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -190,21 +191,15 @@ impl<'a> Streams<'a> {
         vertices
     }
 
-    /// The heaviest four, and the next four. Rounding the running sum makes the weights add up to
-    /// exactly 1, so that a character far from the origin does not come apart.
+    /// The heaviest four, and the next four.
     fn influences(&self, vertex: usize) -> [Influences; 2] {
         let all = self.mesh.influences_of(vertex);
-        let kept = &all[..all.len().min(if self.wide { 8 } else { 4 })];
-        let total: f32 = kept.iter().map(|influence| influence.weight).sum();
-        let heaviest = self.of_binds[kept[0].bind as usize];
-        let (mut bones, mut weights, mut sum, mut dealt) =
-            ([[heaviest; 4]; 2], [[0.0; 4]; 2], 0.0, 0.0);
-        for (place, influence) in kept.iter().enumerate() {
-            sum += influence.weight;
-            let rounded = (sum / total * 65535.0).round();
+        let heaviest = self.of_binds[all[0].bind as usize];
+        let (mut bones, mut weights) = ([[heaviest; 4]; 2], [[0.0; 4]; 2]);
+        let packed = weights::packed_weights(all, if self.wide { 8 } else { 4 });
+        for (place, (influence, weight)) in all.iter().zip(packed).enumerate() {
             bones[place / 4][place % 4] = self.of_binds[influence.bind as usize];
-            weights[place / 4][place % 4] = (rounded - dealt) / 65535.0;
-            dealt = rounded;
+            weights[place / 4][place % 4] = weight;
         }
         [v1::influences(bones[0], weights[0]), v1::influences(bones[1], weights[1])]
     }

@@ -1,89 +1,144 @@
-//! Chooses between four and eight influences for each mesh, by the error that four would make.
+//! Measures the error that packed skin weights make, and chooses by it between four and eight
+//! influences for each mesh.
+
+use std::collections::HashMap;
 
 use glam::Vec3;
 use skin_runtime::BoneMatrix;
 
-use super::skin;
+use super::weights::packed_weights;
+use crate::bake::extent::{Extent, morph_slack, weight_ranges};
 use crate::bake::rig::Rig;
 use crate::scene::{Influence, Mesh, Scene};
 
 /// The part of the budget that dropping influences may use. The clip's keys get the rest.
 const SHARE: f32 = 0.5;
+/// A vertex whose error is surely under this part of the budget counts with that bound, unmeasured.
+const NEGLIGIBLE: f32 = 0.04;
 /// With no clip to measure by, a dropped bone is taken to move this far from the others, in diagonals.
 const LIKELY_MOVE: f32 = 0.1;
-/// The most vertices times poses that are skinned for one mesh in one clip, which keeps the time
-/// linear. The remaining vertices drop less weight, and count with a bound on their error.
+/// The most vertices times poses that are skinned for one mesh in one window of a clip, which keeps
+/// the time linear. The remaining vertices lose less weight, and count with a bound on their error.
 const MEASURED: usize = 1 << 24;
+
+/// For each mesh, whether it keeps eight influences.
+#[derive(Clone, Debug)]
+pub struct Widths(pub Vec<bool>);
+
+impl Widths {
+    pub fn include(&mut self, other: &Self) {
+        self.0.iter_mut().zip(&other.0).for_each(|(wide, other)| *wide |= other);
+    }
+}
 
 pub struct Thinning<'a> {
     rig: &'a Rig,
-    meshes: Vec<Crowded<'a>>,
+    meshes: Vec<Skin<'a>>,
 }
 
-struct Crowded<'a> {
+struct Skin<'a> {
     mesh: &'a Mesh,
     of_binds: &'a [u16],
-    /// What keeping only four influences would drop, and what keeping eight would.
-    losses: [Vec<Loss>; 2],
-    wide: bool,
+    /// How far down and up each axis the morphs can take each vertex. Empty with no morphs.
+    slack: Vec<(Vec3, Vec3)>,
+    with_four: Vec<Loss>,
+    /// `None` if no vertex has more than four influences.
+    with_eight: Option<Vec<Loss>>,
 }
 
+/// The weight that packing moves from some of a vertex's bones to others.
 struct Loss {
     vertex: u32,
     weight: f32,
 }
 
-/// The vertices with more than `kept` influences, the worst first.
+/// What packing adds to each influence's weight.
+fn changes(influences: &[Influence], kept: usize) -> impl Iterator<Item = (&Influence, f32)> {
+    let packed = packed_weights(influences, kept).chain(std::iter::repeat(0.0));
+    influences.iter().zip(packed).map(|(influence, weight)| (influence, weight - influence.weight))
+}
+
+/// The vertices that have several influences, the worst first.
 fn losses(mesh: &Mesh, kept: usize) -> Vec<Loss> {
     let loss = |vertex: usize| {
-        let light = mesh.influences_of(vertex).get(kept..).filter(|light| !light.is_empty())?;
-        Some(Loss { vertex: vertex as u32, weight: light.iter().map(|one| one.weight).sum() })
+        let influences = Some(mesh.influences_of(vertex)).filter(|all| all.len() > 1)?;
+        let moved: f32 = changes(influences, kept).map(|(_, change)| change.abs()).sum();
+        Some(Loss { vertex: vertex as u32, weight: moved / 2.0 })
     };
     let mut losses: Vec<_> = (0..mesh.positions.len()).filter_map(loss).collect();
-    losses.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    losses.sort_unstable_by(|a, b| b.weight.total_cmp(&a.weight).then(a.vertex.cmp(&b.vertex)));
     losses
 }
 
 impl<'a> Thinning<'a> {
     pub fn new(scene: &'a Scene, rig: &'a Rig) -> Self {
-        let crowded = |(mesh, of_binds): (&'a Mesh, &'a Vec<u16>)| {
-            let losses = [losses(mesh, 4), losses(mesh, 8)];
-            Crowded { mesh, of_binds, losses, wide: false }
+        let skin = |((mesh, of_binds), ranges): ((&'a Mesh, &'a Vec<u16>), _)| {
+            let is_crowded = mesh.influence_starts.windows(2).any(|run| run[1] - run[0] > 4);
+            let (with_four, with_eight) = (losses(mesh, 4), is_crowded.then(|| losses(mesh, 8)));
+            Skin { mesh, of_binds, slack: morph_slack(mesh, ranges), with_four, with_eight }
         };
-        Self { rig, meshes: scene.meshes.iter().zip(&rig.bones.of_binds).map(crowded).collect() }
+        let meshes = scene.meshes.iter().zip(&rig.bones.of_binds).zip(weight_ranges(scene));
+        Self { rig, meshes: meshes.map(skin).collect() }
+    }
+
+    /// Four influences for every mesh.
+    pub fn narrow(&self) -> Widths {
+        Widths(vec![false; self.meshes.len()])
     }
 
     /// Widens the meshes that need it in these poses, and returns the error that is left.
-    pub fn error_in<'p>(&mut self, poses: impl Iterator<Item = &'p [BoneMatrix]>) -> f32 {
-        if self.meshes.iter().all(|mesh| mesh.losses[usize::from(mesh.wide)].is_empty()) {
+    pub fn error_in(&self, poses: &[&[BoneMatrix]], widths: &mut Widths) -> f32 {
+        if self.meshes.iter().all(|skin| skin.with_four.is_empty()) {
             return 0.0;
         }
-        let poses: Vec<_> = poses.collect();
         let span = poses.iter().map(|bones| span(self.rig, bones)).fold(0.0, f32::max);
+        let mut motion = Motion { rig: self.rig, poses, span, spreads: HashMap::new() };
         let (allowed, mut worst) = (self.rig.budget * SHARE, 0.0_f32);
-        for mesh in &mut self.meshes {
-            let mut error =
-                if mesh.wide { f32::INFINITY } else { mesh.error(&poses, span, allowed) };
-            if error > allowed {
-                mesh.wide = true;
-                error = mesh.error(&poses, span, f32::INFINITY);
-            }
+        for (skin, wide) in self.meshes.iter().zip(&mut widths.0) {
+            let error = match &skin.with_eight {
+                None => skin.error(&skin.with_four, 4, &mut motion, f32::INFINITY),
+                Some(with_eight) => {
+                    let narrow =
+                        (!*wide).then(|| skin.error(&skin.with_four, 4, &mut motion, allowed));
+                    narrow.filter(|&error| error <= allowed).unwrap_or_else(|| {
+                        *wide = true;
+                        skin.error(with_eight, 8, &mut motion, f32::INFINITY)
+                    })
+                }
+            };
             worst = worst.max(error);
         }
         worst
     }
 
-    /// For each mesh, whether it keeps eight.
-    pub fn finish(self, measured: bool) -> Vec<bool> {
+    /// For a model with no clip to measure by: widens the meshes that a likely pose would show.
+    pub fn widen_at_risk(&self, widths: &mut Widths) {
         let negligible = self.rig.budget * SHARE / (self.rig.diagonal * LIKELY_MOVE);
-        let at_risk = |mesh: &Crowded<'_>| {
-            mesh.losses[0].first().is_some_and(|loss| loss.weight > negligible)
-        };
-        self.meshes.iter().map(|mesh| mesh.wide || (!measured && at_risk(mesh))).collect()
+        for (skin, wide) in self.meshes.iter().zip(&mut widths.0) {
+            let loses = skin.with_four.first().is_some_and(|loss| loss.weight > negligible);
+            *wide |= skin.with_eight.is_some() && loses;
+        }
     }
 }
 
-/// A distance that no two bones put one vertex further apart than.
+/// Some poses, and how far apart they take bones.
+struct Motion<'a> {
+    rig: &'a Rig,
+    poses: &'a [&'a [BoneMatrix]],
+    /// A distance that no two bones put one vertex further apart than.
+    span: f32,
+    spreads: HashMap<[usize; 2], f32>,
+}
+
+impl Motion<'_> {
+    /// How far from `bone` another bone puts any of its vertices, at most.
+    fn spread(&mut self, bone: usize, other: usize) -> f32 {
+        let probe = &self.rig.probes[bone];
+        let widest = |most, bones: &&[BoneMatrix]| probe.gap(&bones[bone], &bones[other], most);
+        *self.spreads.entry([bone, other]).or_insert_with(|| self.poses.iter().fold(0.0, widest))
+    }
+}
+
 fn span(rig: &Rig, bones: &[BoneMatrix]) -> f32 {
     let probes = || rig.probes.iter().zip(bones);
     let centres = probes().map(|(probe, bone)| Vec3::from(bone.transform_point(probe.centre)));
@@ -92,23 +147,60 @@ fn span(rig: &Rig, bones: &[BoneMatrix]) -> f32 {
     2.0 * probes().fold(0.0, |radius, (probe, bone)| probe.gap(bone, &to_centre, radius))
 }
 
-impl Crowded<'_> {
-    /// How far any vertex is off with the influences that it now keeps. It stops past `allowed`.
-    fn error(&self, poses: &[&[BoneMatrix]], span: f32, allowed: f32) -> f32 {
-        let (kept, mut worst) = (if self.wide { 8 } else { 4 }, 0.0_f32);
-        for (done, loss) in self.losses[usize::from(self.wide)].iter().enumerate() {
-            let (vertex, bound) = (loss.vertex as usize, loss.weight * span);
-            if bound <= worst || worst > allowed || done * poses.len() > MEASURED {
+impl Skin<'_> {
+    /// How far any vertex is off with `kept` influences, whatever its morphs. It stops past `allowed`.
+    fn error(&self, losses: &[Loss], kept: usize, motion: &mut Motion<'_>, allowed: f32) -> f32 {
+        let (negligible, mut worst, mut measured) = (motion.rig.budget * NEGLIGIBLE, 0.0_f32, 0);
+        for loss in losses {
+            let bound = loss.weight * motion.span;
+            if bound <= worst.max(negligible) || worst > allowed || measured > MEASURED {
                 return worst.max(bound);
             }
-            let (heavy, light) = self.mesh.influences_of(vertex).split_at(kept);
-            for bones in poses {
-                let place = |influences: &[Influence]| {
-                    skin(self.mesh.positions[vertex], influences, self.of_binds, bones)
-                };
-                worst = worst.max(place(heavy).distance(place(light)) * loss.weight);
+            let influences = self.mesh.influences_of(loss.vertex as usize);
+            let bone = |influence: &Influence| usize::from(self.of_binds[influence.bind as usize]);
+            // The changes sum to 0, so each counts by how far its bone is from the heaviest.
+            let heaviest = bone(&influences[0]);
+            let others: Vec<_> = changes(influences, kept)
+                .skip(1)
+                .map(|(one, change)| (bone(one), change))
+                .collect();
+            let bound =
+                others.iter().map(|&(bone, change)| change.abs() * motion.spread(bone, heaviest));
+            let bound: f32 = bound.sum();
+            if bound <= worst.max(negligible) {
+                worst = worst.max(bound);
+                continue;
             }
+            let places = self.places(loss.vertex as usize);
+            for bones in motion.poses {
+                worst = places.gap(&shift(bones, heaviest, &others), &NOWHERE, worst);
+            }
+            measured += motion.poses.len();
         }
         worst
     }
+
+    /// Everywhere that the morphs can put a vertex.
+    fn places(&self, vertex: usize) -> Extent {
+        let (down, up) = self.slack.get(vertex).copied().unwrap_or_default();
+        let centre = Vec3::from(self.mesh.positions[vertex]) + down.midpoint(up);
+        Extent { centre: centre.into(), half: ((up - down) / 2.0).into() }
+    }
+}
+
+const NOWHERE: BoneMatrix = BoneMatrix::from_rows([[0.0; 4]; 3]);
+
+/// What moving weight from the bone `heaviest` to the `others` adds to a vertex's matrix.
+fn shift(bones: &[BoneMatrix], heaviest: usize, others: &[(usize, f32)]) -> BoneMatrix {
+    let (from, mut sum) = (bones[heaviest].to_rows(), [[0.0; 4]; 3]);
+    for &(bone, weight) in others {
+        let to = bones[bone].to_rows();
+        let mut cell = 0;
+        while cell < 12 {
+            let (r, c) = (cell / 4, cell % 4);
+            sum[r][c] += (to[r][c] - from[r][c]) * weight;
+            cell += 1;
+        }
+    }
+    BoneMatrix::from_rows(sum)
 }

@@ -58,10 +58,18 @@ impl Hierarchy {
         let mut chains = vec![map.trunk()];
         for side in Side::BOTH {
             let chain = |from: Option<usize>, parts: &[Part]| {
-                from.into_iter().chain(parts.iter().flat_map(|part| map.chain(part.on(side))).copied()).collect()
+                from.into_iter()
+                    .chain(parts.iter().flat_map(|part| map.chain(part.on(side))).copied())
+                    .collect()
             };
-            chains.push(chain(map.joint(Part::Hips), &[Part::UpperLeg, Part::LowerLeg, Part::Foot, Part::Toes]));
-            chains.push(chain(map.chest(), &[Part::Shoulder, Part::UpperArm, Part::LowerArm, Part::Hand]));
+            chains.push(chain(
+                map.joint(Part::Hips),
+                &[Part::UpperLeg, Part::LowerLeg, Part::Foot, Part::Toes],
+            ));
+            chains.push(chain(
+                map.chest(),
+                &[Part::Shoulder, Part::UpperArm, Part::LowerArm, Part::Hand],
+            ));
             for finger in Part::FINGERS.into_iter().chain([Part::Thumb]) {
                 chains.push(chain(map.joint(Part::Hand.on(side)), &[finger]));
             }

@@ -39,7 +39,10 @@ pub fn find(tree: &Tree, side: Side, map: &mut Map) {
         };
         let named = |&joint: &usize| tree.names[joint].holds(&["toe", "ball"]);
         let toes = tree.below(foot).filter(is_apart).find(named);
-        map.suggest(Part::Toes.on(side), toes.or_else(|| tree.path_from(foot).into_iter().find(is_apart)));
+        map.suggest(
+            Part::Toes.on(side),
+            toes.or_else(|| tree.path_from(foot).into_iter().find(is_apart)),
+        );
     }
 }
 
@@ -52,7 +55,8 @@ fn named_fingers(tree: &Tree, hand: usize) -> Vec<(Part, Vec<usize>)> {
     };
     let chain = |(part, _)| {
         let joints = tree.below(hand).filter(|&joint| finger_of(joint) == Some(part));
-        let first = joints.max_by(|&a, &b| tree.reach(a).total_cmp(&tree.reach(b)).then(b.cmp(&a)))?;
+        let first =
+            joints.max_by(|&a, &b| tree.reach(a).total_cmp(&tree.reach(b)).then(b.cmp(&a)))?;
         Some((part, phalanges(tree, hand, first, part)))
     };
     FINGERS.into_iter().filter_map(chain).collect()
@@ -67,12 +71,15 @@ fn fingers_by_shape(tree: &Tree, hand: usize) -> Vec<(Part, Vec<usize>)> {
             && !tree.below(joint).any(is_branch)
     };
     let mut starts: Vec<_> = tree.below(hand).filter(starts_finger).take(6).collect();
-    let span = |&start: &usize| tree.distance(hand, start) + tree.distance(hand, tree.path_from(start)[1]);
+    let span =
+        |&start: &usize| tree.distance(hand, start) + tree.distance(hand, tree.path_from(start)[1]);
     let thumb = starts.iter().copied().min_by(|a, b| span(a).total_cmp(&span(b)));
     let Some(thumb) = thumb.filter(|_| (2..=5).contains(&starts.len())) else { return Vec::new() };
     starts.retain(|&start| start != thumb);
     // Along the row of knuckles, from the end that is nearer to the thumb.
-    let knuckle = |start: usize| tree.at[phalanges(tree, hand, start, Part::Index).first().copied().unwrap_or(start)];
+    let knuckle = |start: usize| {
+        tree.at[phalanges(tree, hand, start, Part::Index).first().copied().unwrap_or(start)]
+    };
     let middle = starts.iter().map(|&start| knuckle(start) - tree.at[hand]).sum();
     let toward_thumb = (tree.at[tree.path_from(thumb)[1]] - tree.at[hand]).reject_from(middle);
     starts.sort_by(|&a, &b| knuckle(b).dot(toward_thumb).total_cmp(&knuckle(a).dot(toward_thumb)));
@@ -84,7 +91,10 @@ fn fingers_by_shape(tree: &Tree, hand: usize) -> Vec<(Part, Vec<usize>)> {
 fn phalanges(tree: &Tree, hand: usize, first: usize, part: Part) -> Vec<usize> {
     let mut path = tree.path_from(first);
     path.retain(|&joint| !tree.names[joint].is_tip() || tree.is_skinned[joint]);
-    if part != Part::Thumb && path.len() > 3 && tree.distance(hand, path[0]) < 0.45 * tree.distance(hand, path[1]) {
+    if part != Part::Thumb
+        && path.len() > 3
+        && tree.distance(hand, path[0]) < 0.45 * tree.distance(hand, path[1])
+    {
         path.remove(0);
     }
     path

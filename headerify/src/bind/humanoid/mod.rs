@@ -16,8 +16,8 @@ mod words;
 use glam::DVec3;
 
 pub use self::body::{Body, Hierarchy, arc, rotation_of, twist_about};
-pub use self::doubt::quoted;
 use self::doubt::Doubt;
+pub use self::doubt::quoted;
 pub use self::role::{Map, Part, Role, Side};
 use self::tree::Tree;
 pub use self::words::{Name, swap_sides};
@@ -40,7 +40,11 @@ impl Humanoid {
     pub fn find(scene: &Scene, given: Map, up: DVec3) -> Result<Self, Doubt> {
         let count = scene.joints.len();
         if !JOINTS.contains(&count) {
-            let cause = format!("a humanoid has {} to {} joints, and this has {count}", JOINTS.start(), JOINTS.end());
+            let cause = format!(
+                "a humanoid has {} to {} joints, and this has {count}",
+                JOINTS.start(),
+                JOINTS.end()
+            );
             return Err(Doubt { cause, guesses: Vec::new() });
         }
         let (tree, mut map) = (Tree::new(scene), given);

@@ -38,7 +38,9 @@ impl Limb {
         let [upper, middle, end] = self.parts.map(|part| part.on(side));
         let is_plain = |joint: usize| tree.is_usable[joint] && !tree.names[joint].is_twist();
         let says = |joint: usize, words: &[&str]| {
-            is_plain(joint) && tree.names[joint].side == Some(side) && tree.names[joint].holds(words)
+            is_plain(joint)
+                && tree.names[joint].side == Some(side)
+                && tree.names[joint].holds(words)
         };
         let knee = match map.joint(middle) {
             Some(given) => given,

@@ -46,18 +46,25 @@ pub fn body(scene: &Scene, map: &Map, limbs: Limbs, up: DVec3) -> Result<Body, D
     };
     body.to_reference = pose.iter().zip(&body.rest).map(turn).collect();
     body.size = limbs.leg_length(&body.rest);
-    let (hips, ankles) = (Limbs::middle(limbs.legs, 0, &body.rest), Limbs::middle(limbs.legs, 2, &body.rest));
+    let (hips, ankles) =
+        (Limbs::middle(limbs.legs, 0, &body.rest), Limbs::middle(limbs.legs, 2, &body.rest));
     // A rig with its hips at the origin plays its clips on a ground at the origin.
     let is_sunk = ankles.y < -0.5 * body.size;
-    body.usual_ankle_height = if stance.is_rest && !is_sunk { ankles.y } else { ankle_height(scene, &body, limbs.legs[0][2], toes[0]) };
-    body.base = if stance.is_rest { hips.with_y(ankles.y) } else { DVec3::Y * body.usual_ankle_height };
+    body.usual_ankle_height = if stance.is_rest && !is_sunk {
+        ankles.y
+    } else {
+        ankle_height(scene, &body, limbs.legs[0][2], toes[0])
+    };
+    body.base =
+        if stance.is_rest { hips.with_y(ankles.y) } else { DVec3::Y * body.usual_ankle_height };
     Ok(body)
 }
 
 fn check(scene: &Scene, limbs: Limbs, up: DVec3) -> Result<(), Doubt> {
     let rest = scene.rest_in_model_space();
     let [left, right] = limbs.legs;
-    let limb_bones = limbs.legs.into_iter().chain(limbs.arms).flat_map(|[a, b, c]| [[a, b], [b, c]]);
+    let limb_bones =
+        limbs.legs.into_iter().chain(limbs.arms).flat_map(|[a, b, c]| [[a, b], [b, c]]);
     let is_void = |&[a, b]: &[usize; 2]| {
         let length = rest[a].translation.distance(rest[b].translation);
         length <= 1e-4 * limbs.leg_length(&rest) || !rest[a].matrix3.determinant().is_normal()
@@ -131,7 +138,8 @@ impl Poser<'_> {
         let fingers = Part::FINGERS.map(|part| map.chain(part.on(side)));
         let knuckles: Vec<_> = fingers.iter().filter_map(|chain| chain.first().copied()).collect();
         if let [first, .., last] = knuckles[..] {
-            let along = |poser: &Self| knuckles.iter().map(|&knuckle| poser.bone(hand, knuckle)).sum();
+            let along =
+                |poser: &Self| knuckles.iter().map(|&knuckle| poser.bone(hand, knuckle)).sum();
             self.turn(hand, arc(along(self), axis));
             let angle = roll(self.bone(last, first), DVec3::Z, axis);
             // With no twist joint, half of the roll at each end of the forearm shows least.
@@ -159,8 +167,11 @@ impl Poser<'_> {
             let onward = onward.find(|bone| bone.length() > 0.05 * size);
             let axes = DMat3::from_quat(self.rotation(joint));
             let snap = |direction: DVec3, within: f64| {
-                let axes = [axes.x_axis, axes.y_axis, axes.z_axis].into_iter().flat_map(|a| [a, -a]);
-                axes.into_iter().find(|axis| axis.angle_between(direction) < within).unwrap_or(direction)
+                let axes =
+                    [axes.x_axis, axes.y_axis, axes.z_axis].into_iter().flat_map(|a| [a, -a]);
+                axes.into_iter()
+                    .find(|axis| axis.angle_between(direction) < within)
+                    .unwrap_or(direction)
             };
             let up = onward.map_or_else(|| snap(DVec3::Y, 0.7), |bone| snap(bone.normalize(), 0.3));
             let left = snap(left, if onward.is_some() { 0.35 } else { 0.7 });
@@ -169,9 +180,19 @@ impl Poser<'_> {
     }
 
     /// Sets a foot as it is in the frame where it is lowest, but pointing ahead.
-    fn flatten_foot(&mut self, foot: usize, toes: Option<usize>, limbs: Limbs, frames: &[Vec<DAffine3>]) {
-        let height = |pose: &&Vec<DAffine3>| pose[foot].translation.y + pose[toes.unwrap_or(foot)].translation.y;
-        let Some(pose) = frames.iter().min_by(|a, b| height(a).total_cmp(&height(b))) else { return };
+    fn flatten_foot(
+        &mut self,
+        foot: usize,
+        toes: Option<usize>,
+        limbs: Limbs,
+        frames: &[Vec<DAffine3>],
+    ) {
+        let height = |pose: &&Vec<DAffine3>| {
+            pose[foot].translation.y + pose[toes.unwrap_or(foot)].translation.y
+        };
+        let Some(pose) = frames.iter().min_by(|a, b| height(a).total_cmp(&height(b))) else {
+            return;
+        };
         let ahead = match toes {
             Some(toes) => pose[toes].translation - pose[foot].translation,
             None => Limbs::across(limbs.legs, pose).cross(DVec3::Y),

@@ -48,7 +48,8 @@ pub fn find_limbs(tree: &Tree, up: DVec3, map: &mut Map) -> Result<(), Doubt> {
         let [Some(one), Some(other)] = legs.paths.each_ref().map(|path| leg(tree, path)) else {
             return Ok(());
         };
-        let limbs = match side_of(tree, map, &legs.paths).or_else(|| by_toes(tree, up, one, other)) {
+        let limbs = match side_of(tree, map, &legs.paths).or_else(|| by_toes(tree, up, one, other))
+        {
             Some(Side::Left) => [one, other],
             Some(Side::Right) => [other, one],
             None => {

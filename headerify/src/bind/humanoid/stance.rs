@@ -34,7 +34,10 @@ impl Limbs {
 
     pub fn leg_length(&self, pose: &[DAffine3]) -> f64 {
         let legs = self.legs.map(|leg| leg.map(|joint| pose[joint].translation));
-        legs.iter().map(|[hip, knee, ankle]| hip.distance(*knee) + knee.distance(*ankle)).sum::<f64>() / 2.0
+        legs.iter()
+            .map(|[hip, knee, ankle]| hip.distance(*knee) + knee.distance(*ankle))
+            .sum::<f64>()
+            / 2.0
     }
 
     /// From the ankles to the shoulders.
@@ -45,7 +48,8 @@ impl Limbs {
     /// How far the trunk leans from the legs' line, in radians.
     fn stoop(&self, pose: &[DAffine3]) -> f64 {
         let hips = Self::middle(self.legs, 0, pose);
-        (Self::middle(self.arms, 0, pose) - hips).angle_between(hips - Self::middle(self.legs, 2, pose))
+        (Self::middle(self.arms, 0, pose) - hips)
+            .angle_between(hips - Self::middle(self.legs, 2, pose))
     }
 
     /// How unlike its two sides are, in legs. The arms may do as they please.
@@ -62,7 +66,8 @@ impl Limbs {
     fn misfit(&self, pose: &[DAffine3]) -> f64 {
         let legs = Self::middle(self.legs, 0, pose).distance(Self::middle(self.legs, 2, pose));
         let crouch = 1.0 - legs / self.leg_length(pose);
-        let misfit = self.asymmetry(pose) + (self.stoop(pose) - 0.9).max(0.0) + (crouch - 0.15).max(0.0);
+        let misfit =
+            self.asymmetry(pose) + (self.stoop(pose) - 0.9).max(0.0) + (crouch - 0.15).max(0.0);
         if misfit.is_finite() { misfit } else { f64::MAX }
     }
 
@@ -102,7 +107,8 @@ impl Stance {
             axis => nearest_axis(axis),
         };
 
-        let bind = bind_pose(scene, limbs).filter(|bind| limbs.misfit(bind) + 0.02 < rest_misfit.min(STANDING + 0.02));
+        let bind = bind_pose(scene, limbs)
+            .filter(|bind| limbs.misfit(bind) + 0.02 < rest_misfit.min(STANDING + 0.02));
         let is_rest = bind.is_none() && rest_misfit < STANDING;
         let square = bind.or_else(|| is_rest.then(|| rest.clone()));
         let is_square = square.is_some();
@@ -111,10 +117,16 @@ impl Stance {
             let best = frames.iter().chain([&rest]).min_by(|a, b| misfit(a).total_cmp(&misfit(b)));
             best.unwrap_or(&rest).clone()
         });
-        let own_up = if is_square && !is_upright(&pose) { nearest_axis(limbs.axis(&pose)) } else { clips_up };
+        let own_up = if is_square && !is_upright(&pose) {
+            nearest_axis(limbs.axis(&pose))
+        } else {
+            clips_up
+        };
         let own = facing(Limbs::across(limbs.legs, &pose), own_up);
 
-        let lead = |(leg, toes): ([usize; 3], Option<usize>)| Some((pose[toes?].translation - pose[leg[2]].translation).dot(own.z_axis));
+        let lead = |(leg, toes): ([usize; 3], Option<usize>)| {
+            Some((pose[toes?].translation - pose[leg[2]].translation).dot(own.z_axis))
+        };
         let lead: f64 = limbs.legs.into_iter().zip(toes).filter_map(lead).sum();
         let is_mirrored = if is_square && lead.abs() > 0.05 * limbs.leg_length(&pose) {
             lead < 0.0
@@ -128,7 +140,9 @@ impl Stance {
         let frame = if is_rest {
             own * hand
         } else {
-            let upright = frames.first().filter(|_| limbs.axis(&rest).dot(clips_up) < 0.7 || limbs.stoop(&rest) > 2.0);
+            let upright = frames
+                .first()
+                .filter(|_| limbs.axis(&rest).dot(clips_up) < 0.7 || limbs.stoop(&rest) > 2.0);
             let left = Limbs::across(limbs.legs, upright.unwrap_or(&rest));
             facing(nearest_axis(left.reject_from(clips_up)), clips_up) * hand
         };
@@ -164,7 +178,10 @@ fn bind_pose(scene: &Scene, limbs: Limbs) -> Option<Pose> {
     limbs.legs.iter().chain(&limbs.arms).try_for_each(|limb| bound[limb[1]].map(drop))?;
     // Hips that move no vertex are placed by a child that does.
     for (index, joint) in scene.joints.iter().enumerate().rev() {
-        let is_loose = |&parent: &usize| bound[parent].is_none() && scene.ancestors(parent).take(8).all(|above| bound[above].is_none());
+        let is_loose = |&parent: &usize| {
+            bound[parent].is_none()
+                && scene.ancestors(parent).take(8).all(|above| bound[above].is_none())
+        };
         if let (Some(own), Some(parent)) = (bound[index], joint.parent.filter(is_loose)) {
             bound[parent] = Some(own * joint.rest.inverse()).filter(DAffine3::is_finite);
         }
@@ -181,7 +198,8 @@ fn clip_frames(scene: &Scene) -> Vec<Pose> {
     let clips = &scene.clips[..scene.clips.len().min(FRAMES)];
     let each = FRAMES / clips.len().max(1);
     let frames = clips.iter().flat_map(|clip| {
-        let time = move |step: usize| clip.start + (clip.end - clip.start) * step as f64 / each as f64;
+        let time =
+            move |step: usize| clip.start + (clip.end - clip.start) * step as f64 / each as f64;
         (0..each).map(move |step| scene.pose_in_model_space(clip, time(step), KeySide::After))
     });
     frames.collect()

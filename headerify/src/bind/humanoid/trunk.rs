@@ -17,7 +17,8 @@ pub fn find(tree: &Tree, thighs: [usize; 2], arms: [usize; 2], up: DVec3, map: &
 
     // In Rigify's deform bones the limbs do not hang from the spine at all.
     let fork = tree.common_ancestor(&[thighs[0], thighs[1], top]);
-    let fork = fork.filter(|&joint| tree.is_usable[joint] && tree.at[joint].distance(pelvis) < torso);
+    let fork =
+        fork.filter(|&joint| tree.is_usable[joint] && tree.at[joint].distance(pelvis) < torso);
     let usable = column.iter().copied().filter(|&joint| tree.is_usable[joint]);
     let Some(mut hips) = fork.or_else(|| tree.nearest(usable, pelvis)) else { return };
     let is_pelvis = |joint: usize| tree.names[joint].holds(&["pelvis", "hip"]);
@@ -44,10 +45,13 @@ pub fn find(tree: &Tree, thighs: [usize; 2], arms: [usize; 2], up: DVec3, map: &
 
     for (side, arm) in Side::BOTH.into_iter().zip(arms) {
         let own = tree.scene.ancestors(arm).take_while(|&joint| !tree.contains(joint, top));
-        let own = own.filter(|&joint| tree.is_usable[joint] && !tree.contains(joint, arms[1 - side as usize]));
+        let own = own.filter(|&joint| {
+            tree.is_usable[joint] && !tree.contains(joint, arms[1 - side as usize])
+        });
         let is_collarbone = |&joint: &usize| {
             let name = &tree.names[joint];
-            name.side == Some(side) && name.holds(&["clavicle", "collar", "shoulder"])
+            name.side == Some(side)
+                && name.holds(&["clavicle", "collar", "shoulder"])
                 && !tree.contains(arm, joint)
         };
         let collarbone = own.last().or_else(|| tree.usable().find(is_collarbone));
@@ -55,14 +59,23 @@ pub fn find(tree: &Tree, thighs: [usize; 2], arms: [usize; 2], up: DVec3, map: &
     }
 
     let ankle = map.joint(Part::Foot.on(Side::Left)).map_or(pelvis, |foot| tree.at[foot]);
-    let is_on_ground = |&joint: &usize| (tree.at[joint] - ankle).dot(up).abs() < 0.5 * ankle.distance(pelvis);
+    let is_on_ground =
+        |&joint: &usize| (tree.at[joint] - ankle).dot(up).abs() < 0.5 * ankle.distance(pelvis);
     map.suggest(Part::Root, tree.scene.ancestors(hips).find(is_on_ground));
 }
 
-fn head(tree: &Tree, map: &Map, arms: [usize; 2], pelvis: DVec3, shoulders: DVec3) -> Option<usize> {
+fn head(
+    tree: &Tree,
+    map: &Map,
+    arms: [usize; 2],
+    pelvis: DVec3,
+    shoulders: DVec3,
+) -> Option<usize> {
     let is_central = |joint: usize| {
         tree.names[joint].side.is_none()
-            && !tree.lineage(joint).any(|above| map.role_of(above).is_some_and(|r| r.side.is_some()))
+            && !tree
+                .lineage(joint)
+                .any(|above| map.role_of(above).is_some_and(|r| r.side.is_some()))
     };
     let rise = |joint: usize| (tree.at[joint] - shoulders).dot(shoulders - pelvis);
     let is_named = |&joint: &usize| {
@@ -97,12 +110,21 @@ fn head(tree: &Tree, map: &Map, arms: [usize; 2], pelvis: DVec3, shoulders: DVec
     let has_skin = tree.is_skinned.contains(&true);
     for steps in 0.. {
         let is_past_chest = rise(head) > 0.0;
-        let Some(next) = climb(head).filter(|&next| !is_past_chest || rise(next) > rise(head)) else {
+        let Some(next) = climb(head).filter(|&next| !is_past_chest || rise(next) > rise(head))
+        else {
             break;
         };
         let is_leaf = tree.children(next).next().is_none();
-        let is_tip = is_leaf && if has_skin { !tree.is_skinned[next] } else { steps > 0 && tree.distance(head, next) > 1.2 * tree.parent(head).map_or(0.0, |neck| tree.distance(neck, head)) };
-        if is_past_chest && (tree.children(head).count() > 1 || is_tip || tree.names[next].is_tip()) {
+        let is_tip = is_leaf
+            && if has_skin {
+                !tree.is_skinned[next]
+            } else {
+                steps > 0
+                    && tree.distance(head, next)
+                        > 1.2 * tree.parent(head).map_or(0.0, |neck| tree.distance(neck, head))
+            };
+        if is_past_chest && (tree.children(head).count() > 1 || is_tip || tree.names[next].is_tip())
+        {
             break;
         }
         head = next;

@@ -6,8 +6,27 @@ use super::role::Side;
 
 /// Words of joints that steer or correct others, and are no part of the body's own chain.
 const HELPERS: &[&str] = &[
-    "ik", "fk", "pole", "target", "ctrl", "control", "ctl", "mch", "vis", "wgt", "tweak", "helper",
-    "socket", "slot", "attach", "dummy", "corrective", "share", "armor", "armour", "pad",
+    "ik",
+    "fk",
+    "pole",
+    "target",
+    "ctrl",
+    "control",
+    "ctl",
+    "mch",
+    "vis",
+    "wgt",
+    "tweak",
+    "helper",
+    "socket",
+    "slot",
+    "attach",
+    "dummy",
+    "corrective",
+    "share",
+    "armor",
+    "armour",
+    "pad",
 ];
 /// What follows a bare `l` or `r` in motion capture's lower-case names, such as `lfemur`.
 const GLUED: &[&str] = &[
@@ -64,7 +83,8 @@ pub fn swap_sides(name: &str) -> String {
     let mut swapped = name.to_owned();
     for (span, side) in sides_in(name).into_iter().rev() {
         let old = &name[span.clone()];
-        let spellings = [["l", "r"], ["L", "R"], ["left", "right"], ["LEFT", "RIGHT"], ["左", "右"]];
+        let spellings =
+            [["l", "r"], ["L", "R"], ["left", "right"], ["LEFT", "RIGHT"], ["左", "右"]];
         let spelling = spellings.into_iter().find(|pair| pair[side as usize] == old);
         swapped.replace_range(span, spelling.unwrap_or(["Left", "Right"])[side.other() as usize]);
     }
@@ -78,10 +98,11 @@ fn sides_in(name: &str) -> Vec<(Range<usize>, Side)> {
         Side::BOTH.into_iter().find_map(|side| {
             let [letter, whole, kanji] = [["l", "left", "左"], ["r", "right", "右"]][side as usize];
             let is_glued = |rest: &str| GLUED.iter().any(|part| rest.starts_with(part));
-            let mark = [whole, kanji].into_iter().find(|mark| word.starts_with(mark)).or_else(|| {
-                let rest = word.strip_prefix(letter)?;
-                (rest.is_empty() || is_glued(rest)).then_some(letter)
-            })?;
+            let mark =
+                [whole, kanji].into_iter().find(|mark| word.starts_with(mark)).or_else(|| {
+                    let rest = word.strip_prefix(letter)?;
+                    (rest.is_empty() || is_glued(rest)).then_some(letter)
+                })?;
             Some((span.start..span.start + mark.len(), side))
         })
     };

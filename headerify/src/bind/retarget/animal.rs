@@ -38,7 +38,8 @@ pub fn bodies(model: &Scene, source: &Scene, partners: &[Option<usize>], up: DVe
     }
 
     // The height of the joint that most bones start from stands for the legs' length.
-    let hips = pairs.iter().rev().max_by_key(|pair| children[pair.0].len()).copied().unwrap_or_default();
+    let hips =
+        pairs.iter().rev().max_by_key(|pair| children[pair.0].len()).copied().unwrap_or_default();
     for (body, hips) in [(&mut ours, hips.0), (&mut theirs, hips.1)] {
         let heights = body.rest.iter().map(|joint| joint.translation.y);
         let ground = heights.fold(f64::INFINITY, f64::min);

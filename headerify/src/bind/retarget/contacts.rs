@@ -69,7 +69,8 @@ impl<'a> Gait<'a> {
             let [from, to] = if left[0].level() < right[0].level() { left } else { right };
             if from.level().max(to.level()) < lowest + NEAR_GROUND {
                 let is_on_ball = heel_lift(from.turn, from.to_ball) > 0.005;
-                let moved = if is_on_ball { to.ball() - from.ball() } else { to.ankle - from.ankle };
+                let moved =
+                    if is_on_ball { to.ball() - from.ball() } else { to.ankle - from.ankle };
                 velocities.push(moved / gait.seconds(step));
             }
         }
@@ -137,11 +138,13 @@ impl<'a> Gait<'a> {
             let ([ankle, ball], most) = self.slips(foot, step);
             let is_low = from.level().max(to.level()) < ankle_height + NEAR_GROUND;
             let most = if is_low { most } else { STILL_ALOFT * seconds };
-            let is_on_ball = ball.length() < ankle.length() && heel_lift(from.turn, from.to_ball).max(heel_lift(to.turn, to.to_ball)) > 0.0;
+            let is_on_ball = ball.length() < ankle.length()
+                && heel_lift(from.turn, from.to_ball).max(heel_lift(to.turn, to.to_ball)) > 0.0;
             let slip = if is_on_ball { ball } else { ankle };
             let rolled = ROLL_RADIUS * from.turn.angle_between(to.turn);
             let roll = if is_on_ball { DVec3::ZERO } else { slip.clamp_length_max(rolled) };
-            (slip.length() < most).then(|| Contact { is_on_ball, travel: self.belt * seconds + roll })
+            (slip.length() < most)
+                .then(|| Contact { is_on_ball, travel: self.belt * seconds + roll })
         };
         (0..self.times.len() - 1).map(contact).collect()
     }

@@ -68,14 +68,16 @@ struct Goal {
 impl Feet<'_> {
     /// The source's leg in this clip. Takes of motion capture each have their own performer's.
     pub fn source_size(&self, poses: &[[LegPose; 2]]) -> f64 {
-        let lengths = poses.iter().map(|[left, right]| left.source_length.midpoint(right.source_length));
+        let lengths =
+            poses.iter().map(|[left, right]| left.source_length.midpoint(right.source_length));
         let own = quantile(lengths, 0.5).filter(|own| own.is_normal());
         own.filter(|own| (own / self.source.size - 1.0).abs() > 0.02).unwrap_or(self.source.size)
     }
 
     pub fn place(&self, times: &[f64], poses: &[[LegPose; 2]]) -> Vec<Placement> {
         let (unit, size) = (self.source_size(poses), self.model.size);
-        let centres: Vec<_> = poses.iter().map(|[l, r]| l.source_hip.midpoint(r.source_hip) / unit).collect();
+        let centres: Vec<_> =
+            poses.iter().map(|[l, r]| l.source_hip.midpoint(r.source_hip) / unit).collect();
         let feet = [0, 1].map(|side| {
             let foot = |pose: &[LegPose; 2]| {
                 let LegPose { source_ankle, source_toes, source_turn: turn, .. } = pose[side];
@@ -87,17 +89,29 @@ impl Feet<'_> {
         let gait = Gait::new(times, &centres, &feet);
         let ground = gait.ankle_height().unwrap_or(self.source.usual_ankle_height / unit);
         let base = (self.source.base / unit).with_y(ground);
-        let hips: Vec<_> = centres.iter().map(|&centre| self.model.base + (centre - base) * size).collect();
+        let hips: Vec<_> =
+            centres.iter().map(|&centre| self.model.base + (centre - base) * size).collect();
         let timeline = Timeline::new(times, is_loop(&centres, &feet));
 
         let mut shortfalls = vec![0.0_f64; times.len()];
         let goals = [0, 1].map(|side| {
             let (sole, contacts) = (&self.soles[side], gait.contacts(side, ground));
-            let is_planted = |at: usize| contacts[at.saturating_sub(1)..contacts.len().min(at + 1)].iter().any(Option::is_some);
+            let is_planted = |at: usize| {
+                contacts[at.saturating_sub(1)..contacts.len().min(at + 1)]
+                    .iter()
+                    .any(Option::is_some)
+            };
             let goal = |at: usize| {
                 let (pose, foot) = (&poses[at][side], &feet[side][at]);
                 let height = (foot.ankle.y - ground) * size;
-                self.free_goal(pose, sole, hips[at] + pose.hip, height, heel_lift(foot.turn, foot.to_ball) * size, size / unit)
+                self.free_goal(
+                    pose,
+                    sole,
+                    hips[at] + pose.hip,
+                    height,
+                    heel_lift(foot.turn, foot.to_ball) * size,
+                    size / unit,
+                )
             };
             let mut goals: Vec<_> = (0..times.len()).map(goal).collect();
             let change = |step: usize| {
@@ -109,13 +123,18 @@ impl Feet<'_> {
                 Some((contact.travel * size - (point(step + 1) - point(step))).with_y(0.0))
             };
             let changes: Vec<_> = (0..contacts.len()).map(change).collect();
-            let holds = timeline.envelope(&(0..times.len()).map(|at| f64::from(is_planted(at))).collect::<Vec<_>>());
-            for (at, offset) in timeline.integrate(&changes, MOST_HOLD * size).into_iter().enumerate() {
+            let holds = timeline.envelope(
+                &(0..times.len()).map(|at| f64::from(is_planted(at))).collect::<Vec<_>>(),
+            );
+            for (at, offset) in
+                timeline.integrate(&changes, MOST_HOLD * size).into_iter().enumerate()
+            {
                 goals[at].ankle += offset;
                 goals[at].hold = holds[at];
                 if is_planted(at) {
                     let pose = &poses[at][side];
-                    shortfalls[at] = shortfalls[at].max(shortfall(pose, hips[at] + pose.hip - goals[at].ankle));
+                    shortfalls[at] =
+                        shortfalls[at].max(shortfall(pose, hips[at] + pose.hip - goals[at].ankle));
                 }
             }
             goals
@@ -125,7 +144,12 @@ impl Feet<'_> {
             let hips = hips[at] - DVec3::Y * drop;
             let turns = [0, 1].map(|side| {
                 let (pose, goal) = (&poses[at][side], goals[side][at]);
-                let [thigh, shin] = pose.leg.reach(eased(pose, hips + pose.hip, &goal, goals[1 - side][at].scaled_height) - hips - pose.hip, pose.source_ankle - pose.source_hip);
+                let [thigh, shin] = pose.leg.reach(
+                    eased(pose, hips + pose.hip, &goal, goals[1 - side][at].scaled_height)
+                        - hips
+                        - pose.hip,
+                    pose.source_ankle - pose.source_hip,
+                );
                 [thigh, shin, goal.untilt, goal.untilt_toes]
             });
             Placement { hips, turns }
@@ -135,16 +159,27 @@ impl Feet<'_> {
 
     /// Where a foot goes before it is held. `height` is the source's ankle's above a planted one,
     /// of which `source_lift` comes from its raised heel, both at the model's size.
-    fn free_goal(&self, pose: &LegPose, sole: &Sole, hip: DVec3, height: f64, source_lift: f64, scale: f64) -> Goal {
+    fn free_goal(
+        &self,
+        pose: &LegPose,
+        sole: &Sole,
+        hip: DVec3,
+        height: f64,
+        source_lift: f64,
+        scale: f64,
+    ) -> Goal {
         let (size, floor) = (self.model.size, self.model.base.y);
         let ankle = hip + (pose.source_ankle - pose.source_hip) * scale;
-        let lift = (heel_lift(pose.foot, sole.to_ball) - source_lift).clamp(-MOST_LIFT * size, MOST_LIFT * size);
+        let lift = (heel_lift(pose.foot, sole.to_ball) - source_lift)
+            .clamp(-MOST_LIFT * size, MOST_LIFT * size);
         let scaled_height = floor + height;
         let mut height = (height + lift).max(0.0);
 
         let level = arc(pose.foot * DVec3::Y, DVec3::Y);
         let untilt = |share: f64| DQuat::IDENTITY.slerp(level, share);
-        let toes = |share: f64| DQuat::IDENTITY.slerp(arc(pose.toes * DVec3::Y, DVec3::Y), share) * pose.toes;
+        let toes = |share: f64| {
+            DQuat::IDENTITY.slerp(arc(pose.toes * DVec3::Y, DVec3::Y), share) * pose.toes
+        };
         let need = |share: f64| sole.least_lift(untilt(share) * pose.foot, toes(share));
         let room = height.max(height - lift + MOST_LIFT * size);
         let mut share = 0.0;
@@ -157,7 +192,14 @@ impl Feet<'_> {
             share = high;
         }
         height = height.max(need(share));
-        Goal { ankle: ankle.with_y(floor + height), scaled_height, lowest: floor + need(share), hold: 0.0, untilt: untilt(share), untilt_toes: toes(share) * pose.toes.inverse() }
+        Goal {
+            ankle: ankle.with_y(floor + height),
+            scaled_height,
+            lowest: floor + need(share),
+            hold: 0.0,
+            untilt: untilt(share),
+            untilt_toes: toes(share) * pose.toes.inverse(),
+        }
     }
 }
 

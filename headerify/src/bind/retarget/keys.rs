@@ -24,7 +24,8 @@ pub struct Recorder<'a> {
 impl<'a> Recorder<'a> {
     pub fn new(scene: &'a Scene, frame: DMat3, can_move: impl Fn(usize) -> bool) -> Self {
         let joints = scene.joints.iter().enumerate().map(|(index, joint)| {
-            let undo = Some(joint.rest.inverse()).filter(|undo| undo.is_finite() && can_move(index));
+            let undo =
+                Some(joint.rest.inverse()).filter(|undo| undo.is_finite() && can_move(index));
             undo.map(|undo| (undo, Channels::default()))
         });
         Self { scene, joints: joints.collect(), frame: DAffine3::from_mat3(frame) }
@@ -49,7 +50,8 @@ impl<'a> Recorder<'a> {
             if scale.abs_diff_eq(DVec3::ONE, 1e-5) {
                 scale = DVec3::ONE;
             }
-            channels.moves |= translation != DVec3::ZERO || scale != DVec3::ONE || rotation.xyz().length() > 1e-6;
+            channels.moves |=
+                translation != DVec3::ZERO || scale != DVec3::ONE || rotation.xyz().length() > 1e-6;
             let values = [translation.extend(0.0), rotation.into(), scale.extend(0.0)];
             for (keys, value) in channels.values.iter_mut().zip(values) {
                 keys.push(value.as_vec4().to_array());

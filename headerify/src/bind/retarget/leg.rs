@@ -35,7 +35,8 @@ impl Leg {
         // What is sideways of the hinge, as in a knock knee, is kept.
         let sideways = onward.dot(hinge);
         let in_plane = (1.0 - sideways * sideways).max(1e-12).sqrt();
-        let cosine = (goal.length_squared() - upper * upper - lower * lower) / (2.0 * upper * lower);
+        let cosine =
+            (goal.length_squared() - upper * upper - lower * lower) / (2.0 * upper * lower);
         let wanted = (cosine / in_plane).clamp(-1.0, 1.0).acos();
         let bend = own.dot(hinge).atan2(along.dot(onward));
         // A knee that is locked backwards stays so only while it need not bend further.

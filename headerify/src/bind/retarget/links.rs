@@ -39,7 +39,9 @@ pub fn by_role(model: &Humanoid, source: &Humanoid) -> Vec<Option<Link>> {
     for (role, joints) in ours.iter() {
         let partners = match role.side {
             _ if matches!(role.part, Part::Spine | Part::Neck | Part::ForearmTwist) => &[],
-            Some(side) if Part::FINGERS.contains(&role.part) => nearest_finger(theirs, role.part, side),
+            Some(side) if Part::FINGERS.contains(&role.part) => {
+                nearest_finger(theirs, role.part, side)
+            }
             _ => theirs.chain(role),
         };
         for (&joint, &partner) in joints.iter().zip(partners) {
@@ -76,7 +78,11 @@ fn spread(joints: &[usize], source: &[usize], links: &mut [Option<Link>]) {
 pub fn by_name(scenes: [&Scene; 2], rigs: [&Humanoid; 2], links: &mut [Option<Link>]) {
     let [model, source] = rigs;
     let [our_parts, their_parts] = rigs.map(|rig| {
-        let roles: HashMap<_, _> = rig.map.iter().flat_map(|(role, joints)| joints.iter().map(move |&j| (j, role))).collect();
+        let roles: HashMap<_, _> = rig
+            .map
+            .iter()
+            .flat_map(|(role, joints)| joints.iter().map(move |&j| (j, role)))
+            .collect();
         let mut parts = vec![None; rig.body.rest.len()];
         for &joint in &rig.body.hierarchy.order {
             let own = roles.get(&joint).filter(|role| role.part != Part::ForearmTwist);
@@ -92,12 +98,24 @@ pub fn by_name(scenes: [&Scene; 2], rigs: [&Humanoid; 2], links: &mut [Option<Li
         }
     }
     let scale = model.body.size / source.body.size;
-    for (joint, namesake) in match_joints(&scenes[0].joints, &scenes[1].joints).into_iter().enumerate() {
+    for (joint, namesake) in
+        match_joints(&scenes[0].joints, &scenes[1].joints).into_iter().enumerate()
+    {
         let Some(namesake) = namesake else { continue };
-        let (Some((ours, our_top)), Some((theirs, their_top))) = (our_parts[joint], their_parts[namesake]) else { continue };
-        let change = source.body.reference(namesake).inverse() * model.body.reference(joint) / scale;
-        if ours == theirs && our_top != joint && their_top != namesake && change.determinant().is_normal() {
-            links[joint] = Some(Link::Local { source: namesake, change, slides: !bears_body[joint] });
+        let (Some((ours, our_top)), Some((theirs, their_top))) =
+            (our_parts[joint], their_parts[namesake])
+        else {
+            continue;
+        };
+        let change =
+            source.body.reference(namesake).inverse() * model.body.reference(joint) / scale;
+        if ours == theirs
+            && our_top != joint
+            && their_top != namesake
+            && change.determinant().is_normal()
+        {
+            links[joint] =
+                Some(Link::Local { source: namesake, change, slides: !bears_body[joint] });
         }
     }
 }
@@ -105,11 +123,21 @@ pub fn by_name(scenes: [&Scene; 2], rigs: [&Humanoid; 2], links: &mut [Option<Li
 /// DAZ and Rigify keep an upper arm's or a thigh's roll in a second joint halfway down it. A model
 /// that does not copy that joint takes the whole bone's turn from it.
 pub fn through_twist_joints(model: &Humanoid, source: &Humanoid, links: &mut [Option<Link>]) {
-    for (parts, side) in [Part::ARM, Part::LEG].into_iter().flat_map(|p| Side::BOTH.map(|s| (p, s))) {
-        let (Some(ours), Some(theirs)) = (model.map.limb(parts, side), source.map.limb(parts, side)) else { continue };
+    for (parts, side) in [Part::ARM, Part::LEG].into_iter().flat_map(|p| Side::BOTH.map(|s| (p, s)))
+    {
+        let (Some(ours), Some(theirs)) =
+            (model.map.limb(parts, side), source.map.limb(parts, side))
+        else {
+            continue;
+        };
         let carrier = |body: &Body, joint: usize| body.hierarchy.carriers[joint].unwrap_or(joint);
-        let (our_last, their_last) = (carrier(&model.body, ours[1]), carrier(&source.body, theirs[1]));
-        let is_in_line = source.body.bone(their_last, theirs[1]).angle_between(source.body.bone(theirs[0], theirs[1])) < 0.3;
+        let (our_last, their_last) =
+            (carrier(&model.body, ours[1]), carrier(&source.body, theirs[1]));
+        let is_in_line = source
+            .body
+            .bone(their_last, theirs[1])
+            .angle_between(source.body.bone(theirs[0], theirs[1]))
+            < 0.3;
         if is_in_line && !matches!(links[our_last], Some(Link::Local { .. })) {
             links[ours[0]] = Some(Link::follow(their_last));
         }

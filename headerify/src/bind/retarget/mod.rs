@@ -78,10 +78,18 @@ impl<'a> Retargeter<'a> {
             twists.retain(|twist| twist.joint != joint);
         }
         let [our_legs, their_legs] = rigs.map(|rig| {
-            Side::BOTH.map(|side| LegJoints { limb: rig.legs[side as usize], toes: rig.map.joint(Part::Toes.on(side)) })
+            Side::BOTH.map(|side| LegJoints {
+                limb: rig.legs[side as usize],
+                toes: rig.map.joint(Part::Toes.on(side)),
+            })
         });
         let soles = our_legs.map(|leg| Sole::new(model, &ours.body, leg.limb[2], leg.toes));
-        let legs = ours.map.joint(Part::Hips).map(|hips| Legs { hips, ours: our_legs, theirs: their_legs, soles });
+        let legs = ours.map.joint(Part::Hips).map(|hips| Legs {
+            hips,
+            ours: our_legs,
+            theirs: their_legs,
+            soles,
+        });
         let root = ours.map.joint(Part::Root).and_then(|root| match links[root] {
             Some(Link::Turn { from, .. }) => Some((root, from)),
             _ => None,
@@ -91,16 +99,23 @@ impl<'a> Retargeter<'a> {
     }
 
     /// `partners` has the source's joint for each of the model's.
-    pub fn of_animals([model, source]: [&'a Scene; 2], partners: &[Option<usize>], up: DVec3) -> Self {
+    pub fn of_animals(
+        [model, source]: [&'a Scene; 2],
+        partners: &[Option<usize>],
+        up: DVec3,
+    ) -> Self {
         let [ours, theirs] = animal::bodies(model, source, partners, up);
         let links = partners.iter().map(|partner| partner.map(Link::follow)).collect();
         // Whatever is above the first fork carries the animal: a root, and hips below it.
         let paired_children = |joint: usize| {
             let below = (joint + 1..partners.len()).filter(|&j| partners[j].is_some());
-            below.filter(move |&j| model.ancestors(j).find(|&above| partners[above].is_some()) == Some(joint))
+            below.filter(move |&j| {
+                model.ancestors(j).find(|&above| partners[above].is_some()) == Some(joint)
+            })
         };
         let tops = (0..partners.len()).filter(|&joint| {
-            partners[joint].is_some() && model.ancestors(joint).all(|above| partners[above].is_none())
+            partners[joint].is_some()
+                && model.ancestors(joint).all(|above| partners[above].is_none())
         });
         let mut roots = Vec::new();
         for top in tops {
@@ -122,7 +137,9 @@ impl<'a> Retargeter<'a> {
         let instants = timing::instants(clip, limits::BAKED_KEYS / 3 / joints)?;
         let times: Arc<[f64]> = instants.iter().map(|instant| instant.time).collect();
         let into = DAffine3::from_mat3(self.theirs.frame.transpose());
-        let unturn: Vec<_> = (0..self.source.joints.len()).map(|joint| rotation_of(&self.theirs.reference(joint)).inverse()).collect();
+        let unturn: Vec<_> = (0..self.source.joints.len())
+            .map(|joint| rotation_of(&self.theirs.reference(joint)).inverse())
+            .collect();
         let offsets = self.offsets();
 
         let (mut frames, mut leg_poses) = (Vec::new(), Vec::new());
@@ -157,7 +174,10 @@ impl<'a> Retargeter<'a> {
             }
             let mut pose = self.pose(&frame, &offsets, scale);
             let shift = placements[at].hips - between_hips(&legs.ours, &pose);
-            pose.iter_mut().zip(in_body).filter(|(_, is)| **is).for_each(|(joint, _)| joint.translation += shift);
+            pose.iter_mut()
+                .zip(in_body)
+                .filter(|(_, is)| **is)
+                .for_each(|(joint, _)| joint.translation += shift);
             recorder.record(&pose, self.ours.size);
         }
         Some(recorder.finish(&times))
@@ -188,10 +208,14 @@ impl<'a> Retargeter<'a> {
             match *link {
                 None => {}
                 Some(Link::Turn { from, share: 0.0, .. }) => turns[joint] = Some(turn(from)),
-                Some(Link::Turn { from, to, share }) => turns[joint] = Some(turn(from).slerp(turn(to), share)),
+                Some(Link::Turn { from, to, share }) => {
+                    turns[joint] = Some(turn(from).slerp(turn(to), share))
+                }
                 Some(Link::Local { source: node, change, slides }) => {
                     let Some(carrier) = self.theirs.hierarchy.carriers[node] else { continue };
-                    let still = source[carrier] * self.theirs.rest[carrier].inverse() * self.theirs.rest[node];
+                    let still = source[carrier]
+                        * self.theirs.rest[carrier].inverse()
+                        * self.theirs.rest[node];
                     let change = DAffine3::from_mat3(change);
                     let mut moved = change.inverse() * still.inverse() * source[node] * change;
                     if !slides {
@@ -209,7 +233,9 @@ impl<'a> Retargeter<'a> {
                 turns[joint] = Some(forearm * DQuat::from_rotation_x(roll * share * fade));
             }
         }
-        let travel = |&(_, root): &(usize, usize)| source[root].translation - self.theirs.rest[root].translation;
+        let travel = |&(_, root): &(usize, usize)| {
+            source[root].translation - self.theirs.rest[root].translation
+        };
         Frame { turns, changes, travels: self.roots.iter().map(travel).collect() }
     }
 
@@ -225,7 +251,8 @@ impl<'a> Retargeter<'a> {
                 pose[joint] = pose[carrier] * pose[joint];
             }
             if let Some(turn) = frame.turns[joint] {
-                pose[joint].matrix3 = DMat3::from_quat(turn * to_reference[joint]) * rest[joint].matrix3;
+                pose[joint].matrix3 =
+                    DMat3::from_quat(turn * to_reference[joint]) * rest[joint].matrix3;
             }
             if let Some(root) = self.roots.iter().position(|&(root, _)| root == joint) {
                 pose[joint].translation = rest[joint].translation + frame.travels[root] * scale;
@@ -234,16 +261,26 @@ impl<'a> Retargeter<'a> {
         pose
     }
 
-    fn leg_poses(&self, legs: &Legs, source: &[DAffine3], turn: &dyn Fn(usize) -> DQuat, pose: &[DAffine3]) -> [LegPose; 2] {
-        let own_turn = |joint: usize| rotation_of(&pose[joint].matrix3) * rotation_of(&self.ours.reference(joint)).inverse();
+    fn leg_poses(
+        &self,
+        legs: &Legs,
+        source: &[DAffine3],
+        turn: &dyn Fn(usize) -> DQuat,
+        pose: &[DAffine3],
+    ) -> [LegPose; 2] {
+        let own_turn = |joint: usize| {
+            rotation_of(&pose[joint].matrix3) * rotation_of(&self.ours.reference(joint)).inverse()
+        };
         [0, 1].map(|side| {
             let (ours, theirs) = (legs.ours[side], legs.theirs[side]);
-            let [source_hip, source_knee, source_ankle] = theirs.limb.map(|joint| source[joint].translation);
+            let [source_hip, source_knee, source_ankle] =
+                theirs.limb.map(|joint| source[joint].translation);
             let [hip, knee, ankle] = ours.limb.map(|joint| pose[joint].translation);
             LegPose {
                 source_hip,
                 source_ankle,
-                source_length: source_hip.distance(source_knee) + source_knee.distance(source_ankle),
+                source_length: source_hip.distance(source_knee)
+                    + source_knee.distance(source_ankle),
                 source_toes: theirs.toes.map(|toes| source[toes].translation - source_ankle),
                 source_turn: turn(theirs.limb[2]),
                 hip: hip - between_hips(&legs.ours, pose),

@@ -18,7 +18,9 @@ impl Timeline {
     pub fn new(times: &[f64], is_loop: bool) -> Self {
         let steps = times.len() - 1;
         let is_loop = is_loop && steps > 0;
-        let lap = |index: usize| times[index % steps] + (times[steps] - times[0]) * (index / steps) as f64;
+        let lap = |index: usize| {
+            times[index % steps] + (times[steps] - times[0]) * (index / steps) as f64
+        };
         let times = if is_loop { (0..=3 * steps).map(lap).collect() } else { times.to_vec() };
         Self { times, steps, is_loop }
     }
@@ -42,15 +44,21 @@ impl Timeline {
             }
             let mean = run.iter().sum::<DVec3>() / run.len() as f64;
             let is_held = run.len() > 1;
-            held.extend(run.iter().map(|&offset| is_held.then(|| (offset - mean).clamp_length_max(limit))));
+            held.extend(
+                run.iter().map(|&offset| is_held.then(|| (offset - mean).clamp_length_max(limit))),
+            );
         }
         let known: Vec<_> = (0..count).filter_map(|at| Some((at, held[at]?))).collect();
         let offset = |at: usize| {
             let next = known.partition_point(|&(index, _)| index < at);
             let ends = [next.checked_sub(1), Some(next)].map(|end| known.get(end?));
-            let gaps = ends.map(|end| end.map_or(f64::INFINITY, |&(index, _)| (self.times[index] - self.times[at]).abs()));
+            let gaps = ends.map(|end| {
+                end.map_or(f64::INFINITY, |&(index, _)| (self.times[index] - self.times[at]).abs())
+            });
             let span = (gaps[0] + gaps[1]).clamp(1e-9, FADE);
-            let pull = |end: usize| ends[end].map_or(DVec3::ZERO, |&(_, offset)| offset * bell(gaps[end] / span));
+            let pull = |end: usize| {
+                ends[end].map_or(DVec3::ZERO, |&(_, offset)| offset * bell(gaps[end] / span))
+            };
             pull(0) + pull(1)
         };
         self.kept().map(|at| held[at].unwrap_or_else(|| offset(at))).collect()
@@ -61,8 +69,10 @@ impl Timeline {
         let need = |at: usize| if self.is_loop { needs[at % self.steps] } else { needs[at] };
         let highest = |at: usize| {
             let first = self.times.partition_point(|&time| time < self.times[at] - EASE);
-            let near = (first..self.times.len()).take_while(|&other| self.times[other] < self.times[at] + EASE);
-            near.map(|other| need(other) * bell((self.times[other] - self.times[at]).abs() / EASE)).fold(0.0, f64::max)
+            let near = (first..self.times.len())
+                .take_while(|&other| self.times[other] < self.times[at] + EASE);
+            near.map(|other| need(other) * bell((self.times[other] - self.times[at]).abs() / EASE))
+                .fold(0.0, f64::max)
         };
         self.kept().map(highest).collect()
     }

@@ -32,7 +32,8 @@ impl Sole {
         let mut points = Vec::new();
         for pitch in (-8..=8).map(|step| f64::from(step) * 0.2) {
             for roll in [-0.5, 0.0, 0.5] {
-                let down = DQuat::from_rotation_x(pitch) * DQuat::from_rotation_z(roll) * DVec3::NEG_Y;
+                let down =
+                    DQuat::from_rotation_x(pitch) * DQuat::from_rotation_z(roll) * DVec3::NEG_Y;
                 for is_toe in [false, true] {
                     let part = skin.iter().filter(|point| (point.1 > 0.5) == is_toe);
                     let outermost = part.max_by(|a, b| a.0.dot(down).total_cmp(&b.0.dot(down)));
@@ -40,10 +41,13 @@ impl Sole {
                 }
             }
         }
-        let lowest = |points: &[(DVec3, f64)]| points.iter().map(|point| point.0.y).fold(f64::INFINITY, f64::min);
+        let lowest = |points: &[(DVec3, f64)]| {
+            points.iter().map(|point| point.0.y).fold(f64::INFINITY, f64::min)
+        };
         let front = points.iter().map(|point| point.0.z).reduce(f64::max);
         let by_skin = front.map(|front| DVec3::new(0.0, lowest(&points), 0.8 * front));
-        let to_ball = toes.map(|toes| body.bone(foot, toes)).or(by_skin).unwrap_or(USUAL_BALL * body.size);
+        let to_ball =
+            toes.map(|toes| body.bone(foot, toes)).or(by_skin).unwrap_or(USUAL_BALL * body.size);
         if points.is_empty() {
             points.push((to_ball, 0.0));
         }

@@ -40,7 +40,9 @@ pub fn read<'a>(words: &mut Words<'a>) -> Result<Vec<Node<'a>>> {
             }
             _ if word.is("ROOT") || word.is("JOINT") || word.is("End") && open.is_some() => {
                 if nodes.len() == limits::JOINTS {
-                    return Err(word.error(format!("the joints pass the limit of {}", limits::JOINTS)));
+                    return Err(
+                        word.error(format!("the joints pass the limit of {}", limits::JOINTS))
+                    );
                 }
                 let site = words.name();
                 let name = match open.filter(|_| word.is("End")) {
@@ -48,10 +50,19 @@ pub fn read<'a>(words: &mut Words<'a>) -> Result<Vec<Node<'a>>> {
                     None => site.text.to_owned(),
                 };
                 if name.len() > limits::NAME_BYTES {
-                    return Err(site.error(format!("a name passes the limit of {} bytes", limits::NAME_BYTES)));
+                    return Err(site.error(format!(
+                        "a name passes the limit of {} bytes",
+                        limits::NAME_BYTES
+                    )));
                 }
                 words.expect("{")?;
-                nodes.push(Node { name, site, parent: open, offset: DVec3::ZERO, channels: Vec::new() });
+                nodes.push(Node {
+                    name,
+                    site,
+                    parent: open,
+                    offset: DVec3::ZERO,
+                    channels: Vec::new(),
+                });
                 open = Some(nodes.len() - 1);
             }
             Some(_) => return word.expected("`JOINT`, `End Site`, `OFFSET`, `CHANNELS` or `}`"),

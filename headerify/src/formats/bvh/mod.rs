@@ -54,5 +54,7 @@ fn likely_unit(nodes: &[Node]) -> f64 {
     }
     let misfit = |unit: &f64| (unit * longest / PERSON).ln().abs();
     let best = UNITS.into_iter().min_by(|a, b| misfit(a).total_cmp(&misfit(b)));
-    best.filter(|unit| misfit(unit) < 0.5).or(Some(PERSON / longest).filter(|unit| (1e-6..1e6).contains(unit))).unwrap_or(1.0)
+    best.filter(|unit| misfit(unit) < 0.5)
+        .or(Some(PERSON / longest).filter(|unit| (1e-6..1e6).contains(unit)))
+        .unwrap_or(1.0)
 }

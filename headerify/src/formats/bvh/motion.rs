@@ -40,11 +40,14 @@ pub fn read(words: &mut Words, nodes: &[Node], basis: &DAffine3) -> Result<Optio
     }
     let frames = numbers.len().checked_div(width).unwrap_or(0);
     if frames * width != numbers.len() {
-        let cause = format!("{} numbers are no whole count of frames of {width} channels", numbers.len());
+        let cause =
+            format!("{} numbers are no whole count of frames of {width} channels", numbers.len());
         return Err(words.word().error(cause).help("the file may be cut short".to_owned()));
     } else if frames.abs_diff(stated) > 1 && width > 0 {
         // Many tools miscount by one.
-        count_site.warn(WarningKind::BadKeys, || format!("the file states {stated} frames, and holds {frames}"));
+        count_site.warn(WarningKind::BadKeys, || {
+            format!("the file states {stated} frames, and holds {frames}")
+        });
     }
     if frames == 0 {
         return Ok(None);
@@ -68,7 +71,11 @@ pub fn read(words: &mut Words, nodes: &[Node], basis: &DAffine3) -> Result<Optio
 /// Files round a frame's time, to 0.0333 or 0.008333, which adds up over a long take.
 fn whole_rate(step: f64) -> f64 {
     let exact = 1.0 / (1.0 / step).round();
-    if (exact / step - 1.0).abs() < 5e-4 || (exact - step).abs() < 4e-5 && step > 4e-3 { exact } else { step }
+    if (exact / step - 1.0).abs() < 5e-4 || (exact - step).abs() < 4e-5 && step > 4e-3 {
+        exact
+    } else {
+        step
+    }
 }
 
 /// A position channel stands in place of the offset, and rotations nest in the order listed.
@@ -79,14 +86,19 @@ fn keys<'a>(node: &Node, rows: impl Iterator<Item = &'a [f64]>, times: &Arc<[f64
         for (channel, &number) in node.channels.iter().zip(row) {
             match *channel {
                 Channel::Position(axis) => translation[axis] = number,
-                Channel::Rotation(axis) => rotation *= DQuat::from_axis_angle(DVec3::AXES[axis], number.to_radians()),
+                Channel::Rotation(axis) => {
+                    rotation *= DQuat::from_axis_angle(DVec3::AXES[axis], number.to_radians())
+                }
                 Channel::Scale(axis) => scale[axis] = number,
             }
         }
-        for (keys, value) in values.iter_mut().zip([translation.extend(0.0), rotation.into(), scale.extend(0.0)]) {
+        for (keys, value) in
+            values.iter_mut().zip([translation.extend(0.0), rotation.into(), scale.extend(0.0)])
+        {
             keys.push(value.as_vec4().to_array());
         }
     }
-    let [translation, rotation, scale] = values.map(|values| Keys::new(Arc::clone(times), values.into(), Interpolation::Linear));
+    let [translation, rotation, scale] =
+        values.map(|values| Keys::new(Arc::clone(times), values.into(), Interpolation::Linear));
     Trs { translation, rotation, scale }
 }

@@ -1,106 +1,76 @@
-//! Reads a packed clip at one time. `layout` describes the words.
+//! Interpolates eight joints' linear keys at once. `layout` describes the words.
 
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 
 use super::layout::{Entry, Header};
-use crate::Morph;
-use crate::format::{Channel, Curve, LANES};
+use crate::format::LANES;
 
-/// A clip's words, and the frame that a time falls in.
+/// The frames' times.
+#[inline(always)]
+pub fn frames(words: &[u32]) -> &[f32] {
+    let header = Header::of(words);
+    bytemuck::must_cast_slice(&words[header.frames_at as usize..][..header.frame_count as usize])
+}
+
+/// The frame that starts the span which holds `time`.
+#[inline(always)]
+pub fn find_frame(frames: &[f32], time: f32) -> usize {
+    // The last frame starts no span.
+    frames[1..frames.len() - 1].partition_point(|&start| start <= time)
+}
+
+/// A frame, as every channel's index finds it.
 #[derive(Clone, Copy)]
-pub struct Moment<'a> {
-    words: &'a [u32],
-    time: f32,
-    /// The place of that frame's two words in any channel's index.
+pub struct KeyTime {
+    /// The place of the frame's two words in an index.
     index_word: u32,
     /// Shifts the bits of later frames out of the first of them.
     index_shift: u32,
     index_len: u32,
 }
 
-impl<'a> Moment<'a> {
-    /// `time` must lie inside the clip.
+impl KeyTime {
     #[inline(always)]
-    pub fn new(words: &'a [u32], time: f32) -> Self {
-        let header = Header::of(words);
-        let count = header.frame_count as usize;
-        let frames: &[f32] =
-            bytemuck::must_cast_slice(&words[header.frames_at as usize..][..count]);
-        // The last frame starts no span.
-        let frame = frames[1..count - 1].partition_point(|&start| start <= time) as u32;
-        let (index_word, index_shift) = (frame / 32 * 2, 31 - frame % 32);
+    pub fn new(frames: &[f32], frame: u32) -> Self {
+        let count = frames.len() as u32;
         Self {
-            words,
-            time,
-            index_word,
-            index_shift,
-            index_len: header.frame_count.div_ceil(32) * 2,
+            index_word: frame / 32 * 2,
+            index_shift: 31 - frame % 32,
+            index_len: count.div_ceil(32) * 2,
         }
     }
 
-    #[inline(always)]
-    pub fn is_sheared(&self) -> bool {
-        Header::of(self.words).sheared != 0
-    }
-
-    /// Each group's entries, in the order of [`Channel`].
-    #[inline(always)]
-    pub fn entries(&self, groups: usize) -> &'a [[Entry; 4]] {
-        bytemuck::must_cast_slice(&self.words.as_chunks::<LANES>().0[1..=groups])
-    }
-
-    /// One channel of one group. A rotation is not quite of unit length.
+    /// One animated channel of one group. A rotation is not quite of unit length.
     #[inline(always)]
     pub fn channel<S: Simd, const C: usize>(
-        &self,
+        self,
         simd: S,
-        entries: &[Entry; 4],
-        channel: Channel,
+        words: &[u32],
+        entry: Entry,
+        time: f32,
     ) -> [f32x8<S>; C] {
-        let entry = entries[channel as usize];
         let (row, width) = (entry.row_and_width as usize / 8, entry.row_and_width as usize % 8);
-        let rows = self.words.as_chunks::<LANES>().0;
-        let mut value = [f32x8::splat(simd, 0.0); C];
-        if row == 0 {
-            for (value, identity) in value.iter_mut().zip(channel.identity()) {
-                *value = f32x8::splat(simd, identity);
-            }
-        } else if width == 0 {
-            for (value, row) in value.iter_mut().zip(&rows[row..row + C]) {
-                *value = floats(simd, row);
-            }
-        } else {
-            let (key, alpha) = self.key(entry);
-            // With a constant width, the bounds checks fold into two.
-            value = match width {
-                1 => between_keys(simd, &rows[row..], 1, key, alpha),
-                2 => between_keys(simd, &rows[row..], 2, key, alpha),
-                _ => between_keys(simd, &rows[row..], width, key, alpha),
-            };
+        let rows = &words.as_chunks::<LANES>().0[row..];
+        let (key, alpha) = self.key(words, entry, time);
+        // With a constant width, the bounds checks fold into two.
+        match width {
+            1 => between_keys(simd, rows, 1, key, alpha),
+            2 => between_keys(simd, rows, 2, key, alpha),
+            _ => between_keys(simd, rows, width, key, alpha),
         }
-        value
     }
 
-    /// The key before this time, and how far the time is towards the next.
+    /// The key before `time`, and how far the time is towards the next.
     #[inline(always)]
-    fn key(&self, entry: Entry) -> (usize, f32) {
-        let pair = |at: u32| &self.words[at as usize..at as usize + 2];
+    fn key(self, words: &[u32], entry: Entry, time: f32) -> (usize, f32) {
+        let pair = |at: u32| &words[at as usize..at as usize + 2];
         let place = pair(entry.index_at + self.index_word);
         let key = place[1] + (place[0] << self.index_shift).count_ones() - 1;
         let times = pair(entry.index_at + self.index_len + key);
         let (start, end) = (f32::from_bits(times[0]), f32::from_bits(times[1]));
         // A jump at the clip's very end gives 0 / 0, and the later key is meant.
-        let alpha = (self.time - start) / (end - start);
+        let alpha = (time - start) / (end - start);
         (key as usize, if alpha < 1.0 { alpha } else { 1.0 })
-    }
-
-    /// The weight of each morph that the clip animates.
-    pub fn morphs(&self) -> impl Iterator<Item = (Morph, f32)> {
-        let header = Header::of(self.words);
-        let tracks = &self.words[header.morphs_at as usize..][..header.morph_count as usize * 4];
-        tracks.as_chunks().0.iter().map(|&[id, index, at, count]| {
-            (Morph { id, index }, Curve::<2>::new(self.words, at, count).at(self.time)[1])
-        })
     }
 }
 
@@ -127,7 +97,7 @@ fn between_keys<S: Simd, const C: usize>(
 }
 
 #[inline(always)]
-fn floats<S: Simd>(simd: S, row: &[u32; LANES]) -> f32x8<S> {
+pub fn floats<S: Simd>(simd: S, row: &[u32; LANES]) -> f32x8<S> {
     u32x8::load_array_ref(simd, row).bitcast()
 }
 

@@ -14,6 +14,8 @@ pub struct Clip<'a> {
     pub bounds: [[f32; 3]; 2],
     /// In order of time.
     pub events: &'a [(f32, crate::Event<'a>)],
+    /// At most [`MOST_SPANS`](super::MOST_SPANS), in order of name.
+    pub spans: &'a [super::Span<'a>],
     pub tracks: Tracks<'a>,
 }
 
@@ -27,8 +29,10 @@ impl<'a> Clip<'a> {
             additive,
             bounds: [min, max],
             events,
+            spans,
             tracks,
         } = self;
+        assert!(spans.len() <= super::MOST_SPANS, "a clip has too many spans");
         crate::Clip {
             name,
             skeleton,
@@ -37,7 +41,7 @@ impl<'a> Clip<'a> {
             additive,
             bounds: Bounds { min, max },
             events,
-            spans: &[],
+            spans,
             tracks,
         }
     }

@@ -5,6 +5,8 @@
 #![allow(missing_docs, clippy::must_use_candidate)]
 
 mod clip;
+pub(crate) mod decode;
+mod layout;
 
 pub mod humanoid;
 
@@ -17,6 +19,7 @@ mod span;
 
 pub use super::Tracks;
 pub use clip::Clip;
+pub use layout::{Block, DENSE, KEY_REACH, Window};
 
 pub use material::{AlphaMode, Channel, Filter, Map, MapKind, Material, Shading, Wrap};
 pub use mesh::{LevelDef, Mesh, level};
@@ -24,4 +27,4 @@ pub use mesh::{LevelDef, Mesh, level};
 pub use skeleton::Skeleton;
 
 pub use crate::clip::Span;
-pub use span::{MOST_SPANS, span, with_spans};
+pub use span::{MOST_SPANS, span};

@@ -5,14 +5,14 @@ use std::vec::Vec;
 
 use super::Library;
 use crate::Morph;
-use crate::format::LANES;
 use crate::format::v1::Header;
+use crate::format::{LANES, Tracks};
 
 /// A word that names no joint or track.
 const NONE: u32 = u32::MAX;
 
-/// The words that the shader reads. It starts with each clip's first word, and whether the clip is
-/// additive. The rest pose is the last clip.
+/// The words that the shader reads. It starts with each clip's first word, plus 1 if it is in format 2's
+/// layout, and whether the clip is additive. The rest pose is the last clip.
 pub struct Packed {
     pub words: Vec<u32>,
     /// A weight a joint for each mask.
@@ -36,15 +36,17 @@ impl Packed {
     pub fn new(library: &Library<'_>, tile: usize) -> Self {
         let skeleton = library.skeleton;
         let morph_count = skeleton.morphs().len();
-        let clips = library.clips.iter().map(|clip| (clip.tracks.words(), clip.is_additive()));
-        let clips = clips.chain([(skeleton.rest.words(), false)]);
+        let clips = library.clips.iter().map(|clip| (clip.tracks, clip.is_additive()));
+        let clips = clips.chain([(skeleton.rest, false)]);
 
         let mut words = vec![0; (library.clips.len() + 1) * 2];
         let mut morph_tracks = vec![NONE; (library.clips.len() + 1) * morph_count];
         let mut sheared = false;
-        for (index, (clip, additive)) in clips.enumerate() {
+        for (index, (tracks, additive)) in clips.enumerate() {
+            let (clip, windowed) = (tracks.words(), matches!(tracks, Tracks::Windows(_)));
             let start = append(&mut words, clip.iter().copied());
-            words[index * 2..][..2].copy_from_slice(&[start as u32, additive.into()]);
+            words[index * 2..][..2]
+                .copy_from_slice(&[start as u32 + u32::from(windowed), additive.into()]);
             let header = Header::of(clip);
             sheared |= header.sheared != 0;
             for track in (0..header.morph_count as usize).map(|i| header.morphs_at as usize + i * 4)

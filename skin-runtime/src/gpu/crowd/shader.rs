@@ -11,7 +11,7 @@ use crate::gpu::{Blending, RecordLayout};
 
 /// The most threads in a workgroup, and so the most joints in its memory: 12 of its 16 KiB.
 const THREADS: usize = 256;
-/// The most characters in a workgroup. Their moments take 160 bytes each.
+/// The most characters in a workgroup. Their moments take 180 bytes each.
 const TEAM: usize = 16;
 
 /// A compute shader that makes a record of each [`Member`](super::Member) of one library. It needs
@@ -108,7 +108,9 @@ fn source(
     let code = concat!(
         include_str!("pose.wgsl"),
         include_str!("layer.wgsl"),
-        include_str!("decode.wgsl"),
+        include_str!("../../format/moment.wgsl"),
+        include_str!("../../format/v1/decode.wgsl"),
+        include_str!("../../format/v2/decode.wgsl"),
         include_str!("dual.wgsl"),
         include_str!("../affine.wgsl"),
     );

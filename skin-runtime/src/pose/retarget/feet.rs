@@ -44,7 +44,8 @@ impl Feet {
             Leg {
                 source_foot: source.nodes()[foot].joint as usize,
                 unturn: reference(source, Some(foot)).conjugate(),
-                joints: [UPPER_LEG, LOWER_LEG, FOOT].map(|part| target.nodes()[target.node(role(part))].joint as usize),
+                joints: [UPPER_LEG, LOWER_LEG, FOOT]
+                    .map(|part| target.nodes()[target.node(role(part))].joint as usize),
                 hinge: reference(target, Some(target.node(role(UPPER_LEG)))).conjugate() * Vec3A::X,
                 width: half_width(&ours.hip_joints) - half_width(&theirs.hip_joints) * scale,
                 balls: [Vec3A::from(theirs.balls[side]) * scale, ours.balls[side].into()],
@@ -53,14 +54,21 @@ impl Feet {
     }
 
     /// `hips` is where the target's are, in body space.
-    pub fn plant(&self, rigs: &Retargeter<'_>, source: View<'_, '_>, target: &mut ViewMut<'_, '_>, hips: Vec3A) {
+    pub fn plant(
+        &self,
+        rigs: &Retargeter<'_>,
+        source: View<'_, '_>,
+        target: &mut ViewMut<'_, '_>,
+        hips: Vec3A,
+    ) {
         let frame = frame(rigs.target.header());
         let goals = self.0.map(|leg| frame * leg.goal(rigs, source));
         let limbs = self.0.map(|leg| leg.joints.map(|joint| target.view().model(Some(joint))));
         let shortfall = |side: usize| {
             let [hip, knee, ankle] = limbs[side].map(|joint| joint.translation);
             let reach = (hip.distance(knee) + knee.distance(ankle)) * MOST_STRETCH;
-            let (reach, span) = (reach.max(hip.distance(ankle)), frame.transpose() * (hip - goals[side]));
+            let (reach, span) =
+                (reach.max(hip.distance(ankle)), frame.transpose() * (hip - goals[side]));
             let rise = libm::sqrtf((reach * reach - span.with_y(0.0).length_squared()).max(0.0));
             // A leg that is kicked out sideways is not helped by lower hips.
             (span.y - rise).clamp(0.0, 0.1 * reach) * (span.y / reach * 4.0 - 1.0).clamp(0.0, 1.0)
@@ -97,9 +105,13 @@ impl Leg {
         let (upper, lower) = (thigh.length(), shin.length());
         let usual = rotation_of(limb[0].matrix3) * self.hinge;
         let own = thigh.cross(shin) / (upper * lower);
-        let hinge = (own + usual * (0.2 - own.length()).max(0.0) * 2.0).reject_from(thigh).normalize_or(usual);
-        let cosine = (goal.distance_squared(hip) - upper * upper - lower * lower) / (2.0 * upper * lower);
-        let bent = Quat::from_axis_angle(hinge.into(), libm::acosf(cosine.clamp(-1.0, 1.0))) * thigh;
+        let hinge = (own + usual * (0.2 - own.length()).max(0.0) * 2.0)
+            .reject_from(thigh)
+            .normalize_or(usual);
+        let cosine =
+            (goal.distance_squared(hip) - upper * upper - lower * lower) / (2.0 * upper * lower);
+        let bent =
+            Quat::from_axis_angle(hinge.into(), libm::acosf(cosine.clamp(-1.0, 1.0))) * thigh;
         let bend = arc(shin, bent);
         let swing = arc(thigh + bend * shin, goal - hip);
 
@@ -109,7 +121,8 @@ impl Leg {
         let undo = if follows { (swing * bend).conjugate() } else { Quat::IDENTITY };
         for ((joint, model), turn) in self.joints.into_iter().zip(limb).zip([swing, bend, undo]) {
             let (axes, pose) = (rotation_of(model.matrix3), target.view());
-            let scale = Vec3A::from(super::read(&pose.groups[joint / super::LANES].scale, joint)).signum();
+            let scale =
+                Vec3A::from(super::read(&pose.groups[joint / super::LANES].scale, joint)).signum();
             let own = axes.conjugate() * turn * axes;
             let axis = Vec3A::from(own.xyz()) * scale * scale.element_product();
             target.set_rotation(joint, pose.rotation(joint) * Quat::from_vec4(axis.extend(own.w)));

@@ -81,7 +81,8 @@ pub struct Links {
 
 impl Links {
     pub fn new(source: &Humanoid<'_>, target: &Humanoid<'_>) -> Self {
-        let mut links = Self { direct: List::new(), steps: List::new(), derived: List::new(), hips: 0 };
+        let mut links =
+            Self { direct: List::new(), steps: List::new(), derived: List::new(), hips: 0 };
         links.hips = links.keep(source, source.node(HIPS));
         let nodes = target.nodes();
         for (index, node) in nodes.iter().enumerate() {
@@ -102,10 +103,15 @@ impl Links {
             if own == Drive::of(from) && parent == source.ancestors(from).next().map(Drive::of) {
                 let [first, last] = turn_from_local(source, from);
                 let source = source.nodes()[from].joint as u16;
-                links.direct.push(Direct { map: sandwich(before * first, last * after), source, target });
+                links.direct.push(Direct {
+                    map: sandwich(before * first, last * after),
+                    source,
+                    target,
+                });
             } else {
                 let mut kept = |drive: Drive| {
-                    let [from, to] = [drive.from, drive.to].map(|node| links.keep(source, node.into()));
+                    let [from, to] =
+                        [drive.from, drive.to].map(|node| links.keep(source, node.into()));
                     Drive { from, to, ..drive }
                 };
                 let (own, parent) = (kept(own), parent.map(kept).unwrap_or_default());
@@ -145,7 +151,10 @@ pub fn reference(humanoid: &Humanoid<'_>, node: Option<usize>) -> Quat {
 /// What goes before and after a node's local rotation, to make its turn from its parent's.
 fn turn_from_local(source: &Humanoid<'_>, node: usize) -> [Quat; 2] {
     let flip = Quat::from_array(source.nodes()[node].flip);
-    [reference(source, source.ancestors(node).next()), flip * reference(source, Some(node)).conjugate()]
+    [
+        reference(source, source.ancestors(node).next()),
+        flip * reference(source, Some(node)).conjugate(),
+    ]
 }
 
 /// The matrix that takes a quaternion `q` to `before * q * after`.
@@ -184,7 +193,8 @@ fn drive(source: &Humanoid<'_>, target: &Humanoid<'_>, node: usize) -> Option<Dr
         }
         // A mitten's one finger moves all four.
         INDEX..=LITTLE => {
-            let present = (INDEX..=LITTLE).filter(|finger| source.chain(finger + side).next().is_some());
+            let present =
+                (INDEX..=LITTLE).filter(|finger| source.chain(finger + side).next().is_some());
             let nearest = present.min_by_key(|finger| finger.abs_diff(part))?;
             source.chain(nearest + side).nth(place).map(Drive::of)
         }
@@ -194,7 +204,11 @@ fn drive(source: &Humanoid<'_>, target: &Humanoid<'_>, node: usize) -> Option<Dr
 
 /// The drive at a `place` in a chain of `count`, over which the source's chain is spread evenly. That
 /// starts with the node that it stands on.
-fn spread(mut source: impl Iterator<Item = usize> + Clone, place: usize, count: usize) -> Option<Drive> {
+fn spread(
+    mut source: impl Iterator<Item = usize> + Clone,
+    place: usize,
+    count: usize,
+) -> Option<Drive> {
     let along = (place + 1) * (source.clone().count() - 1);
     let from = Drive::of(source.nth(along / count)?);
     Some(match along % count {

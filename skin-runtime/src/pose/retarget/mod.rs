@@ -45,7 +45,8 @@ impl<'a> Retargeter<'a> {
     #[must_use]
     pub fn new(source: &Humanoid<'a>, target: &Humanoid<'a>) -> Self {
         let hips = [source, target].map(|rig| rig.nodes()[rig.node(HIPS)].joint as usize);
-        let (links, scale) = (Links::new(source, target), target.leg_length() / source.leg_length());
+        let (links, scale) =
+            (Links::new(source, target), target.leg_length() / source.leg_length());
         Self { source: *source, target: *target, links, hips, scale, feet: None }
     }
 
@@ -66,14 +67,22 @@ impl<'a> Retargeter<'a> {
     /// If a pose is not of the skeleton that this was made for.
     #[track_caller]
     pub fn apply(&self, source: &Pose<'_>, target: &mut Pose<'_>) {
-        assert!(source.skeleton().id == self.source.skeleton, "the source pose is of another skeleton");
-        assert!(target.skeleton().id == self.target.skeleton, "the target pose is of another skeleton");
+        assert!(
+            source.skeleton().id == self.source.skeleton,
+            "the source pose is of another skeleton"
+        );
+        assert!(
+            target.skeleton().id == self.target.skeleton,
+            "the target pose is of another skeleton"
+        );
         let (source, mut target) = (source.view(), target.view_mut());
         let hips = self.rotate(source, &mut target);
 
         let (theirs, ours) = (self.source.header(), self.target.header());
-        let between = |rig: &Header| Vec3A::from(rig.hip_joints[0]).midpoint(rig.hip_joints[1].into());
-        let centre = frame(theirs).transpose() * source.position(self.hips[0]) + hips * between(theirs);
+        let between =
+            |rig: &Header| Vec3A::from(rig.hip_joints[0]).midpoint(rig.hip_joints[1].into());
+        let centre =
+            frame(theirs).transpose() * source.position(self.hips[0]) + hips * between(theirs);
         let place = self.place(centre) - hips * between(ours);
         self.set_hips(&mut target, place);
         if let Some(feet) = &self.feet {
@@ -103,13 +112,15 @@ impl<'a> Retargeter<'a> {
         let mut turns = [Quat::from_vec4(Vec4::ZERO); MOST_NODES + 1];
         turns[0] = Quat::IDENTITY;
         for (index, step) in self.links.steps.as_slice().iter().enumerate() {
-            turns[index + 1] = turns[usize::from(step.parent)] * Quat::from_vec4(mapped(&step.map, step.joint));
+            turns[index + 1] =
+                turns[usize::from(step.parent)] * Quat::from_vec4(mapped(&step.map, step.joint));
         }
         for link in self.links.direct.as_slice() {
             set(link.target, mapped(&link.map, link.source));
         }
         for link in self.links.derived.as_slice() {
-            let local = (link.before * turn(&turns, link.parent).conjugate()) * (turn(&turns, link.own) * link.after);
+            let local = (link.before * turn(&turns, link.parent).conjugate())
+                * (turn(&turns, link.own) * link.after);
             set(link.target, Vec4::from(local).normalize());
         }
         turns[usize::from(self.links.hips)]
@@ -124,7 +135,8 @@ impl<'a> Retargeter<'a> {
 
     /// `place` is in body space. The joints that do not hang from the hips come along.
     fn set_hips(&self, target: &mut ViewMut<'_, '_>, place: Vec3A) {
-        let local = Affine3A::from_cols_array(&self.target.header().into_hips_parent).transform_point3a(place);
+        let local = Affine3A::from_cols_array(&self.target.header().into_hips_parent)
+            .transform_point3a(place);
         write(&mut target.groups[self.hips[1] / LANES].translation, self.hips[1], local.into());
         self.carry(target);
     }
@@ -132,8 +144,10 @@ impl<'a> Retargeter<'a> {
     fn carry(&self, target: &mut ViewMut<'_, '_>) {
         for carried in self.target.carried() {
             let (joint, pose) = (carried.joint as usize, target.view());
-            let place = pose.model(Some(carried.carrier as usize)).transform_point3a(carried.offset.into());
-            let local = pose.model(pose.state.skeleton.parent_of(joint)).inverse().transform_point3a(place);
+            let place =
+                pose.model(Some(carried.carrier as usize)).transform_point3a(carried.offset.into());
+            let local =
+                pose.model(pose.state.skeleton.parent_of(joint)).inverse().transform_point3a(place);
             if local.is_finite() {
                 write(&mut target.groups[joint / LANES].translation, joint, local.into());
             }
@@ -158,7 +172,8 @@ fn turn(turns: &[Quat; MOST_NODES + 1], drive: Drive) -> Quat {
         return from * (1.0 - drive.share) + to * drive.share;
     }
     let wrist = from.conjugate() * to;
-    let roll = (Vec4::from(wrist) * Vec4::new(1.0, 0.0, 0.0, 1.0) * 1.0_f32.copysign(wrist.w)).normalize_or(Vec4::W);
+    let roll = (Vec4::from(wrist) * Vec4::new(1.0, 0.0, 0.0, 1.0) * 1.0_f32.copysign(wrist.w))
+        .normalize_or(Vec4::W);
     // A roll of half a turn either way is one roll, so the share fades before it flips.
     from * Quat::from_vec4(Vec4::W.lerp(roll, drive.share * (roll.w * 4.0).min(1.0)))
 }

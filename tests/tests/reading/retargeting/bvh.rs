@@ -36,7 +36,11 @@ fn read(text: &str) -> Result<Baked, Error> {
 
 #[test]
 fn channels_apply_in_their_order_and_positions_replace_offsets() {
-    for text in [ARM.to_owned(), ARM.replace('\n', "\r\n").replace("  ", "\t"), format!("\u{feff}{ARM}\x1a")] {
+    for text in [
+        ARM.to_owned(),
+        ARM.replace('\n', "\r\n").replace("  ", "\t"),
+        format!("\u{feff}{ARM}\x1a"),
+    ] {
         let baked = read(&text).unwrap();
         assert_eq!(joint_names(&baked), ["Bip01 Base", "Elbow", "Elbow_End"]);
         assert_eq!(clip_list(&baked), [format!("wave {}", 1.0_f32 / 30.0)]);
@@ -69,7 +73,8 @@ fn faults_are_located() {
 /// A walk in the CMU library's skeleton, turned by `axes`, in a unit of so many metres.
 fn walk(unit: f64, axes: DQuat) -> (String, Baked) {
     let person = Person::with_axes(CMU, ORDINARY, || DQuat::IDENTITY);
-    let (baked, numbers) = (playing(&person, "walk"), |v: DVec3| words((axes * v / unit).to_array()));
+    let (baked, numbers) =
+        (playing(&person, "walk"), |v: DVec3| words((axes * v / unit).to_array()));
     let (mut text, mut open) = ("HIERARCHY\n".to_owned(), Vec::new());
     for (index, joint) in person.joints.iter().enumerate() {
         while open.last().copied() != joint.parent {
@@ -80,11 +85,19 @@ fn walk(unit: f64, axes: DQuat) -> (String, Baked) {
             None => ("ROOT", DVec3::ZERO, "6 Xposition Yposition Zposition"),
             Some(_) => ("JOINT", joint.rest.translation, "3"),
         };
-        text += &format!("{kind} {}\n{{\nOFFSET {}\nCHANNELS {channels} Zrotation Yrotation Xrotation\n", joint.name, numbers(offset));
+        text += &format!(
+            "{kind} {}\n{{\nOFFSET {}\nCHANNELS {channels} Zrotation Yrotation Xrotation\n",
+            joint.name,
+            numbers(offset)
+        );
         open.push(index);
     }
     let keys = recording(&person, &baked);
-    text += &format!("{}MOTION\nFrames: {}\nFrame Time: 0.016667\n", "}\n".repeat(open.len()), keys.len());
+    text += &format!(
+        "{}MOTION\nFrames: {}\nFrame Time: 0.016667\n",
+        "}\n".repeat(open.len()),
+        keys.len()
+    );
     for (_, pose) in keys {
         let angles = pose.iter().flat_map(|local| {
             let rotation = axes * local.to_scale_rotation_translation().1 * axes.inverse();
@@ -99,14 +112,19 @@ fn walk(unit: f64, axes: DQuat) -> (String, Baked) {
 fn motion_capture_retargets_in_any_unit_and_with_z_up() {
     let (person, source) = (Person::new(UNREAL, STOCKY), ranger("walk"));
     let z_up = DQuat::from_rotation_x(std::f64::consts::FRAC_PI_2);
-    for (unit, axes) in [(0.01, DQuat::IDENTITY), (0.0564, DQuat::IDENTITY), (7.0, DQuat::IDENTITY), (1.0, z_up)] {
+    for (unit, axes) in
+        [(0.01, DQuat::IDENTITY), (0.0564, DQuat::IDENTITY), (7.0, DQuat::IDENTITY), (1.0, z_up)]
+    {
         let (text, own) = walk(unit, axes);
         let baked = playing_file(&person, "walk.bvh", &text);
         let (got, wanted) = (frames(&baked, 30.0), frames(&own, 30.0));
-        got.iter().zip(&wanted).for_each(|(got, wanted)| assert_limbs_match(got, wanted, 1.0, "BVH"));
+        got.iter()
+            .zip(&wanted)
+            .for_each(|(got, wanted)| assert_limbs_match(got, wanted, 1.0, "BVH"));
         let (slide, sink) = slide_and_sink(&got, &frames(&source, 30.0));
         assert!(slide <= 0.01 && sink <= 0.005, "slides {slide}, sinks {sink}");
-        let travel = |frames: &[Frame]| (frames[30].at("hips") - frames[0].at("hips")) / frames[0].leg();
+        let travel =
+            |frames: &[Frame]| (frames[30].at("hips") - frames[0].at("hips")) / frames[0].leg();
         assert!(travel(&got).distance(travel(&wanted)) < 0.01);
     }
 }
@@ -114,6 +132,7 @@ fn motion_capture_retargets_in_any_unit_and_with_z_up() {
 #[test]
 fn a_skeleton_in_centimetres_is_read_at_a_persons_size() {
     let folder = Folder::new();
-    let baked = Config::new(folder.write("walk.bvh", walk(0.01, DQuat::IDENTITY).0)).bake().unwrap();
+    let baked =
+        Config::new(folder.write("walk.bvh", walk(0.01, DQuat::IDENTITY).0)).bake().unwrap();
     assert!((Frame::new(&baked, None).leg() - 0.85).abs() < 1e-3);
 }

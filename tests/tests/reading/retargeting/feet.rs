@@ -17,14 +17,19 @@ fn planted_feet_neither_slide_nor_sink() {
             let baked = playing(&Person::new(scheme, build), clip);
             let (slide, sink) = slide_and_sink(&frames(&baked, 30.0), &frames(&source, 30.0));
             println!("{clip} on {}: slides {slide:.4}, sinks {sink:.4}", scheme.name);
-            assert!(slide <= 0.01 && sink <= 0.005, "{clip} on {}: slides {slide}, sinks {sink}", scheme.name);
+            assert!(
+                slide <= 0.01 && sink <= 0.005,
+                "{clip} on {}: slides {slide}, sinks {sink}",
+                scheme.name
+            );
         }
     }
 }
 
 #[test]
 fn no_vertex_of_a_big_foot_goes_through_the_ground() {
-    let config = Config::new(sample("../retarget/assets/troll.glb")).retarget_from(sample("hero.dae"));
+    let config =
+        Config::new(sample("../retarget/assets/troll.glb")).retarget_from(sample("hero.dae"));
     let baked = config.clips_from(sample("walk.dae")).clips_from(sample("run.dae")).bake().unwrap();
     baked.with_model(|model| {
         let (mesh, mut pose) = (model.meshes()[0], Pose::new(model.skeleton()));
@@ -36,11 +41,17 @@ fn no_vertex_of_a_big_foot_goes_through_the_ground() {
             vertices.iter().map(|vertex| vertex.position[1]).fold(f32::INFINITY, f32::min)
         };
         let ground = lowest(&pose);
-        for (clip, step) in model.clips().iter().flat_map(|clip| (0..100_u8).map(move |step| (clip, step))) {
+        for (clip, step) in
+            model.clips().iter().flat_map(|clip| (0..100_u8).map(move |step| (clip, step)))
+        {
             pose.sample(clip, clip.duration() * f32::from(step) / 100.0);
             let height = lowest(&pose) - ground;
             // A walk always has a foot down.
-            assert!(height > -0.004 && (clip.name() == "run" || height < 0.01), "{} at {step}%: {height}", clip.name());
+            assert!(
+                height > -0.004 && (clip.name() == "run" || height < 0.01),
+                "{} at {step}%: {height}",
+                clip.name()
+            );
         }
     });
 }
@@ -49,7 +60,8 @@ fn no_vertex_of_a_big_foot_goes_through_the_ground() {
 fn altered_walk(offset: impl Fn(f64) -> DVec3) -> String {
     let person = Person::with_axes(MIXAMO, ORDINARY, || DQuat::IDENTITY);
     let mut keys = recording(&person, &playing(&person, "walk"));
-    keys.iter_mut().for_each(|(time, pose)| pose[0] = DAffine3::from_translation(offset(*time)) * pose[0]);
+    keys.iter_mut()
+        .for_each(|(time, pose)| pose[0] = DAffine3::from_translation(offset(*time)) * pose[0]);
     person.dae(&keys).text()
 }
 
@@ -83,7 +95,9 @@ fn feet_that_walk_in_place_keep_pace_with_the_ground() {
     let baked = playing_file(&person, "walk.dae", &altered_walk(|time| DVec3::NEG_Z * own * time));
     let speed = speed(Frame::new(&baked, None).leg());
     let carried = frames(&baked, 30.0).into_iter().zip(times(&baked, 30.0));
-    let carried = carried.map(|(frame, time)| frame.seen_through(DAffine3::from_translation(DVec3::NEG_Z * speed * time)));
+    let carried = carried.map(|(frame, time)| {
+        frame.seen_through(DAffine3::from_translation(DVec3::NEG_Z * speed * time))
+    });
     let (slide, sink) = slide_and_sink(&carried.collect::<Vec<_>>(), &frames(&source, 30.0));
     assert!(slide <= 0.01 && sink <= 0.005, "slides {slide}, sinks {sink}");
 }
@@ -92,7 +106,12 @@ fn feet_that_walk_in_place_keep_pace_with_the_ground() {
 fn travel_scales_with_the_legs_and_loops_stay_closed() {
     let folder = Folder::new();
     let config = Config::new(folder.write("model.dae", Person::new(UNREAL, STOCKY).text()));
-    let baked = config.clips_from(sample("hero.toml")).keep_clips("run").deny_warnings(true).bake().unwrap();
+    let baked = config
+        .clips_from(sample("hero.toml"))
+        .keep_clips("run")
+        .deny_warnings(true)
+        .bake()
+        .unwrap();
     let scale = Frame::new(&baked, None).leg() / Frame::new(&ranger("run"), None).leg();
     let travel = baked.with_model(|model| Vec3::from(model.clips()[0].root_motion().translation()));
     assert!(travel.as_dvec3().distance(DVec3::Z * 4.0 * 2.0 / 3.0 * scale) < 3e-3, "{travel}");

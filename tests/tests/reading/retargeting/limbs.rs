@@ -11,15 +11,24 @@ use crate::support::*;
 #[test]
 fn every_scheme_plays_the_clip_and_keeps_its_bones() {
     let source = ranger("run");
-    for (scheme, build) in schemes::ALL.into_iter().zip([ORDINARY, STOCKY, LANKY].into_iter().cycle()) {
+    for (scheme, build) in
+        schemes::ALL.into_iter().zip([ORDINARY, STOCKY, LANKY].into_iter().cycle())
+    {
         let person = Person::new(scheme, build);
         let baked = playing(&person, "run");
         let rest = Frame::new(&baked, None);
         for (got, wanted) in frames(&baked, 15.0).iter().zip(frames(&source, 15.0)) {
             assert_limbs_match(got, &wanted, 1.0, scheme.name);
             assert!(degrees(got.turned("head", DVec3::Z), wanted.turned("head", DVec3::Z)) < 1.0);
-            for (from, to) in [("shoulder", "upper_arm"), ("upper_arm", "lower_arm"), ("lower_arm", "hand"), ("upper_leg", "lower_leg"), ("lower_leg", "foot")] {
-                let stretch = got.bone("left", from, to).length() - rest.bone("left", from, to).length();
+            for (from, to) in [
+                ("shoulder", "upper_arm"),
+                ("upper_arm", "lower_arm"),
+                ("lower_arm", "hand"),
+                ("upper_leg", "lower_leg"),
+                ("lower_leg", "foot"),
+            ] {
+                let stretch =
+                    got.bone("left", from, to).length() - rest.bone("left", from, to).length();
                 assert!(stretch.abs() < 1e-3, "{}: the {from} stretches by {stretch}", scheme.name);
             }
             let hip = |frame: &Frame| frame.at("hips").distance(frame.at("left_upper_leg"));
@@ -34,7 +43,9 @@ fn every_scheme_serves_as_a_source() {
     for scheme in schemes::ALL {
         let person = Person::new(scheme, Build { arm_drop: 45.0, ..ORDINARY });
         let file = person.dae(&recording(&person, &playing(&person, "run"))).text();
-        for (got, wanted) in frames(&playing_file(&target, "run.dae", &file), 15.0).iter().zip(frames(&wanted, 15.0)) {
+        for (got, wanted) in
+            frames(&playing_file(&target, "run.dae", &file), 15.0).iter().zip(frames(&wanted, 15.0))
+        {
             assert_limbs_match(got, &wanted, 1.0, scheme.name);
         }
     }
@@ -49,7 +60,10 @@ fn palms_and_fingers_face_as_the_sources_do() {
             let knuckles = |frame: &Frame| frame.bone(side, "little", "index");
             assert!(degrees(knuckles(got), knuckles(&wanted)) < 6.0);
             let finger = |baked: &headerify::Baked, frame: &Frame| {
-                let (_, joints) = baked.humanoid_roles().find(|(role, _)| *role == format!("{side}_index")).unwrap();
+                let (_, joints) = baked
+                    .humanoid_roles()
+                    .find(|(role, _)| *role == format!("{side}_index"))
+                    .unwrap();
                 frame.joints[joints[1]].translation - frame.joints[joints[0]].translation
             };
             assert!(degrees(finger(&baked, got), finger(&source, &wanted)) < 3.0);
@@ -62,7 +76,11 @@ fn a_rig_under_a_turned_scaled_or_mirrored_node_moves_alike() {
     let plain = playing(&Person::new(MIXAMO, STOCKY), "run");
     let turned = DQuat::from_rotation_y(2.2);
     for scale in [DVec3::splat(0.01), DVec3::new(-1.0, 1.0, 1.0), DVec3::new(3.0, 3.0, -3.0)] {
-        let node = DAffine3::from_scale_rotation_translation(scale, turned, DVec3::new(2.0, 0.5, 1.0) * scale.y);
+        let node = DAffine3::from_scale_rotation_translation(
+            scale,
+            turned,
+            DVec3::new(2.0, 0.5, 1.0) * scale.y,
+        );
         let baked = playing(&Person::new(MIXAMO, STOCKY).under(node), "run");
         for (got, wanted) in frames(&baked, 15.0).into_iter().zip(frames(&plain, 15.0)) {
             let mut got = got.seen_through(node);
@@ -76,7 +94,9 @@ fn a_rig_under_a_turned_scaled_or_mirrored_node_moves_alike() {
 fn turning(scheme: schemes::Scheme, joint: &str, angle: f64) -> String {
     let person = Person::with_axes(scheme, ORDINARY, || DQuat::IDENTITY);
     let pose = |angle: f64| {
-        let turn = |name: &str| DAffine3::from_rotation_x(if name == joint { angle.to_radians() } else { 0.0 });
+        let turn = |name: &str| {
+            DAffine3::from_rotation_x(if name == joint { angle.to_radians() } else { 0.0 })
+        };
         person.joints.iter().map(|own| own.rest * turn(&own.name)).collect()
     };
     person.dae(&[(0.0, pose(0.0)), (1.0, pose(angle))]).text()
@@ -86,19 +106,31 @@ fn turning(scheme: schemes::Scheme, joint: &str, angle: f64) -> String {
 fn twist_joints_share_the_roll_of_the_wrist() {
     let roll = |frame: &Frame, role: &str| degrees(frame.turned(role, DVec3::Z), DVec3::Z);
     for scheme in [UNREAL, DAZ] {
-        let baked = playing_file(&Person::new(scheme, ORDINARY), "roll.dae", &turning(UNITY, "LeftHand", 80.0));
+        let baked = playing_file(
+            &Person::new(scheme, ORDINARY),
+            "roll.dae",
+            &turning(UNITY, "LeftHand", 80.0),
+        );
         let end = Frame::new(&baked, at(1.0));
-        for (role, wanted) in [("left_lower_arm", 0.0), ("left_forearm_twist", 40.0), ("left_hand", 80.0)] {
-            assert!((roll(&end, role) - wanted).abs() < 1.0, "{role} rolls by {}", roll(&end, role));
+        for (role, wanted) in
+            [("left_lower_arm", 0.0), ("left_forearm_twist", 40.0), ("left_hand", 80.0)]
+        {
+            assert!(
+                (roll(&end, role) - wanted).abs() < 1.0,
+                "{role} rolls by {}",
+                roll(&end, role)
+            );
         }
     }
-    let baked = playing_file(&Person::new(UNITY, ORDINARY), "roll.dae", &turning(DAZ, "lShldrTwist", 60.0));
+    let baked =
+        playing_file(&Person::new(UNITY, ORDINARY), "roll.dae", &turning(DAZ, "lShldrTwist", 60.0));
     assert!((roll(&Frame::new(&baked, at(1.0)), "left_upper_arm") - 60.0).abs() < 1.0);
 }
 
 #[test]
 fn a_bend_of_one_spine_joint_is_spread_over_several() {
-    let baked = playing_file(&Person::new(UNREAL, ORDINARY), "bow.dae", &turning(UNITY, "Chest", 50.0));
+    let baked =
+        playing_file(&Person::new(UNREAL, ORDINARY), "bow.dae", &turning(UNITY, "Chest", 50.0));
     let (rest, end) = (Frame::new(&baked, None), Frame::new(&baked, at(1.0)));
     let (_, spine) = baked.humanoid_roles().find(|(role, _)| *role == "spine").unwrap();
     for (&joint, wanted) in spine.iter().zip([0.0, 0.0, 10.0, 30.0, 50.0]) {
@@ -110,14 +142,16 @@ fn a_bend_of_one_spine_joint_is_spread_over_several() {
 #[test]
 fn collarbones_keep_their_own_slope() {
     // This scheme's rise from the middle of the chest.
-    let baked = playing_file(&Person::new(UNITY, STOCKY), "nod.dae", &turning(schemes::CMU, "Head", 20.0));
+    let baked =
+        playing_file(&Person::new(UNITY, STOCKY), "nod.dae", &turning(schemes::CMU, "Head", 20.0));
     let collarbone = |when| Frame::new(&baked, when).bone("left", "shoulder", "upper_arm");
     assert!(degrees(collarbone(at(1.0)), collarbone(None)) < 0.5);
 }
 
 #[test]
 fn a_rig_whose_nodes_hold_a_frame_of_its_clip_is_straightened() {
-    let mut person = Person::with_axes(MIXAMO, ORDINARY, || DQuat::from_rotation_z(std::f64::consts::FRAC_PI_2));
+    let mut person =
+        Person::with_axes(MIXAMO, ORDINARY, || DQuat::from_rotation_z(std::f64::consts::FRAC_PI_2));
     let own = playing(&person, "walk");
     let keys = recording(&person, &own);
     person.joints.iter_mut().zip(&keys[3].1).for_each(|(joint, posed)| joint.rest = *posed);
@@ -134,19 +168,27 @@ fn a_rig_whose_nodes_hold_a_frame_of_its_clip_is_straightened() {
 #[test]
 fn a_rig_retargeted_to_itself_is_unchanged() {
     let config = || Config::new(sample("hero.dae")).meshes(false).clips_from(sample("reload.dae"));
-    let (plain, same) = (config().bake().unwrap(), config().retarget_from(sample("hero.dae")).bake().unwrap());
+    let (plain, same) =
+        (config().bake().unwrap(), config().retarget_from(sample("hero.dae")).bake().unwrap());
     assert_eq!(plain.to_source(), same.to_source());
 }
 
 #[test]
 fn a_twin_with_other_names_and_axes_moves_the_same() {
     let person = Person::new(UNITY, ORDINARY);
-    let twin = Person::with_axes(schemes::Scheme { sides: ["L_", "R_"], ..UNITY }, ORDINARY, || DQuat::IDENTITY);
+    let twin =
+        Person::with_axes(schemes::Scheme { sides: ["L_", "R_"], ..UNITY }, ORDINARY, || {
+            DQuat::IDENTITY
+        });
     for clip in ["walk", "reload"] {
         let own = playing(&person, clip);
         let baked = playing_file(&twin, "clip.dae", &person.dae(&recording(&person, &own)).text());
         for (got, wanted) in frames(&baked, 30.0).iter().zip(frames(&own, 30.0)) {
-            assert!(got.gap(&wanted) <= f64::from(baked.error_budget()), "{clip}: {}", got.gap(&wanted));
+            assert!(
+                got.gap(&wanted) <= f64::from(baked.error_budget()),
+                "{clip}: {}",
+                got.gap(&wanted)
+            );
         }
     }
 }
@@ -154,21 +196,35 @@ fn a_twin_with_other_names_and_axes_moves_the_same() {
 #[test]
 fn there_and_back_is_unchanged_within_the_budget() {
     let home = Person::new(MIXAMO, ORDINARY);
-    let build = Build { thigh: 0.31, shin: 0.33, foot: 0.11, half_hips: 0.09, trunk: 0.7, arm: 0.65, arm_drop: 50.0 };
+    let build = Build {
+        thigh: 0.31,
+        shin: 0.33,
+        foot: 0.11,
+        half_hips: 0.09,
+        trunk: 0.7,
+        arm: 0.65,
+        arm_drop: 50.0,
+    };
     let away = Person::new(schemes::VRM, build);
     // Each conversion is held to a tenth of the budget, so that what is measured is retargeting.
     let convert = |target: &Person, source: &Person, baked: &headerify::Baked| {
         let folder = Folder::new();
         let file = folder.write("clip.dae", source.dae(&recording(source, baked)).text());
-        Config::new(folder.write("m.dae", target.text())).retarget_from(file).max_error(1e-4).bake().unwrap()
+        Config::new(folder.write("m.dae", target.text()))
+            .retarget_from(file)
+            .max_error(1e-4)
+            .bake()
+            .unwrap()
     };
     for clip in ["walk", "run", "reload"] {
         let first = playing(&home, clip);
         let back = convert(&home, &away, &convert(&away, &home, &first));
-        let gaps = frames(&back, 30.0).into_iter().zip(frames(&first, 30.0)).map(|(got, wanted)| {
-            let roles = first.humanoid_roles().map(|(role, _)| got.at(role).distance(wanted.at(role)));
-            roles.fold(0.0, f64::max)
-        });
+        let gaps =
+            frames(&back, 30.0).into_iter().zip(frames(&first, 30.0)).map(|(got, wanted)| {
+                let roles =
+                    first.humanoid_roles().map(|(role, _)| got.at(role).distance(wanted.at(role)));
+                roles.fold(0.0, f64::max)
+            });
         let gap = gaps.fold(0.0, f64::max);
         assert!(gap <= f64::from(first.error_budget()), "{clip} is off by {gap}");
     }
@@ -179,7 +235,8 @@ fn a_clip_for_other_proportions_gets_a_warning_that_names_the_option() {
     let folder = Folder::new();
     let person = |build| Person::with_axes(UNITY, build, || DQuat::IDENTITY);
     let clip = folder.write("bow.dae", turning(UNITY, "Chest", 50.0));
-    let config = |build| Config::new(folder.write("model.dae", person(build).text())).clips_from(&clip);
+    let config =
+        |build| Config::new(folder.write("model.dae", person(build).text())).clips_from(&clip);
     let baked = config(STOCKY).bake().unwrap();
     assert_eq!(warning_kinds(&baked), [WarningKind::OtherProportions]);
     assert_says(&baked.warnings()[0], &["bow.dae", "--retarget-from", "retarget_from"]);

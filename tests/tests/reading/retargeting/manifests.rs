@@ -16,7 +16,9 @@ fn bake_manifest(folder: &Folder, text: &str) -> Result<Baked, Error> {
 fn cast() -> Folder {
     let folder = Folder::new();
     folder.write("model.dae", Person::new(UNITY, STOCKY).text());
-    for (file, person) in [("clips/a.dae", Person::new(MIXAMO, ORDINARY)), ("clips/b.dae", Person::new(DAZ, LANKY))] {
+    for (file, person) in
+        [("clips/a.dae", Person::new(MIXAMO, ORDINARY)), ("clips/b.dae", Person::new(DAZ, LANKY))]
+    {
         folder.write(file, person.dae(&recording(&person, &playing(&person, "run"))).text());
     }
     folder
@@ -30,9 +32,15 @@ fn each_clip_can_name_its_own_rig() {
         [clips.two]\nfile = 'clips/b.dae'\nretarget_from = 'clips/b.dae'";
     let baked = bake_manifest(&folder, text).unwrap();
     for clip in [0, 1] {
-        assert_limbs_match(&Frame::new(&baked, Some((clip, 0.2))), &Frame::new(&source, at(0.2)), 1.0, "each");
+        assert_limbs_match(
+            &Frame::new(&baked, Some((clip, 0.2))),
+            &Frame::new(&source, at(0.2)),
+            1.0,
+            "each",
+        );
     }
-    let error = bake_manifest(&folder, &text.edit("\nretarget_from = 'clips/b.dae'", "")).unwrap_err();
+    let error =
+        bake_manifest(&folder, &text.edit("\nretarget_from = 'clips/b.dae'", "")).unwrap_err();
     assert_says(&error, &["b.dae", "`retarget_from`"]);
     let error = bake_manifest(&folder, &text.edit("file = 'clips/b.dae'\n", "")).unwrap_err();
     assert_says(&error, &["needs `file`"]);
@@ -49,10 +57,15 @@ fn characters_share_a_list_and_override_its_entries() {
     let shared = Config::new(folder.path().join("model.dae")).clips_from(&list).bake().unwrap();
     assert_eq!(clip_list(&shared), ["run 0.6666667", "other_run 0.6666667", "start 0.25"]);
     assert!(shared.inputs().contains(&list));
-    shared.with_model(|model| assert_eq!(model.clips()[1].events().next().unwrap().1.name(), "right_foot"));
+    shared.with_model(|model| {
+        assert_eq!(model.clips()[1].events().next().unwrap().1.name(), "right_foot")
+    });
 
     let text = "model = 'model.dae'\nclips_from = 'clips/list.toml'\n[clips.start]\nfile = 'clips/a.dae'\nrange = [0, 0.5]";
-    assert_eq!(clip_list(&bake_manifest(&folder, text).unwrap()), ["start 0.5", "run 0.6666667", "other_run 0.6666667"]);
+    assert_eq!(
+        clip_list(&bake_manifest(&folder, text).unwrap()),
+        ["start 0.5", "run 0.6666667", "other_run 0.6666667"]
+    );
     assert_says(&Config::new(list).bake().unwrap_err(), &["names no model"]);
 }
 
@@ -66,7 +79,12 @@ fn another_characters_manifest_is_a_list_and_its_additive_clips_work() {
         let mut pose = skin_runtime::Pose::new(model.skeleton());
         pose.sample(model.clip("aim").unwrap(), 0.0);
         pose.layer(model.clip("recoil").unwrap(), 0.1, &skin_runtime::Mask::ALL, 1.0);
-        assert_limbs_match(&Frame::of(&baked, &pose), &Frame::new(&ranger("recoil"), at(0.1)), 1.5, "recoil");
+        assert_limbs_match(
+            &Frame::of(&baked, &pose),
+            &Frame::new(&ranger("recoil"), at(0.1)),
+            1.5,
+            "recoil",
+        );
     });
 }
 
@@ -97,7 +115,8 @@ fn pairs_retarget_an_animal() {
     let text = "model = 'model.dae'\nretarget_from = 'crawl.dae'\n";
     assert_says(&bake_manifest(&folder, text).unwrap_err(), &["[rigs.\"crawl.dae\".pairs]"]);
 
-    let pairs = "[rigs.'crawl.dae'.pairs]\nA = 'body'\nB = 'tail1'\nC = 'tail2'\nD = 'legL'\nE = 'legR'";
+    let pairs =
+        "[rigs.'crawl.dae'.pairs]\nA = 'body'\nB = 'tail1'\nC = 'tail2'\nD = 'legL'\nE = 'legR'";
     let baked = bake_manifest(&folder, &format!("{text}{pairs}")).unwrap();
     // It travels half as far, its own way, and lifts its tail.
     assert!(origin(&baked, "C", at(1.0)).distance(DVec3::new(1.5, 1.0, 0.0)) < 2e-3);
@@ -110,6 +129,11 @@ fn a_pair_overrides_the_humanoid_map() {
         [rigs.'clips/a.dae'.pairs]\nLeftLowerArm = false\nHead = 'Hips'";
     let baked = bake_manifest(&folder, text).unwrap();
     let frame = Frame::new(&baked, at(0.2));
-    assert!(degrees(frame.bone("left", "upper_arm", "lower_arm"), frame.bone("left", "lower_arm", "hand")) < 0.5);
+    assert!(
+        degrees(
+            frame.bone("left", "upper_arm", "lower_arm"),
+            frame.bone("left", "lower_arm", "hand")
+        ) < 0.5
+    );
     assert!(degrees(frame.turned("head", DVec3::Z), frame.turned("hips", DVec3::Z)) < 1.0);
 }

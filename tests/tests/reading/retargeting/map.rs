@@ -38,8 +38,11 @@ fn every_scheme_is_mapped_in_every_build() {
 
 #[test]
 fn limbs_are_found_by_shape_when_the_names_are_taken_away() {
-    let is_limb = |role: &String, _: &mut Vec<String>| ["arm", "hand", "leg", "foot"].iter().any(|end| role.ends_with(end));
-    for scheme in [schemes::MIXAMO, UNITY, schemes::VRM, schemes::BIPED, schemes::CMU, schemes::DAZ] {
+    let is_limb = |role: &String, _: &mut Vec<String>| {
+        ["arm", "hand", "leg", "foot"].iter().any(|end| role.ends_with(end))
+    };
+    for scheme in [schemes::MIXAMO, UNITY, schemes::VRM, schemes::BIPED, schemes::CMU, schemes::DAZ]
+    {
         for build in [ORDINARY, STOCKY, LANKY] {
             let mut person = Person::new(scheme, build).under(DAffine3::from_rotation_y(2.0));
             for (index, joint) in person.joints.iter_mut().enumerate() {
@@ -57,7 +60,10 @@ fn limbs_are_found_by_shape_when_the_names_are_taken_away() {
 fn a_triangle_is_no_humanoid() {
     let baked = bake(Dae::triangle("").text());
     assert!(baked.humanoid().is_none() && baked.humanoid_roles().next().is_none());
-    assert_says(&convert(Dae::triangle("").text(), |c| c.emit_humanoid(true)).unwrap_err(), &["humanoid", "has 1"]);
+    assert_says(
+        &convert(Dae::triangle("").text(), |c| c.emit_humanoid(true)).unwrap_err(),
+        &["humanoid", "has 1"],
+    );
 }
 
 fn four_armed() -> Person {
@@ -72,7 +78,8 @@ fn four_armed() -> Person {
 fn a_map_in_doubt_names_the_joints_and_shows_lines_that_mend_it() {
     let folder = Folder::new();
     let model = folder.write("model.dae", four_armed().text());
-    let error = Config::new(model).retarget_from(sample("walk.dae")).bake().unwrap_err().to_string();
+    let error =
+        Config::new(model).retarget_from(sample("walk.dae")).bake().unwrap_err().to_string();
     assert_says(&error, &["`LeftLowerArm` and `LeftLowerArm2`", "model.dae"]);
     let lines = &error[error.find("[humanoid]").unwrap()..];
     let manifest = folder.write("model.toml", format!("model = 'model.dae'\n{lines}"));
@@ -90,7 +97,10 @@ fn the_lines_for_a_rig_in_doubt_name_its_file() {
         Config::new(folder.write("model.toml", text)).bake()
     };
     let error = bake("").unwrap_err().to_string();
-    assert_eq!(clip_list(&bake(&error[error.find("[rigs.\"rig.dae\".humanoid]").unwrap()..]).unwrap()), ["rig 0"]);
+    assert_eq!(
+        clip_list(&bake(&error[error.find("[rigs.\"rig.dae\".humanoid]").unwrap()..]).unwrap()),
+        ["rig 0"]
+    );
 }
 
 #[test]
@@ -105,7 +115,10 @@ fn legs_with_no_toes_and_no_side_are_not_guessed() {
 fn a_manifest_sets_clears_and_checks_roles() {
     let folder = Folder::new();
     folder.write("model.dae", Person::new(schemes::MIXAMO, ORDINARY).text());
-    let bake = |lines: &str| Config::new(folder.write("m.toml", format!("model = 'model.dae'\n[humanoid]\n{lines}"))).bake();
+    let bake = |lines: &str| {
+        Config::new(folder.write("m.toml", format!("model = 'model.dae'\n[humanoid]\n{lines}")))
+            .bake()
+    };
     let map = found(&bake("spine = ['Spine', 'Spine2']\nleft_shoulder = false").unwrap());
     assert_eq!(map["spine"], ["mixamorig:Spine", "mixamorig:Spine2"]);
     assert!(!map.contains_key("left_shoulder") && map.contains_key("right_shoulder"));

@@ -32,9 +32,16 @@ fn each_joint_goes_where_its_twin_would_in_a_mirror() {
         for time in times(&baked, 10.0) {
             let [left, right] = [0, 1].map(|clip| Frame::new(&baked, Some((clip, time))));
             for (role, _) in baked.humanoid_roles() {
-                let twin = role.strip_prefix("left").map_or(role.replace("right", "left"), |rest| format!("right{rest}"));
-                assert!(right.at(role).distance(left.at(&twin).reflect(DVec3::X)) < 2e-3, "{} {role}", scheme.name);
-                let [got, wanted] = [right.turned(role, DVec3::Z), left.turned(&twin, DVec3::Z).reflect(DVec3::X)];
+                let twin = role
+                    .strip_prefix("left")
+                    .map_or(role.replace("right", "left"), |rest| format!("right{rest}"));
+                assert!(
+                    right.at(role).distance(left.at(&twin).reflect(DVec3::X)) < 2e-3,
+                    "{} {role}",
+                    scheme.name
+                );
+                let [got, wanted] =
+                    [right.turned(role, DVec3::Z), left.turned(&twin, DVec3::Z).reflect(DVec3::X)];
                 assert!(degrees(got, wanted) < 1.5, "{} {role}", scheme.name);
             }
         }
@@ -46,7 +53,8 @@ fn root_motion_and_events_change_sides() {
     let entries = MIRRORED.edit("events", "root_motion = 'travel'\nevents");
     strafing(&Person::new(MIXAMO, STOCKY), &entries).unwrap().with_model(|model| {
         let [left, right] = ["strafe_left", "strafe_right"].map(|name| model.clip(name).unwrap());
-        let [there, mirrored] = [left, right].map(|clip| Vec3::from(clip.root_motion().translation()));
+        let [there, mirrored] =
+            [left, right].map(|clip| Vec3::from(clip.root_motion().translation()));
         assert!(there.x > 1.0 && mirrored.distance(there.reflect(Vec3::X)) < 2e-3);
         let events: Vec<_> = right.events().map(|(time, event)| (time, event.name())).collect();
         assert_eq!(events, [(0.0, "right_foot"), (0.3, "FootL"), (0.4, "relief")]);

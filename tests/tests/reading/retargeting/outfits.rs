@@ -18,16 +18,28 @@ fn body(folder: &Folder) -> Config {
 fn an_outfit_adds_its_joints_and_follows_the_body() {
     // Its exporter gave the bones other axes than the body's did.
     let hang = DAffine3::from_translation(DVec3::NEG_Z * 0.2);
-    let cape = Person::with_axes(UNITY, ORDINARY, || DQuat::IDENTITY).with_joint("Cape", "Chest", hang);
-    let sid = |name: &str| format!("j{}", cape.joints.iter().position(|joint| joint.name == name).unwrap());
+    let cape =
+        Person::with_axes(UNITY, ORDINARY, || DQuat::IDENTITY).with_joint("Cape", "Chest", hang);
+    let sid = |name: &str| {
+        format!("j{}", cape.joints.iter().position(|joint| joint.name == name).unwrap())
+    };
     let bare = bake(cape.text());
     let bind = |name| DAffine3::from_translation(-origin(&bare, name, REST));
     let (hand, hem) = (sid("LeftHand"), sid("Cape"));
     let weights = [vec![(0, 1.0)], vec![(1, 1.0)], vec![(1, 1.0)]];
     let file = Dae {
         geometries: Dae::triangle("").geometries,
-        controllers: skin(["skin", "shape"], DAffine3::IDENTITY, &[(&hand, bind("LeftHand")), (&hem, bind("Cape"))], &weights),
-        scene: cape.dae(&[]).scene + &node("cloth", r##"<instance_controller url="#skin"><skeleton>#j0</skeleton></instance_controller>"##),
+        controllers: skin(
+            ["skin", "shape"],
+            DAffine3::IDENTITY,
+            &[(&hand, bind("LeftHand")), (&hem, bind("Cape"))],
+            &weights,
+        ),
+        scene: cape.dae(&[]).scene
+            + &node(
+                "cloth",
+                r##"<instance_controller url="#skin"><skeleton>#j0</skeleton></instance_controller>"##,
+            ),
         ..Dae::default()
     };
     let folder = Folder::new();
@@ -38,21 +50,39 @@ fn an_outfit_adds_its_joints_and_follows_the_body() {
     let (rest, frame) = (Frame::new(&baked, None), Frame::new(&baked, at(0.3)));
     let carried = |name: &str, point: [f64; 3]| {
         let joint = joint_names(&baked).iter().position(|own| own == name).unwrap();
-        (frame.joints[joint] * rest.joints[joint].inverse()).transform_point3(point.into()).to_array()
+        (frame.joints[joint] * rest.joints[joint].inverse())
+            .transform_point3(point.into())
+            .to_array()
     };
-    assert_points(&baked, at(0.3), &[carried("LeftHand", TRIANGLE[0]), carried("Chest", TRIANGLE[1]), carried("Chest", TRIANGLE[2])]);
+    assert_points(
+        &baked,
+        at(0.3),
+        &[
+            carried("LeftHand", TRIANGLE[0]),
+            carried("Chest", TRIANGLE[1]),
+            carried("Chest", TRIANGLE[2]),
+        ],
+    );
 }
 
 #[test]
 fn a_prop_rides_on_its_joint_and_keeps_its_own_clip() {
     let folder = Folder::new();
-    let file = folder.write("sword.dae", Dae::animated(ramp("slide", "thing/move.X", &[(0.0, 0.0), (1.0, 2.0)])).text());
+    let file = folder.write(
+        "sword.dae",
+        Dae::animated(ramp("slide", "thing/move.X", &[(0.0, 0.0), (1.0, 2.0)])).text(),
+    );
     let baked = try_bake(&body(&folder).props("RightHand", &file)).unwrap();
     assert_eq!(clip_list(&baked), ["sword 1", "walk 1"]);
     for (when, slide) in [(Some((1, 0.3)), 0.0), (at(0.5), 1.0)] {
         let hand = Frame::new(&baked, when).joint("right_hand");
-        assert_triangle(&baked, when, |[x, y, z]| hand.transform_point3(DVec3::new(x + slide, y, z)).to_array());
+        assert_triangle(&baked, when, |[x, y, z]| {
+            hand.transform_point3(DVec3::new(x + slide, y, z)).to_array()
+        });
     }
-    assert_says(&body(&folder).props("RihgtHand", &file).bake().unwrap_err(), &["did you mean `RightHand`"]);
+    assert_says(
+        &body(&folder).props("RihgtHand", &file).bake().unwrap_err(),
+        &["did you mean `RightHand`"],
+    );
     assert_says(&body(&folder).outfits(&file).bake().unwrap_err(), &["sword.dae", "`props`"]);
 }

@@ -18,12 +18,33 @@ pub struct Build {
     pub arm_drop: f64,
 }
 
-pub const ORDINARY: Build =
-    Build { thigh: 0.43, shin: 0.42, foot: 0.14, half_hips: 0.09, trunk: 0.55, arm: 0.55, arm_drop: 0.0 };
-pub const STOCKY: Build =
-    Build { thigh: 0.36, shin: 0.28, foot: 0.17, half_hips: 0.15, trunk: 0.75, arm: 0.7, arm_drop: 50.0 };
-pub const LANKY: Build =
-    Build { thigh: 0.48, shin: 0.56, foot: 0.11, half_hips: 0.07, trunk: 0.42, arm: 0.5, arm_drop: 80.0 };
+pub const ORDINARY: Build = Build {
+    thigh: 0.43,
+    shin: 0.42,
+    foot: 0.14,
+    half_hips: 0.09,
+    trunk: 0.55,
+    arm: 0.55,
+    arm_drop: 0.0,
+};
+pub const STOCKY: Build = Build {
+    thigh: 0.36,
+    shin: 0.28,
+    foot: 0.17,
+    half_hips: 0.15,
+    trunk: 0.75,
+    arm: 0.7,
+    arm_drop: 50.0,
+};
+pub const LANKY: Build = Build {
+    thigh: 0.48,
+    shin: 0.56,
+    foot: 0.11,
+    half_hips: 0.07,
+    trunk: 0.42,
+    arm: 0.5,
+    arm_drop: 80.0,
+};
 
 impl Build {
     /// A point of the left side, with X to the left, Y up and Z ahead.
@@ -95,7 +116,8 @@ impl Person {
         let depth = |line: usize| lines[line].len() - lines[line].trim_start().len();
         let below = |line: Option<usize>| {
             let level = line.map_or(0, |line| depth(line) + 1);
-            let later = (line.map_or(0, |line| line + 1)..lines.len()).take_while(|&l| depth(l) >= level);
+            let later =
+                (line.map_or(0, |line| line + 1)..lines.len()).take_while(|&l| depth(l) >= level);
             later.filter(|&later| depth(later) == level).collect::<Vec<_>>()
         };
         let (mut joints, mut worlds) = (Vec::<Joint>::new(), Vec::<DAffine3>::new());
@@ -103,9 +125,12 @@ impl Person {
         while let Some((line, parent, side)) = pending.pop() {
             let words: Vec<_> = lines[line].split_whitespace().collect();
             let name = words[0].replace('*', scheme.sides[side.unwrap_or(0)]).replace('~', " ");
-            let place = build.landmark(words[1]) * DVec3::new(if side == Some(1) { -1.0 } else { 1.0 }, 1.0, 1.0);
+            let place = build.landmark(words[1])
+                * DVec3::new(if side == Some(1) { -1.0 } else { 1.0 }, 1.0, 1.0);
             let world = DAffine3::from_rotation_translation(axes(), place);
-            let role = words.get(2).map(|role| format!("{}{role}", side.map_or("", |s: usize| ["left_", "right_"][s])));
+            let role = words.get(2).map(|role| {
+                format!("{}{role}", side.map_or("", |s: usize| ["left_", "right_"][s]))
+            });
             let rest = parent.map_or(world, |parent: usize| worlds[parent].inverse() * world);
             for child in below(Some(line)).into_iter().rev() {
                 let splits = side.is_none() && lines[child].contains('*');
@@ -120,8 +145,11 @@ impl Person {
 
     /// Under a new root that has this transform.
     pub fn under(mut self, rest: DAffine3) -> Self {
-        self.joints.iter_mut().for_each(|joint| joint.parent = Some(joint.parent.map_or(0, |p| p + 1)));
-        self.joints.insert(0, Joint { name: "Armature".to_owned(), parent: None, role: None, rest });
+        self.joints
+            .iter_mut()
+            .for_each(|joint| joint.parent = Some(joint.parent.map_or(0, |p| p + 1)));
+        self.joints
+            .insert(0, Joint { name: "Armature".to_owned(), parent: None, role: None, rest });
         self
     }
 
@@ -129,22 +157,31 @@ impl Person {
     pub fn with_joint(mut self, name: &str, parent: &str, rest: DAffine3) -> Self {
         let parent = self.joints.iter().position(|joint| joint.name == parent).unwrap();
         let is_outside = |joint: &Joint| joint.parent.is_none_or(|above| above < parent);
-        let place = self.joints[parent + 1..].iter().position(is_outside).map_or(self.joints.len(), |at| parent + 1 + at);
+        let place = self.joints[parent + 1..]
+            .iter()
+            .position(is_outside)
+            .map_or(self.joints.len(), |at| parent + 1 + at);
         for above in self.joints.iter_mut().filter_map(|joint| joint.parent.as_mut()) {
             *above += usize::from(*above >= place);
         }
-        self.joints.insert(place, Joint { name: name.to_owned(), parent: Some(parent), role: None, rest });
+        self.joints
+            .insert(place, Joint { name: name.to_owned(), parent: Some(parent), role: None, rest });
         self
     }
 
     /// The skeleton, and a clip if there are `frames`: each a time and every joint's local matrix.
     pub fn dae(&self, frames: &[(f64, Vec<DAffine3>)]) -> Dae {
         let channel = |joint: usize| {
-            let keys: Vec<_> = frames.iter().map(|(time, pose)| (*time, cells(pose[joint]))).collect();
+            let keys: Vec<_> =
+                frames.iter().map(|(time, pose)| (*time, cells(pose[joint]))).collect();
             Channel::new(&format!("keys{joint}"), &format!("j{joint}/transform"), &keys).text()
         };
         let animated = if frames.is_empty() { 0 } else { self.joints.len() };
-        Dae { scene: self.nodes(None), animations: (0..animated).map(channel).collect(), ..Dae::default() }
+        Dae {
+            scene: self.nodes(None),
+            animations: (0..animated).map(channel).collect(),
+            ..Dae::default()
+        }
     }
 
     pub fn text(&self) -> String {

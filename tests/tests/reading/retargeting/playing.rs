@@ -17,14 +17,22 @@ pub fn sample(name: &str) -> PathBuf {
 
 /// The sample character's skeleton, with one of its clips.
 pub fn ranger(clip: &str) -> Baked {
-    Config::new(sample("idle.dae")).clips_from(sample(&format!("{clip}.dae"))).keep_clips(clip).bake().unwrap()
+    Config::new(sample("idle.dae"))
+        .clips_from(sample(&format!("{clip}.dae")))
+        .keep_clips(clip)
+        .bake()
+        .unwrap()
 }
 
 /// A person with one of the sample character's clips.
 pub fn playing(person: &Person, clip: &str) -> Baked {
     let folder = Folder::new();
     let config = Config::new(folder.write("person.dae", person.text())).deny_warnings(true);
-    config.clips_from(sample(&format!("{clip}.dae"))).retarget_from(sample("hero.dae")).bake().unwrap()
+    config
+        .clips_from(sample(&format!("{clip}.dae")))
+        .retarget_from(sample("hero.dae"))
+        .bake()
+        .unwrap()
 }
 
 /// A person with the clip of a file, retargeted from that file's own rig.
@@ -77,12 +85,15 @@ impl<'a> Frame<'a> {
     }
 
     pub fn leg(&self) -> f64 {
-        self.bone("left", "upper_leg", "lower_leg").length() + self.bone("left", "lower_leg", "foot").length()
+        self.bone("left", "upper_leg", "lower_leg").length()
+            + self.bone("left", "lower_leg", "foot").length()
     }
 
     /// Where a joint has turned what was `direction` at rest.
     pub fn turned(&self, role: &str, direction: DVec3) -> DVec3 {
-        self.joint(role).matrix3 * Self::new(self.baked, None).joint(role).matrix3.inverse() * direction
+        self.joint(role).matrix3
+            * Self::new(self.baked, None).joint(role).matrix3.inverse()
+            * direction
     }
 
     pub fn seen_through(mut self, transform: DAffine3) -> Self {
@@ -92,7 +103,11 @@ impl<'a> Frame<'a> {
 
     /// The greatest distance between the same joint in two frames.
     pub fn gap(&self, other: &Self) -> f64 {
-        let gaps = self.joints.iter().zip(&other.joints).map(|(a, b)| a.translation.distance(b.translation));
+        let gaps = self
+            .joints
+            .iter()
+            .zip(&other.joints)
+            .map(|(a, b)| a.translation.distance(b.translation));
         gaps.fold(0.0, |most, gap| if gap.is_nan() { f64::INFINITY } else { most.max(gap) })
     }
 }
@@ -111,7 +126,10 @@ pub fn frames(baked: &Baked, rate: f64) -> Vec<Frame<'_>> {
 /// The first clip as local matrices at 60 frames a second, to write into a file.
 pub fn recording(person: &Person, baked: &Baked) -> Vec<(f64, Vec<DAffine3>)> {
     let locals = |Frame { joints, .. }: Frame| {
-        let parents = person.joints.iter().map(|joint| joint.parent.map_or(DAffine3::IDENTITY, |p| joints[p]));
+        let parents = person
+            .joints
+            .iter()
+            .map(|joint| joint.parent.map_or(DAffine3::IDENTITY, |p| joints[p]));
         parents.zip(&joints).map(|(parent, joint)| parent.inverse() * *joint).collect()
     };
     times(baked, 60.0).into_iter().zip(frames(baked, 60.0).into_iter().map(locals)).collect()
@@ -130,7 +148,9 @@ pub fn assert_limbs_match(got: &Frame, wanted: &Frame, arm_degrees: f64, about: 
         ("upper_leg", "lower_leg", 20.0),
         ("lower_leg", "foot", 20.0),
     ];
-    for (side, (from, to, most)) in SIDES.into_iter().flat_map(|side| bones.map(|bone| (side, bone))) {
+    for (side, (from, to, most)) in
+        SIDES.into_iter().flat_map(|side| bones.map(|bone| (side, bone)))
+    {
         let angle = degrees(got.bone(side, from, to), wanted.bone(side, from, to));
         assert!(angle <= most, "{about}: the {side} {from} is {angle} degrees off");
     }
@@ -139,7 +159,9 @@ pub fn assert_limbs_match(got: &Frame, wanted: &Frame, arm_degrees: f64, about: 
 /// How far an ankle or a toe joint slides while the source's is still, and how far one sinks.
 pub fn slide_and_sink(frames: &[Frame], source: &[Frame]) -> (f64, f64) {
     let (mut slide, mut sink, mut planted) = (0.0_f64, 0.0_f64, 0);
-    for role in SIDES.into_iter().flat_map(|side| ["foot", "toes"].map(|part| format!("{side}_{part}"))) {
+    for role in
+        SIDES.into_iter().flat_map(|side| ["foot", "toes"].map(|part| format!("{side}_{part}")))
+    {
         let floor = Frame::new(frames[0].baked, None).at(&role).y;
         let mut anchor = frames[0].at(&role);
         for step in 1..frames.len() {

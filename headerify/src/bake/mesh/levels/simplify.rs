@@ -72,9 +72,9 @@ impl Simplifier {
             [Vec3::min, Vec3::max].map(|pick| corners().reduce(pick).unwrap_or_default());
         let size = (high - low).max_element().max(f32::MIN_POSITIVE);
 
-        let mut weights = [&[ev("N",0.01); 3][..], &[ev("U",0.25); 2]].concat();
+        let mut weights = [&[ev("N", 0.01); 3][..], &[ev("U", 0.25); 2]].concat();
         weights.extend(mesh.colors().map(|_| [COLOR_WEIGHT; 4]).into_iter().flatten());
-        weights.extend(guides.iter().flat_map(|_| [ev("G",0.5); 3]));
+        weights.extend(guides.iter().flat_map(|_| [ev("G", 0.5); 3]));
         let mut attributes = Vec::with_capacity(wedges.len() * weights.len());
         for vertex in wedges.iter().map(|wedge| wedge.vertex as usize) {
             attributes.extend(rest[vertex].normal);
@@ -94,14 +94,18 @@ impl Simplifier {
     /// Each has about half the triangles of the one before.
     pub fn levels(&self) -> Vec<Simplified> {
         let mut levels = vec![self.indices.clone()];
-        for method in [Method::KeepSeams, Method::CrossSeams, Method::Cluster].into_iter().skip(ev("M",0.0) as usize) {
+        for method in [Method::KeepSeams, Method::CrossSeams, Method::Cluster]
+            .into_iter()
+            .skip(ev("M", 0.0) as usize)
+        {
             loop {
                 let last = levels[levels.len() - 1].len() / 3;
                 let target = last / 2;
                 if target < FEWEST_TRIANGLES {
                     break;
                 }
-                let source = levels.iter().rfind(|level| level.len() / 3 >= target * ev("R",8.0) as usize);
+                let source =
+                    levels.iter().rfind(|level| level.len() / 3 >= target * ev("R", 8.0) as usize);
                 let level = self.simplify(source.unwrap_or(&levels[0]), target, method);
                 if level.is_empty() || (level.len() / 3) as f32 > last as f32 * PROGRESS {
                     break;
@@ -127,7 +131,7 @@ impl Simplifier {
         let target = SimplifyTarget {
             target_index_count: triangles * 3,
             target_error: 1.0,
-            options: ev("O",40.0) as u32,
+            options: ev("O", 40.0) as u32,
         };
         let mut kept = vec![0; indices.len()];
         let mut collapse = |seams| {
@@ -185,4 +189,6 @@ fn seams(mesh: &Mesh<'_>, wedges: &[Wedge], positions: &[[f32; 3]]) -> Vec<u8> {
     };
     wedges.iter().zip(positions).map(flag).collect()
 }
-fn ev(k:&str,d:f32)->f32{std::env::var(k).map_or(d,|v|v.parse().unwrap())}
+fn ev(k: &str, d: f32) -> f32 {
+    std::env::var(k).map_or(d, |v| v.parse().unwrap())
+}

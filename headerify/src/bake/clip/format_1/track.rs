@@ -1,9 +1,10 @@
 //! Chooses how wide one channel of one group of joints is, and drops the keys that it can do without.
 
-use glam::Vec4;
 use skin_runtime::v1::{Channel, LANES};
 
 use super::field::{self, Field, rounded};
+use crate::bake::clip::reduce::{follows, reduce};
+use crate::bake::clip::table::{Still, components};
 use crate::bake::local::miss;
 
 /// The worst case of rounding, in tolerances, that is worth a narrower key. It takes a limb stretched
@@ -67,8 +68,7 @@ pub struct Track {
 }
 
 pub enum Encoding {
-    Identity,
-    Constant([Value; LANES]),
+    Still(Still),
     Animated {
         /// Words a key, for each joint.
         width: usize,
@@ -79,10 +79,6 @@ pub enum Encoding {
 }
 
 impl Track {
-    pub fn components(&self) -> usize {
-        if self.channel == Channel::Rotation { 4 } else { 3 }
-    }
-
     /// A joint's value at a frame. Lanes past the skeleton's end hold the identity.
     pub fn value(&self, lane: usize, frame: usize) -> Value {
         self.lanes
@@ -90,22 +86,27 @@ impl Track {
             .map_or(self.channel.identity(), |lane| lane.values[frame.min(lane.values.len() - 1)])
     }
 
-    /// A small encoding, with which no joint moves a vertex by much more than `tolerance`.
-    pub fn encode(&self, times: &[f32], tolerance: f32) -> Encoding {
+    /// The track's one value, if it moves too little to count.
+    pub fn still(&self, tolerance: f32) -> Option<Still> {
         let identity = self.channel.identity();
         let is_always = |lane: &Lane, value| lane.error_as(value) <= tolerance * STILL_SHARE;
         // A lever of 0 hides a joint in this clip, but a blend with another can show it.
         if self.lanes.iter().all(|lane| lane.lever > 0.0 && is_always(lane, identity)) {
-            return Encoding::Identity;
+            return Some(Still::Identity);
         }
-        if self.lanes.iter().all(|lane| is_always(lane, lane.middle())) {
-            let value = |lane: &Lane| if lane.lever > 0.0 { lane.middle() } else { lane.values[0] };
-            return Encoding::Constant(std::array::from_fn(|lane| {
-                self.lanes.get(lane).map_or(identity, value)
-            }));
-        }
+        let value = |lane: &Lane| if lane.lever > 0.0 { lane.middle() } else { lane.values[0] };
+        let values = || std::array::from_fn(|lane| self.lanes.get(lane).map_or(identity, value));
+        let is_still = self.lanes.iter().all(|lane| is_always(lane, lane.middle()));
+        is_still.then(|| Still::Constant(Box::new(values())))
+    }
 
-        let (components, padding) = (self.components(), Lane::new([identity].into_iter(), 0.0));
+    /// A small encoding, with which no joint moves a vertex by much more than `tolerance`.
+    pub fn encode(&self, times: &[f32], tolerance: f32) -> Encoding {
+        if let Some(still) = self.still(tolerance) {
+            return Encoding::Still(still);
+        }
+        let (components, padding) =
+            (components(self.channel), Lane::new([self.channel.identity()].into_iter(), 0.0));
         let deal = |width| {
             Box::new(std::array::from_fn(|lane| {
                 let lane = self.lanes.get(lane).unwrap_or(&padding);
@@ -153,48 +154,4 @@ impl Track {
         let (a, b) = (rounded(&fields[lane], &values[start]), rounded(&fields[lane], &values[end]));
         Some(miss(&a, &b, alpha, &values[frame], self.channel == Channel::Rotation).sqrt() * lever)
     }
-}
-
-/// Whether a line between two keys misses none of the values between them by more than `allowed`,
-/// which is squared.
-pub fn follows(
-    times: &[f32],
-    values: &[Value],
-    (start, a): (usize, &Value),
-    (end, b): (usize, &Value),
-    allowed: f32,
-    rotation: bool,
-) -> bool {
-    let (origin, rate) = (times[start], 1.0 / (times[end] - times[start]));
-    let mut frame = start + 1;
-    while frame < end
-        && miss(a, b, (times[frame] - origin) * rate, &values[frame], rotation) <= allowed
-    {
-        frame += 1;
-    }
-    // A steady turn is followed exactly halfway between two keys, and worst near the quarters. So a
-    // span of few frames is also checked between them.
-    let fits_between = |frame: usize| {
-        let middle = (Vec4::from(values[frame]) + Vec4::from(values[frame + 1])).normalize();
-        let time = times[frame].midpoint(times[frame + 1]);
-        miss(a, b, (time - origin) * rate, &middle.into(), true) <= allowed
-    };
-    frame == end && (!rotation || end - start > 4 || (start..end).all(fits_between))
-}
-
-/// The frames to keep, the first and last among them, so that each span between two `fits`. Each
-/// span is doubled until it fails and then halved back, which takes n log n time.
-pub fn reduce(frames: usize, fits: impl Fn(usize, usize) -> bool) -> Vec<usize> {
-    let (mut keys, mut start) = (vec![0], 0);
-    while start + 1 < frames {
-        let (mut good, mut bad) = (start + 1, frames);
-        while good + 1 < bad {
-            let end =
-                if bad == frames { (2 * good - start).min(frames - 1) } else { good.midpoint(bad) };
-            *(if fits(start, end) { &mut good } else { &mut bad }) = end;
-        }
-        keys.push(good);
-        start = good;
-    }
-    keys
 }

@@ -7,15 +7,16 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use skin_runtime::v1::LANES;
 
-use super::keys::Encoding;
-use super::measure::{Fault, Judge};
 use super::pack::Packer;
+use super::track::Encoding;
+use crate::bake::clip::curves::Curves;
+use crate::bake::clip::measure::{ErrorMetric, Fault, Measured};
+use crate::bake::clip::source::Role;
+use crate::bake::clip::windows::PackedWindow;
 use crate::bake::local::CHANNELS;
 
 /// The part of the budget that each channel may use at first.
 const FIRST_SHARE: f32 = 0.85;
-/// The part of the budget that samples are held to. Between them the error can rise a little.
-const SAMPLE_SHARE: f32 = 0.95;
 /// The part of a channel's tolerance that morphs and root motion get, since they get no keys back.
 const CURVE_SHARE: f32 = 0.4;
 /// Rounds of putting keys back, at one tolerance.
@@ -23,68 +24,76 @@ const ROUNDS: usize = 12;
 /// Tolerances to try. A tighter one is for errors that keys do not mend, such as rounding.
 const TRIES: i32 = 8;
 
-/// The first packing found inside `budget`, or else the most exact, with its error.
-pub fn smallest(packer: &Packer<'_>, judge: &Judge<'_>, budget: f32) -> (Vec<u32>, f32) {
-    let budget = budget * SAMPLE_SHARE;
-    let attempt = |tolerance| {
-        let words = mended(packer, judge, tolerance, budget);
-        (judge.error(&words), words)
-    };
-    let mut tolerance = budget * FIRST_SHARE;
-    let (mut least, mut best) = attempt(tolerance);
-    let mut error = least;
+/// How far each joint's channel may move a vertex, at the first try.
+pub fn first_tolerance(budget: f32) -> f32 {
+    budget * FIRST_SHARE
+}
+
+/// The first packing found inside `budget`, or else the most exact.
+pub fn smallest(packer: &Packer, metric: &ErrorMetric<'_>, budget: f32) -> Measured {
+    let attempt = |tolerance| metric.measure(refined(packer, metric, tolerance, budget));
+    let mut tolerance = first_tolerance(budget);
+    let mut best = attempt(tolerance);
+    let mut error = best.error;
     for tries in 1..TRIES {
-        if least <= budget {
+        if best.error <= budget {
             break;
         }
         // The error shrinks about as the tolerance does. Aim lower with each miss.
         tolerance *= (0.8_f32.powi(tries) * budget / error).max(0.01);
-        let words;
-        (error, words) = attempt(tolerance);
-        if error < least {
-            (least, best) = (error, words);
+        let next = attempt(tolerance);
+        error = next.error;
+        if error < best.error {
+            best = next;
         }
     }
-    (best, least)
+    best
 }
 
 /// A packing at `tolerance`, with keys put back while that helps it towards `budget`.
-fn mended(packer: &Packer<'_>, judge: &Judge<'_>, tolerance: f32, budget: f32) -> Vec<u32> {
-    let samples = &judge.timeline.samples;
-    let frames: Vec<usize> = (0..samples.len()).filter(|&index| samples[index].is_frame).collect();
-    let mut encodings = packer.encode(tolerance);
+fn refined(packer: &Packer, metric: &ErrorMetric<'_>, tolerance: f32, budget: f32) -> PackedWindow {
+    let samples = &metric.timeline.samples;
     let mut doubtful: Vec<usize> = (0..samples.len()).collect();
-    let mut words = packer.pack(&encodings, tolerance * CURVE_SHARE);
+    let mut frames = doubtful.clone();
+    frames.retain(|&index| samples[index].role != Role::Probe);
+    let mut encodings = packer.encode(tolerance);
+    let mut window = PackedWindow {
+        start: metric.timeline.start(),
+        dense: false,
+        frames_per_second: 0.0,
+        words: packer.pack(&encodings),
+        curves: Curves::new(metric.source, metric.timeline, tolerance * CURVE_SHARE),
+    };
     for _ in 0..ROUNDS {
-        let mut mender = Mender {
+        let mut refiner = KeyRefiner {
             packer,
-            judge,
+            parents: &metric.source.rig.parents,
             frames: &frames,
             encodings: &encodings,
             new_keys: BTreeMap::new(),
         };
-        let faults = judge.faults(&words, &doubtful, budget);
-        if faults.is_empty() || !faults.iter().all(|fault| mender.mend(fault)) {
+        let faults = metric.faults(&window, &doubtful, budget);
+        if faults.is_empty() || !faults.iter().all(|fault| refiner.refine(fault)) {
             break;
         }
         let mut changed: BTreeSet<usize> = faults.iter().map(|fault| fault.sample).collect();
         // From the last to the first, so that the places stay true.
-        for ((track, place), frame) in mender.new_keys.into_iter().rev() {
+        for ((track, place), frame) in refiner.new_keys.into_iter().rev() {
             if let Encoding::Animated { keys, .. } = &mut encodings[track] {
                 changed.extend(frames[keys[place - 1]]..frames[keys[place]]);
                 keys.insert(place, frame);
             }
         }
         doubtful = changed.into_iter().collect();
-        words = packer.pack(&encodings, tolerance * CURVE_SHARE);
+        window.words = packer.pack(&encodings);
     }
-    words
+    window
 }
 
 /// Chooses one round's keys.
-struct Mender<'a> {
-    packer: &'a Packer<'a>,
-    judge: &'a Judge<'a>,
+struct KeyRefiner<'a> {
+    packer: &'a Packer,
+    parents: &'a [Option<usize>],
     /// The sample that each frame is.
     frames: &'a [usize],
     encodings: &'a [Encoding],
@@ -92,16 +101,14 @@ struct Mender<'a> {
     new_keys: BTreeMap<(usize, usize), usize>,
 }
 
-impl Mender<'_> {
+impl KeyRefiner<'_> {
     /// Keys the tracks above the fault that are furthest off. Returns whether any can take a key.
-    fn mend(&mut self, fault: &Fault) -> bool {
+    fn refine(&mut self, fault: &Fault) -> bool {
         // A sample is a frame, or lies between two.
         let after = self.frames.partition_point(|&sample| sample < fault.sample);
         let before = after - usize::from(self.frames[after] != fault.sample);
         let mut causes = Vec::new();
-        for joint in
-            std::iter::successors(Some(fault.joint), |&joint| self.judge.rig.parents[joint])
-        {
+        for joint in std::iter::successors(Some(fault.joint), |&joint| self.parents[joint]) {
             for track in (joint / LANES * CHANNELS.len()..).take(CHANNELS.len()) {
                 let how @ Encoding::Animated { keys, .. } = &self.encodings[track] else {
                     continue;

@@ -1,0 +1,60 @@
+//! Packs one window of a clip, in format 2's dense keys or in format 1's, whichever are smaller.
+
+use super::curves::Curves;
+use super::format_1::{self, Packer};
+use super::format_2;
+use super::measure::{ErrorMetric, Measured};
+
+/// The part of the budget that samples are held to. Between them the error can rise a little.
+const SAMPLE_SHARE: f32 = 0.95;
+/// The part of that which morphs and root motion get, beside dense keys.
+const CURVE_SHARE: f32 = 0.3;
+/// The words that a dense window adds to a clip: its header, and its place in the table.
+const WINDOW_WORDS: usize = 11;
+
+/// Which layouts clips may take.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Codec {
+    /// Format 2.
+    #[default]
+    Smallest,
+    /// Format 1's keys alone, in one window: the benchmark's baseline.
+    Format1,
+}
+
+impl Codec {
+    /// A small packing that is inside `budget`, or else the most exact one found.
+    pub fn pack(self, metric: &ErrorMetric<'_>, budget: f32) -> Measured {
+        let (packer, aim) = (Packer::new(metric.timeline), budget * SAMPLE_SHARE);
+        let dense = match self {
+            Self::Smallest => dense(&packer, metric, aim),
+            Self::Format1 => None,
+        };
+        let Some(dense) = dense else { return format_1::smallest(&packer, metric, aim) };
+        let size = dense.window.words.len() + WINDOW_WORDS;
+        let holds = dense.error <= budget;
+        if holds && packer.least_words(format_1::first_tolerance(aim), size) > size {
+            return dense;
+        }
+        let plain = format_1::smallest(&packer, metric, aim);
+        let plain_wins = match (holds, plain.error <= budget) {
+            (true, true) => plain.window.words.len() <= size,
+            _ => plain.error <= dense.error,
+        };
+        if plain_wins { plain } else { dense }
+    }
+}
+
+/// `None` if nothing moves, or dense keys cannot follow the motion.
+fn dense(packer: &Packer, metric: &ErrorMetric<'_>, aim: f32) -> Option<Measured> {
+    let ErrorMetric { source, timeline, reference, .. } = *metric;
+    let curves = Curves::new(source, timeline, aim * CURVE_SHARE);
+    let problem = format_2::Problem {
+        rig: source.rig,
+        timeline,
+        reference: reference.map(|reference| reference.locals),
+        still: packer.still_channels(format_1::first_tolerance(aim)),
+        budget: aim - curves.morph_error(timeline).min(aim * 0.75),
+    };
+    Some(metric.measure(problem.solve(curves)?))
+}

@@ -1,0 +1,66 @@
+//! What puts a skinned vertex off from where the file has it, and the warning when that is too far.
+
+use skin_runtime::BoneMatrix;
+
+use super::mesh::{Thinning, Widths};
+use super::rig::Rig;
+
+/// How far rounding in `f32` moves a skinned vertex, at most, in units of the last place of the
+/// largest number that goes into it. The position, the bones, their blend and the product each round.
+const ROUNDINGS: f32 = 2.5;
+
+/// The parts of an error, each a distance in output units.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Shortfall {
+    /// From the packed joint and morph tracks.
+    pub tracks: f32,
+    /// From dropping influences, and rounding the others' weights to 16 bits.
+    pub weights: f32,
+    /// From skinning in `f32`.
+    pub rounding: f32,
+}
+
+impl Shortfall {
+    /// The error that exact tracks would leave in `poses`. It widens the meshes that need it.
+    pub fn of_skinning(
+        rig: &Rig,
+        thinning: &Thinning<'_>,
+        widths: &mut Widths,
+        poses: &[&[BoneMatrix]],
+    ) -> Self {
+        let mut largest = 0.0_f32;
+        for bones in poses {
+            for (probe, bone) in rig.probes.iter().zip(*bones) {
+                largest = largest.max(probe.magnitude(bone));
+            }
+        }
+        let rounding = ROUNDINGS * (largest.next_up() - largest);
+        Self { tracks: 0.0, weights: thinning.error_in(poses, widths), rounding }
+    }
+
+    pub fn total(&self) -> f32 {
+        self.tracks + self.weights + self.rounding
+    }
+
+    /// The one with the greater total. A NaN is greatest.
+    pub fn max(self, other: Self) -> Self {
+        if self.total() >= other.total() || self.total().is_nan() { self } else { other }
+    }
+
+    /// What to say of `what`, if it is outside the budget.
+    pub fn warning(&self, what: &str, budget: f32) -> Option<String> {
+        let error = self.total();
+        let cure = if self.rounding > self.weights.max(budget / 2.0) {
+            "an f32 is too coarse so far from the origin, so move the model nearer or take its travel out with `root_motion`, or "
+        } else if self.weights > budget / 2.0 {
+            "a vertex keeps eight influences, with weights of 16 bits, and its bones move too far apart for that; give it fewer, or "
+        } else {
+            ""
+        };
+        (error > budget).then(|| {
+            format!(
+                "{what} is off by up to {error:.3e}, and the error budget is {budget:.3e}; {cure}raise `max_error` to accept that"
+            )
+        })
+    }
+}
