@@ -1,14 +1,15 @@
 //! The result of a conversion.
 
-use std::fmt;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::{fmt, fs, io};
 
 use skin_runtime::{Model, OwnedModel};
 
 use crate::bake::Packed;
 use crate::diagnostic::{Log, Place};
 use crate::formats::is_asset;
-use crate::{Error, Warning, emit};
+use crate::{Error, Warning, emit, output};
 
 /// A converted model: to write as Rust source, or to play at once.
 pub struct Baked {
@@ -59,7 +60,7 @@ impl Baked {
     /// The generated Rust source. The same input gives the same text.
     #[must_use]
     pub fn to_source(&self) -> String {
-        emit::source(&self.packed, &self.style).to_string()
+        emit::source(&self.packed, &self.style, None).0.to_string()
     }
 
     /// Writes the generated source to `file`, unless it holds that already. A failure leaves an old
@@ -68,15 +69,28 @@ impl Baked {
     /// # Errors
     /// If the file cannot be written, or is a model, an archive, an image or a manifest.
     pub fn write(&self, file: impl AsRef<Path>) -> Result<(), Error> {
-        let file = file.as_ref();
-        if is_asset(file) {
-            let cause = "this is a model or another asset, and Rust source would overwrite it";
-            let help = "name a file that ends in `.rs`".to_owned();
-            return Err(Error::new(Place::file(file), cause).help(help));
+        write_source(file.as_ref(), &emit::source(&self.packed, &self.style, None).0)
+    }
+
+    /// As [`write`](Self::write), with the bulk data in a `folder` of `out_dir` that holds nothing else.
+    pub(crate) fn write_beside_data(
+        &self,
+        file: &Path,
+        out_dir: &Path,
+        folder: &str,
+    ) -> Result<(), Error> {
+        let (source, files) = emit::source(&self.packed, &self.style, Some(folder));
+        let folder = out_dir.join(folder);
+        fs::create_dir_all(&folder).map_err(unwritable(&folder))?;
+        let mut stale: HashSet<_> =
+            fs::read_dir(&folder).into_iter().flatten().flatten().map(|old| old.path()).collect();
+        for data in files {
+            let path = folder.join(data.name);
+            output::write(&path, data.bytes).map_err(unwritable(&path))?;
+            stale.remove(&path);
         }
-        let source = emit::source(&self.packed, &self.style);
-        crate::output::write_with(file, |out| write!(out, "{source}"))
-            .map_err(|error| Error::new(Place::file(file), format!("cannot be written: {error}")))
+        write_source(file, &source)?;
+        stale.iter().try_for_each(|path| fs::remove_file(path).map_err(unwritable(path)))
     }
 
     /// The skeleton's humanoid map, as `emit_humanoid` generates it. `None` if it has none.
@@ -125,6 +139,19 @@ impl Baked {
             max_error: clip.error,
         })
     }
+}
+
+fn write_source(file: &Path, source: &impl fmt::Display) -> Result<(), Error> {
+    if is_asset(file) {
+        let cause = "this is a model or another asset, and Rust source would overwrite it";
+        let help = "name a file that ends in `.rs`".to_owned();
+        return Err(Error::new(Place::file(file), cause).help(help));
+    }
+    output::write_with(file, |out| write!(out, "{source}")).map_err(unwritable(file))
+}
+
+fn unwritable(file: &Path) -> impl Fn(io::Error) -> Error {
+    move |error| Error::new(Place::file(file), format!("cannot be written: {error}"))
 }
 
 impl fmt::Debug for Baked {

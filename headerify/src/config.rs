@@ -1,18 +1,14 @@
 //! What to convert, and how.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use crate::bake::{Packed, PackedHumanoid};
 use crate::bind::Humanoid;
+use crate::cache::Cache;
 use crate::diagnostic::{Log, Place};
 use crate::manifest::Manifest;
 use crate::settings::{Filter, LENGTH, Settings};
-use crate::{Baked, Error, bake, bind, cargo, emit};
-
-/// The files that this build script has written. `knight/model.dae` and `orc/model.dae` get one name.
-static WRITTEN: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+use crate::{Baked, Error, bake, bind, emit};
 
 /// What to convert, and how. The command line, `build.rs` and the macro all fill one of these.
 ///
@@ -21,10 +17,10 @@ static WRITTEN: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Config {
-    model: PathBuf,
+    pub(crate) model: PathBuf,
     clip_files: Vec<PathBuf>,
-    module: Option<String>,
-    output: Option<PathBuf>,
+    pub(crate) module: Option<String>,
+    pub(crate) output: Option<PathBuf>,
     codec: bake::Codec,
     pub(crate) settings: Settings,
 }
@@ -77,6 +73,10 @@ impl Config {
     /// # Errors
     /// If a file cannot be read or is past a limit, an option is out of range, or a warning is denied.
     pub fn bake(&self) -> Result<Baked, Error> {
+        self.bake_with(&Cache::default())
+    }
+
+    pub(crate) fn bake_with(&self, cache: &Cache) -> Result<Baked, Error> {
         self.check()?;
         let mut log = Log::default();
         let manifest = Manifest::of(&self.model, &self.clip_files, &mut log)?;
@@ -86,7 +86,7 @@ impl Config {
             return Err(Error::new(Place::file(folder), "`textures_from` names no such folder"));
         }
         let retargeting = manifest.retargeting(&files, &settings)?;
-        let mut scene = bind::load(&files, &settings, &retargeting, &mut log)?;
+        let mut scene = bind::load(&files, &settings, &retargeting, cache, &mut log)?;
         let up = settings.space().up.direction();
         let humanoid = match Humanoid::find(&scene, retargeting.roles.resolve(&scene)?, up) {
             Err(doubt)
@@ -98,7 +98,7 @@ impl Config {
         };
         bind::trim(&mut scene, &settings, &files[0], &mut log)?;
         bind::review(&mut scene, &files[0], &mut log);
-        let mut plan = manifest.plan(&scene, &files)?;
+        let mut plan = manifest.plan(&scene, &files, humanoid.as_ref())?;
         manifest.add_mirrors(&mut scene, &mut plan, humanoid.as_ref(), up)?;
         let filter = Filter { keep: &settings.keep_clips, drop: &settings.drop_clips };
         let names = plan.clips.iter().map(|clip| clip.name.as_str());
@@ -110,7 +110,7 @@ impl Config {
         }
         let packed = Packed {
             humanoid,
-            ..bake::bake(scene, plan, &settings, self.codec, &files[0], &mut log)?
+            ..bake::bake(scene, plan, &settings, self.codec, cache, &files[0], &mut log)?
         };
 
         log.warnings.retain(|warning| !settings.allow.contains(&warning.kind()));
@@ -125,36 +125,6 @@ impl Config {
             humanoid: emits_humanoid,
         };
         Ok(Baked { packed, style, log })
-    }
-
-    /// For `build.rs`: writes the generated file, passes warnings to cargo, and has cargo run the
-    /// script again when any file that was read changes.
-    ///
-    /// # Errors
-    /// As [`bake`](Self::bake); or if the file cannot be written, an earlier call wrote the same
-    /// file, or `OUT_DIR` is not set.
-    pub fn compile(&self) -> Result<(), Error> {
-        let out_dir = std::env::var_os("OUT_DIR").ok_or_else(|| {
-            Error::new(
-                Place::file(&self.model),
-                "`compile` is for build scripts, and OUT_DIR is not set",
-            )
-            .help("elsewhere, call `bake` and then `write`".to_owned())
-        })?;
-        let output = self.output.clone().unwrap_or_else(|| {
-            let stem =
-                self.module.as_deref().map_or(self.model.file_stem(), |name| Some(name.as_ref()));
-            Path::new(stem.unwrap_or_default()).with_added_extension("rs")
-        });
-        let (baked, output) = (self.bake()?, Path::new(&out_dir).join(output));
-        if !WRITTEN.lock().unwrap_or_else(PoisonError::into_inner).insert(output.clone()) {
-            let cause = format!("another model was just written to {}", output.display());
-            let help = "give each a file of its own with `output`".to_owned();
-            return Err(Error::new(Place::file(&self.model), cause).help(help));
-        }
-        baked.write(output)?;
-        print!("{}", cargo::directives(&baked.log));
-        Ok(())
     }
 
     fn check(&self) -> Result<(), Error> {

@@ -21,6 +21,8 @@
 mod bake;
 mod baked;
 mod bind;
+mod build_script;
+mod cache;
 mod cargo;
 mod config;
 mod diagnostic;

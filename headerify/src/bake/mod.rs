@@ -15,6 +15,7 @@ mod view;
 
 use std::path::Path;
 
+use crate::cache::Cache;
 use crate::diagnostic::{Log, Place};
 use crate::plan::Plan;
 use crate::scene::Scene;
@@ -32,6 +33,7 @@ pub fn bake(
     plan: Plan,
     settings: &Settings,
     codec: Codec,
+    cache: &Cache,
     model: &Path,
     log: &mut Log,
 ) -> Result<Packed, Error> {
@@ -52,6 +54,7 @@ pub fn bake(
         thinning: &thinning,
         widths: &widths,
         codec,
+        cache,
     };
     let (clips, mut widths) = baker.bake_all(&plan.clips, log)?;
     if clips.is_empty() {
@@ -61,19 +64,16 @@ pub fn bake(
     let mut packed =
         Packed { skeleton, clips, masks: plan.masks, budget: rig.budget, ..Packed::default() };
     if settings.keeps_meshes() {
+        let key = cache.key("baked mesh").with_text_of(&(&scene.materials, &rig.rest_bones));
         let mut first_morph = 0;
         for ((source, bones), wide) in
             scene.meshes.into_iter().zip(&rig.bones.of_binds).zip(widths.0)
         {
             let options = mesh::Options { wide, tangents: settings.tangents, first_morph };
             first_morph += source.morphs.len() as u32;
-            packed.meshes.push(mesh::bake(
-                source,
-                &scene.materials,
-                bones,
-                &rig.rest_bones,
-                options,
-            ));
+            let key = key.clone().with(&source).with(bones).with_text_of(&options);
+            let bake = || Ok(mesh::bake(source, &scene.materials, bones, &rig.rest_bones, options));
+            packed.meshes.push(cache.get_or(&key, bake)?);
         }
         (packed.materials, packed.images) = (scene.materials, scene.images);
     }

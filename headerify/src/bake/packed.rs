@@ -6,7 +6,8 @@ use skin_runtime::v2::Tracks;
 use skin_runtime::{Bounds, Indices};
 
 use super::humanoid::PackedHumanoid;
-use crate::plan::MaskPlan;
+use crate::cache::record;
+use crate::plan::{MaskPlan, Span};
 use crate::scene::{Image, Material};
 
 /// It owns what a generated file holds in statics. `skin_runtime::v1` describes the words.
@@ -59,7 +60,7 @@ pub struct PackedClip {
     pub additive: bool,
     pub bounds: Bounds,
     pub events: Vec<(f32, String)>,
-    pub spans: Vec<crate::plan::Span>,
+    pub spans: Vec<Span>,
     pub tracks: PackedTracks,
     pub error: f32,
 }
@@ -157,3 +158,27 @@ impl PackedSkeleton {
         self.joints.len() + self.extra_bones.len()
     }
 }
+
+record!(PackedClip { name, duration, looping, additive, bounds, events, spans, tracks, error });
+record!(PackedTracks { words, windowed });
+record!(Span { name, begin, end });
+record!(PackedMesh {
+    name,
+    vertices,
+    indices,
+    submeshes,
+    extra_influences,
+    colors,
+    second_uvs,
+    tangents,
+    morph_starts,
+    morph_deltas,
+    levels
+});
+record!(PackedLevel { error, indices, submesh_ends });
+record!(
+    enum IndexBuffer {
+        U16(indices),
+        U32(indices),
+    }
+);

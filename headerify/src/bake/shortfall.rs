@@ -4,6 +4,7 @@ use skin_runtime::BoneMatrix;
 
 use super::mesh::{Thinning, Widths};
 use super::rig::Rig;
+use crate::cache::record;
 
 /// How far rounding in `f32` moves a skinned vertex, at most, in units of the last place of the
 /// largest number that goes into it. The position, the bones, their blend and the product each round.
@@ -64,3 +65,5 @@ impl Shortfall {
         })
     }
 }
+
+record!(Shortfall { tracks, weights, rounding });

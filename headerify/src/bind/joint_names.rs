@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::names::{letters, shared_prefix, without_namespace};
 use crate::diagnostic::nearest;
 use crate::emit::constants;
+use crate::scene::Scene;
 
 /// Finds a joint by its own name, by its constant's, or by either with or without the rig's prefix.
 pub struct JointNames<'a> {
@@ -36,6 +37,10 @@ impl<'a> JointNames<'a> {
             }
         }
         this
+    }
+
+    pub(crate) fn of(scene: &'a Scene) -> Self {
+        Self::new(scene.joints.iter().map(|joint| joint.name.as_str()))
     }
 
     fn spellings(&self, name: &str) -> [String; 2] {

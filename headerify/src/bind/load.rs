@@ -1,12 +1,14 @@
 //! Reads the files that make up a character, and hands each to what binds it.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::clip_file::clips_from;
 use super::morphs::MorphNames;
 use super::overrides::{JointName, Retargeting, identity};
 use super::source_rig::SourceRig;
-use super::{outfit, proportions};
+use super::{JointNames, outfit, proportions};
+use crate::cache::Cache;
 use crate::diagnostic::{Log, Place, WarningKind};
 use crate::formats::{self, Pack, Package};
 use crate::import::{File, Options, Result};
@@ -25,6 +27,7 @@ pub fn load(
     files: &[PathBuf],
     settings: &Settings,
     told: &Retargeting,
+    cache: &Cache,
     log: &mut Log,
 ) -> Result<Scene> {
     let options = &settings.reading();
@@ -33,20 +36,18 @@ pub fn load(
         outfit::wear(&mut scene, character(path, options, log)?.scene, None, path)?;
     }
     for Replacement { name, file } in &settings.props {
-        let socket =
-            JointName { name: name.clone(), place: Place::file(&model.path) }.find(&scene)?;
+        let socket = JointName { name: name.clone(), place: Place::file(&model.path) };
+        let socket = socket.find(&JointNames::of(&scene))?;
         outfit::wear(&mut scene, character(file, options, log)?.scene, Some(socket), file)?;
     }
 
-    let (mut rigs, mut rig_of_file) = (Vec::<SourceRig>::new(), Vec::new());
+    let (mut rigs, mut rig_of_file, mut known) = (Vec::new(), Vec::new(), HashMap::new());
     for path in &told.rigs {
-        let place = |rigs: &[SourceRig], path: &Path| {
-            rigs.iter().position(|rig| identity(&rig.path) == identity(path))
-        };
-        if let Some(path) = path.as_ref().filter(|path| place(&rigs, path).is_none()) {
+        let index = path.as_ref().map(|path| *known.entry(identity(path)).or_insert(rigs.len()));
+        if let Some(path) = path.as_ref().filter(|_| index == Some(rigs.len())) {
             rigs.push(source_rig(path, options, log)?);
         }
-        rig_of_file.push(path.as_ref().and_then(|path| place(&rigs, path)));
+        rig_of_file.push(index);
     }
     let up = options.space.up.direction();
     let retargeters = rigs.iter().map(|rig| {
@@ -57,52 +58,64 @@ pub fn load(
     let retargeters: Vec<_> = retargeters.collect::<Result<_>>()?;
 
     let filter = Filter { keep: &settings.keep_clips, drop: &settings.drop_clips };
-    let (morphs, mut clips) = (MorphNames::of(&scene), Vec::new());
-    let mut add = |file: &File, index: usize, log: &mut Log| {
+    let morphs = MorphNames::of(&scene);
+    let bind = |file: &File, index: usize, log: &mut Log| {
         let retargeting =
             rig_of_file[index].and_then(|rig| Some((&rigs[rig], retargeters[rig].as_ref()?)));
-        let bound = match retargeting {
-            Some((rig, retargeter)) => {
-                let own = clips_from(file, &rig.file, &rig.scene, true, options, log)?;
-                // A pack holds many clips, and those that will be left out need only their names.
-                let retarget = |clip: &Clip| {
-                    if own.len() == 1
-                        || filter.keeps(&clip.name)
-                        || told.sources.contains(&clip.name)
-                    {
-                        return rig.retarget(clip, &file.path, retargeter, &morphs);
-                    }
-                    Ok(Clip { tracks: Vec::new(), weights: Vec::new(), ..clip.clone() })
-                };
-                own.iter().map(retarget).collect::<Result<_>>()?
-            }
-            None => {
-                let bound = clips_from(file, &model, &scene, false, options, log)?;
-                proportions::check(&scene, &bound, &file.path, log);
-                bound
-            }
+        let Some((rig, retargeter)) = retargeting else {
+            let bound = clips_from(file, &model, &scene, false, options, log)?;
+            proportions::check(&scene, &bound, &file.path, log);
+            return Ok(bound);
         };
-        clips.extend(bound.into_iter().map(|clip| Clip { file: index, ..clip }));
-        Result::Ok(())
+        let own = clips_from(file, &rig.file, &rig.scene, true, options, log)?;
+        // A pack holds many clips, and those that will be left out need only their names.
+        let retarget = |clip: &Clip| {
+            if own.len() == 1 || filter.keeps(&clip.name) || told.sources.contains(&clip.name) {
+                return rig.retarget(clip, &file.path, retargeter, &morphs);
+            }
+            Ok(Clip { tracks: Vec::new(), weights: Vec::new(), ..clip.clone() })
+        };
+        own.iter().map(retarget).collect::<Result<Vec<_>>>()
     };
+
+    let spared: Vec<_> = told.sources.iter().filter(|name| !filter.keeps(name)).collect();
+    let of_model = scene.add_body_to(cache.key("clip file")).with_bytes(&model.bytes);
+    let of_model = of_model.with_text_of(&(options, &told.roles, &told.tables));
+    let of_model = of_model.with_text_of(&(filter.keep, filter.drop, spared));
+    let of_rig = |rig: &SourceRig| {
+        rig.scene.add_body_to(of_model.clone()).with_bytes(&rig.file.bytes).with(&rig.path)
+    };
+    let of_rigs: Vec<_> = rigs.iter().map(of_rig).collect();
+    let key = |index: usize, path: &PathBuf| {
+        rig_of_file[index].map_or(&of_model, |rig| &of_rigs[rig]).clone().with(path)
+    };
+
+    let mut clips = Vec::new();
     for file in beside {
+        let bound = cache.get_or_read(&key(0, &file.path), log, |log| {
+            log.depends_on(formats::on_disk(&files[0]).unwrap_or(&files[0]));
+            bind(&file, 0, log)
+        });
         // Nobody named these files, so one that is no clip file does not spoil the rest.
-        if let Err(error) = add(&file, 0, log) {
-            let report = error.to_string();
-            let message =
-                format!("this is left out: {}", report.lines().next().unwrap_or_default());
-            log.warn(WarningKind::SkippedAnimation, &file.path, || {
-                (Place::file(&file.path), message)
-            });
+        match bound {
+            Ok(bound) => clips.extend(bound.into_iter().map(|clip| Clip { file: 0, ..clip })),
+            Err(error) => log.warn(WarningKind::SkippedAnimation, &file.path, || {
+                let report = error.to_string();
+                let cause = report.lines().next().unwrap_or_default();
+                (Place::file(&file.path), format!("this is left out: {cause}"))
+            }),
         }
     }
     for (index, path) in files.iter().enumerate().skip(1) {
-        match Package::open(path, log)? {
-            Package::One(file) => add(&file, index, log)?,
-            Package::Several(pack) => {
-                pack.models.iter().try_for_each(|path| add(&pack.file(path)?, index, log))?;
-            }
-        }
+        let read = |log: &mut Log| match Package::open(path, log)? {
+            Package::One(file) => bind(&file, index, log),
+            Package::Several(pack) => pack.models.iter().try_fold(Vec::new(), |mut all, path| {
+                all.extend(bind(&pack.file(path)?, index, log)?);
+                Ok(all)
+            }),
+        };
+        let bound = cache.get_or_read(&key(index, path), log, read)?;
+        clips.extend(bound.into_iter().map(|clip| Clip { file: index, ..clip }));
     }
     scene.clips.append(&mut clips);
     if cfg!(debug_assertions) {

@@ -18,7 +18,7 @@ mod review;
 mod source_rig;
 mod trim;
 
-pub use self::humanoid::{Humanoid, Part, Role, Side, rotation_of, swap_sides};
+pub use self::humanoid::{Humanoid, Name, Part, Role, Side, rotation_of, swap_sides};
 pub use self::joint_names::JointNames;
 pub use self::load::load;
 pub use self::mirror::Mirror;

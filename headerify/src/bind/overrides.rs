@@ -1,9 +1,12 @@
 //! What the user says about retargeting.
 
+use std::cell::LazyCell;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::JointNames;
 use super::humanoid::{Map, Role};
-use crate::diagnostic::{Error, Place, nearest, short};
+use crate::diagnostic::{Error, Place, short};
 use crate::import::Result;
 use crate::scene::Scene;
 
@@ -15,7 +18,7 @@ pub struct Retargeting {
     pub roles: Roles,
     pub tables: Vec<RigTable>,
     /// The names of the clips that a manifest makes others from, which are needed even if dropped.
-    pub sources: Vec<String>,
+    pub sources: BTreeSet<String>,
 }
 
 /// What a manifest says of one rig that clips were made for.
@@ -40,10 +43,11 @@ pub struct JointName {
 impl Roles {
     pub fn resolve(&self, scene: &Scene) -> Result<Map> {
         let mut map = Map::default();
+        let known = LazyCell::new(|| JointNames::of(scene));
         for (role, names) in &self.0 {
             let mut joints = Vec::new();
             for name in names {
-                let joint = name.find(scene)?;
+                let joint = name.find(&known)?;
                 let other = map.role_of(joint).filter(|other| other != role);
                 if let Some(other) = other.or(joints.contains(&joint).then_some(*role)) {
                     let cause = format!("`{}` is `{other}` already", short(&name.name));
@@ -58,14 +62,10 @@ impl Roles {
 }
 
 impl JointName {
-    /// The joint of that name, with or without its namespace.
-    pub fn find(&self, scene: &Scene) -> Result<usize> {
-        let names = scene.joints.iter().map(|joint| joint.name.as_str());
-        let is_bare = |name: &str| name.rsplit([':', '|']).next() == Some(&self.name);
-        let exact = names.clone().position(|name| name == self.name);
-        exact.or_else(|| names.clone().position(is_bare)).ok_or_else(|| {
+    pub fn find(&self, joints: &JointNames<'_>) -> Result<usize> {
+        joints.find(&self.name).map_err(|help| {
             Error::new(self.place.clone(), format!("there is no joint `{}`", short(&self.name)))
-                .help(nearest(&self.name, names))
+                .help(help)
         })
     }
 }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use glam::{DMat3, DVec3};
 
+use super::JointNames;
 use super::humanoid::{Humanoid, quoted};
 use super::morphs::MorphNames;
 use super::names::match_joints;
@@ -55,11 +56,12 @@ impl SourceRig {
         up: DVec3,
     ) -> Result<Retargeter<'a>> {
         let (mut roles, mut pairs) = (Roles::default(), Vec::<Pair>::new());
+        let [our_names, their_names] = [model, &self.scene].map(JointNames::of);
         for table in self.tables(told) {
             roles.0.extend(table.roles.0.iter().cloned());
             for (joint, partner) in &table.pairs {
-                let partner = partner.as_ref().map(|name| name.find(&self.scene)).transpose()?;
-                pairs.push((joint.find(model)?, partner));
+                let partner = partner.as_ref().map(|name| name.find(&their_names)).transpose()?;
+                pairs.push((joint.find(&our_names)?, partner));
             }
         }
         let ours = Humanoid::find(model, told.roles.resolve(model)?, up);

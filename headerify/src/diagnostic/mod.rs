@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 pub use choice::{UnknownName, choose};
 pub use error::{Error, nearest};
-pub use place::{Place, Text, one_line, short};
+pub use place::{Place, Spot, Text, one_line, short};
 pub use warning::{Warning, WarningKind};
 
 /// What a conversion notices on its way.
@@ -37,6 +37,19 @@ impl Log {
                 self.warnings.push(Warning { kind, place, message, count: 1 });
             }
         }
+    }
+
+    /// Takes in what a part of the work noticed.
+    pub fn append(&mut self, other: Self) {
+        for new in other.warnings {
+            let is_same = |old: &&mut Warning| old.kind == new.kind && old.file() == new.file();
+            match self.warnings.iter_mut().find(is_same) {
+                Some(old) => old.count += new.count,
+                None => self.warnings.push(new),
+            }
+        }
+        other.inputs.iter().for_each(|input| self.depends_on(input));
+        self.absent.extend(other.absent);
     }
 
     pub fn depends_on(&mut self, file: &Path) {

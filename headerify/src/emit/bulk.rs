@@ -15,9 +15,13 @@ const MARK: &str = "b\"\"";
 const LIST_MARK: &str = "\n        use list;\n";
 /// Bytes on each line of a byte string.
 const LINE: usize = 64;
+/// Fewer bytes than this are not worth a file.
+const FILE_BYTES: usize = 1024;
 
 enum Array<'a> {
     Bytes(&'a [u8]),
+    /// Bytes in a file, by its path from `OUT_DIR`.
+    File(String),
     Vertices(&'a [Vertex]),
     Influences(&'a [Influences]),
     Triangles(Indices<'a>),
@@ -39,11 +43,24 @@ pub struct Bulk<'a> {
     /// What each [`LIST_MARK`] stands for.
     lists: Vec<String>,
     arrays: Vec<Array<'a>>,
+    /// The folder in `OUT_DIR` that long byte strings go to, if any.
+    folder: Option<&'a str>,
+    files: Vec<DataFile<'a>>,
+}
+
+/// Bytes that the source takes from a file of their own.
+pub struct DataFile<'a> {
+    pub name: String,
+    pub bytes: &'a [u8],
 }
 
 impl<'a> Bulk<'a> {
-    pub fn new(literals: bool) -> Self {
-        Self { literals, ..Self::default() }
+    pub fn new(literals: bool, folder: Option<&'a str>) -> Self {
+        Self { literals, folder, ..Self::default() }
+    }
+
+    pub fn take_files(&mut self) -> Vec<DataFile<'a>> {
+        std::mem::take(&mut self.files)
     }
 
     /// Each of these adds a static, and returns an expression for its slice.
@@ -190,7 +207,16 @@ impl<'a> Bulk<'a> {
     ) -> TokenStream {
         let name = format_ident!("{name}");
         self.items += &print_item(&quote!(pub static #name: #kind = #value;));
-        self.arrays.push(array);
+        self.arrays.push(match (array, self.folder) {
+            (Array::Bytes(bytes), Some(folder)) if bytes.len() >= FILE_BYTES => {
+                // Numbered names, since two names from a file may differ only in case.
+                let name = format!("{}.bin", self.files.len());
+                let path = format!("{folder}/{name}");
+                self.files.push(DataFile { name, bytes });
+                Array::File(path)
+            }
+            (array, _) => array,
+        });
         quote!(data::#name)
     }
 }
@@ -199,6 +225,9 @@ impl Array<'_> {
     fn write(&self, out: &mut Formatter<'_>, spellings: &[String]) -> fmt::Result {
         match self {
             Self::Bytes(bytes) => byte_string(out, bytes, spellings),
+            Self::File(path) => {
+                write!(out, r#"include_bytes!(concat!(env!("OUT_DIR"), "/{path}"))"#)
+            }
             Self::Vertices(vertices) => rows(out, vertices.iter(), |out, v| {
                 let (position, normal, uv, set) =
                     (v.position(), v.normal(), v.uv(), v.influences());

@@ -2,12 +2,10 @@
 
 use super::field::{Field, Located};
 use crate::Error;
+use crate::bind::{Humanoid, Name, Part, Side};
 use crate::diagnostic::Place;
 use crate::plan::Foot;
 use crate::scene::Scene;
-
-/// Words of a helper joint's name, such as `ik_foot_l`.
-const HELPERS: [&str; 8] = ["ik", "target", "pole", "ctrl", "control", "roll", "end", "tip"];
 
 #[derive(Debug)]
 pub enum Feet {
@@ -38,6 +36,7 @@ impl Feet {
     pub fn plan(
         &self,
         scene: &Scene,
+        humanoid: Option<&Humanoid>,
         joint: impl Fn(&Located<String>) -> Result<usize, Error>,
     ) -> Result<Vec<Foot>, Error> {
         match self {
@@ -45,7 +44,7 @@ impl Feet {
                 .iter()
                 .map(|(event, name)| Ok(Foot { event: event.clone(), joint: joint(name)? }))
                 .collect(),
-            Self::Usual(place) => usual(scene).ok_or_else(|| {
+            Self::Usual(place) => usual(scene, humanoid).ok_or_else(|| {
                 let example = r#"feet = { left_foot = "JOINT", right_foot = "JOINT" }"#;
                 Error::new(
                     place.clone(),
@@ -57,51 +56,23 @@ impl Feet {
     }
 }
 
-/// `None` unless each side has exactly one highest joint that is called a foot or an ankle.
-fn usual(scene: &Scene) -> Option<Vec<Foot>> {
-    let foot = |side: &str| {
+/// A humanoid's feet. Any other skeleton needs, on each side, exactly one highest joint that is
+/// called a foot or an ankle.
+fn usual(scene: &Scene, humanoid: Option<&Humanoid>) -> Option<Vec<Foot>> {
+    let by_name = |side: Side| {
         let is_foot = |joint: usize| {
-            let words = words(&scene.joints[joint].name);
-            let has = |any: &[&str]| words.iter().any(|word| any.contains(&word.as_str()));
-            let joined = [format!("{side}foot"), format!("{}foot", &side[..1])];
-            let named = has(&["foot", "ankle"]) && has(&[side, &side[..1]]);
-            (named || words.iter().any(|word| joined.contains(word))) && !has(&HELPERS)
+            let name = Name::new(&scene.joints[joint].name);
+            let is_other = name.is_helper() || name.is_twist() || name.is_tip();
+            name.side == Some(side) && name.has_word(&["foot", "ankle"]) && !is_other
         };
-        let above = |joint: usize| {
-            std::iter::successors(scene.joints[joint].parent, |&j| scene.joints[j].parent)
-        };
-        let mut highest = (0..scene.joints.len()).filter(|&j| is_foot(j) && !above(j).any(is_foot));
-        let joint = highest.next().filter(|_| highest.next().is_none())?;
-        Some(Foot { event: format!("{side}_foot"), joint })
+        let mut highest =
+            (0..scene.joints.len()).filter(|&j| is_foot(j) && !scene.ancestors(j).any(is_foot));
+        highest.next().filter(|_| highest.next().is_none())
     };
-    ["left", "right"].into_iter().map(foot).collect()
-}
-
-/// The lower-case words of `mixamorig:LeftFoot`, `foot.L` or `LFoot`.
-fn words(name: &str) -> Vec<String> {
-    let letters: Vec<char> = name.chars().collect();
-    let mut spaced = String::new();
-    for (at, letter) in letters.iter().enumerate() {
-        let is_lower = |at: usize| letters.get(at).is_some_and(|letter| letter.is_lowercase());
-        if letter.is_uppercase() && (is_lower(at.wrapping_sub(1)) || is_lower(at + 1)) {
-            spaced.push(' ');
-        }
-        spaced.push(if letter.is_alphabetic() { letter.to_ascii_lowercase() } else { ' ' });
-    }
-    spaced.split_whitespace().map(str::to_owned).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn names_split_into_words() {
-        for (name, words) in [
-            ("mixamorig:LeftFoot", "mixamorig left foot"),
-            ("Bip01 L Foot", "bip l foot"),
-            ("DEF-foot.R", "def foot r"),
-            ("LFootIK", "l foot ik"),
-        ] {
-            assert_eq!(super::words(name).join(" "), words);
-        }
-    }
+    let foot = |side: Side| {
+        let role = Part::Foot.on(side);
+        let joint = humanoid.and_then(|humanoid| humanoid.map.joint(role));
+        Some(Foot { event: role.to_string(), joint: joint.or_else(|| by_name(side))? })
+    };
+    Side::BOTH.into_iter().map(foot).collect()
 }

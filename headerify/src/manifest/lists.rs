@@ -1,5 +1,6 @@
 //! Manifests that are named as clip files, so that several characters can share their clips.
 
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::{Additive, Manifest, identity};
@@ -61,13 +62,13 @@ impl Manifest {
         self.rigs.splice(0..0, list.rigs);
 
         // A character's own entry replaces the list's.
-        let own: Vec<_> = self.clip_names().map(str::to_owned).collect();
+        let own: HashSet<_> = self.clip_names().map(str::to_owned).collect();
         list.mirrors.retain(|mirror| !own.contains(&mirror.name.value));
-        for mirror in &mut list.mirrors {
-            let earlier = list.clips[..mirror.place_in_list].iter();
-            mirror.place_in_list =
-                self.clips.len() + earlier.filter(|clip| !own.contains(&clip.name.value)).count();
+        let mut places = vec![self.clips.len()];
+        for clip in &list.clips {
+            places.push(places[places.len() - 1] + usize::from(!own.contains(&clip.name.value)));
         }
+        list.mirrors.iter_mut().for_each(|each| each.place_in_list = places[each.place_in_list]);
         self.made_for.append(&mut list.made_for);
         let files =
             list.clips_from.iter().chain(list.clips.iter().filter_map(|clip| clip.file.as_ref()));
@@ -89,27 +90,23 @@ impl Manifest {
         files: &[PathBuf],
         settings: &Settings,
     ) -> Result<Retargeting, Error> {
-        let rig = |file: &PathBuf| {
-            let file = identity(file);
-            let entries = self
-                .clips
-                .iter()
-                .filter(|clip| clip.file.as_deref().map(identity).as_ref() == Some(&file));
-            let mut named = entries.filter_map(|clip| clip.retarget_from.as_ref());
-            let first = named.next().map(|rig| &rig.value);
-            if let Some(other) =
-                named.find(|rig| first.map(|first| identity(first)) != Some(identity(&rig.value)))
-            {
-                return Err(Error::new(
-                    other.place.clone(),
-                    "another clip of the same file names another rig",
-                ));
+        let mut named = HashMap::new();
+        for clip in &self.clips {
+            let Some((file, rig)) = clip.file.as_ref().zip(clip.retarget_from.as_ref()) else {
+                continue;
+            };
+            if identity(named.entry(identity(file)).or_insert(&rig.value)) != identity(&rig.value) {
+                let cause = "another clip of the same file names another rig";
+                return Err(Error::new(rig.place.clone(), cause));
             }
-            let listed = self.made_for.iter().find(|(clips, _)| identity(clips) == file);
-            Ok(first.or(listed.map(|(_, rig)| rig)).or(settings.retarget_from.as_ref()).cloned())
+        }
+        for (file, rig) in &self.made_for {
+            named.entry(identity(file)).or_insert(rig);
+        }
+        let rig = |file: &PathBuf| {
+            named.get(&identity(file)).copied().or(settings.retarget_from.as_ref()).cloned()
         };
-        let rigs =
-            [Ok(None)].into_iter().chain(files[1..].iter().map(rig)).collect::<Result<_, _>>()?;
+        let rigs = [None].into_iter().chain(files[1..].iter().map(rig)).collect();
         let of_entries = self.clips.iter().flat_map(|clip| {
             let reference = match &clip.additive {
                 Some(Additive::Clip { name, .. }) => Some(name),

@@ -58,7 +58,7 @@ impl<'a> Lookup<'a> {
                 clips.main.extend((!clip.is_leftover).then_some(index));
             }
         }
-        let joints = JointNames::new(scene.joints.iter().map(|joint| joint.name.as_str()));
+        let joints = JointNames::of(scene);
         let file_indices = files.iter().map(|file| identity(file)).zip(0..).collect();
         Self { scene, files, joints, file_indices, clips }
     }

@@ -1,8 +1,11 @@
 //! Clips that are other clips' mirror images.
 
+use std::collections::HashMap;
+
 use glam::DVec3;
 
 use super::field::{Field, Located};
+use super::lookup::Clips;
 use crate::Error;
 use crate::bind::{Humanoid, Mirror, swap_sides};
 use crate::diagnostic::nearest;
@@ -53,15 +56,17 @@ pub fn add(
         Error::new(first.name.place.clone(), "the model's joints have no left and right to mirror")
             .help(help.to_owned())
     })?;
-    let names = || plan.clips.iter().map(|clip| clip.name.as_str());
+    let mut names = Clips::default();
+    plan.clips.iter().enumerate().for_each(|(index, clip)| names.add(index, &clip.name));
     let find = |Located { value, place }: &Located<String>| {
-        names().position(|name| name == value).ok_or_else(|| {
+        names.get(value).ok_or_else(|| {
             Error::new(place.clone(), format!("there is no clip `{value}` to mirror"))
-                .help(nearest(value, names()))
+                .help(nearest(value, names.names()))
         })
     };
     let originals: Vec<_> =
         entries.iter().map(|entry| find(&entry.original)).collect::<Result<_, _>>()?;
+    let images: HashMap<_, _> = originals.iter().enumerate().map(|(at, clip)| (clip, at)).collect();
 
     let (mut clips, mut plans) = (Vec::new(), Vec::new());
     for (entry, &original) in entries.iter().zip(&originals) {
@@ -70,30 +75,32 @@ pub fn add(
         (own.name, own.place) = (entry.name.value.clone(), entry.name.place.clone());
         own.source = scene.clips.len() + plans.len();
         if let Some(Reference::Clip { clip, .. }) = &mut own.additive {
-            let reference =
-                originals.iter().position(|original| original == clip).ok_or_else(|| {
-                    let name = &plan.clips[*clip].name;
-                    Error::new(
-                        own.place.clone(),
-                        format!("this clip is measured from `{name}`, which has no mirror image"),
-                    )
-                    .help(format!("add a clip with `mirror = \"{name}\"`"))
-                })?;
+            let reference = images.get(clip).ok_or_else(|| {
+                let name = &plan.clips[*clip].name;
+                Error::new(
+                    own.place.clone(),
+                    format!("this clip is measured from `{name}`, which has no mirror image"),
+                )
+                .help(format!("add a clip with `mirror = \"{name}\"`"))
+            })?;
             *clip = plan.clips.len() + reference;
         }
         plans.push(own);
     }
     scene.clips.append(&mut clips);
 
-    let mut order: Vec<_> = (0..plan.clips.len()).collect();
-    for (index, entry) in entries.iter().enumerate() {
-        order.insert(entry.place_in_list + index, plan.clips.len() + index);
-    }
-    plan.clips.append(&mut plans);
-    plan.clips = order.iter().map(|&old| plan.clips[old].clone()).collect();
+    // Each goes just before the clip that follows it in the manifest.
+    let places = entries.iter().map(|entry| entry.place_in_list).chain(0..plan.clips.len());
+    let indices = (plan.clips.len()..).take(plans.len()).chain(0..);
+    let mut all: Vec<_> =
+        places.zip(indices).zip(plans.into_iter().chain(plan.clips.drain(..))).collect();
+    all.sort_by_key(|((place, _), _)| *place);
+    let mut moved_to = vec![0; all.len()];
+    all.iter().enumerate().for_each(|(new, ((_, old), _))| moved_to[*old] = new);
+    plan.clips.extend(all.into_iter().map(|(_, clip)| clip));
     for own in &mut plan.clips {
         if let Some(Reference::Clip { clip, .. }) = &mut own.additive {
-            *clip = order.iter().position(|old| old == clip).unwrap_or(*clip);
+            *clip = moved_to[*clip];
         }
     }
     Ok(())

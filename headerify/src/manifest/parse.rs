@@ -6,7 +6,7 @@ use super::feet::Feet;
 use super::field::{Field, Located, Record};
 use super::mirror::MirrorEntry;
 use super::{Additive, ClipEntry, Manifest, MaskEntry, rigs};
-use crate::diagnostic::{Place, Text, nearest};
+use crate::diagnostic::{Text, nearest};
 use crate::plan::{GroundSpeed, RootMode};
 use crate::settings::{Kind, LENGTH, OPTIONS, Replacement, Settings, Value, is_length};
 use crate::{Error, formats};

@@ -9,6 +9,7 @@ use super::field::Located;
 use super::lookup::{Clips, Lookup};
 use super::{Additive, ClipEntry, Manifest, MaskEntry};
 use crate::Error;
+use crate::bind::Humanoid;
 use crate::diagnostic::Place;
 use crate::plan::{ClipPlan, MaskPlan, Plan, Reference, Span};
 use crate::scene::Scene;
@@ -18,7 +19,12 @@ const ROUNDING: f64 = 0.005;
 
 impl Manifest {
     /// The manifest's clips in its order, then those of the scene's that none of them is made from.
-    pub fn plan(&self, scene: &Scene, files: &[PathBuf]) -> Result<Plan, Error> {
+    pub fn plan(
+        &self,
+        scene: &Scene,
+        files: &[PathBuf],
+        humanoid: Option<&Humanoid>,
+    ) -> Result<Plan, Error> {
         let lookup = Lookup::new(scene, files);
         let mut clips: Vec<ClipPlan> =
             self.clips.iter().map(|entry| entry.plan(&lookup)).collect::<Result<_, _>>()?;
@@ -35,7 +41,8 @@ impl Manifest {
         };
         let references = self.clips.iter().map(reference).collect::<Result<Vec<_>, _>>()?;
         clips.iter_mut().zip(references).for_each(|(clip, reference)| clip.additive = reference);
-        let feet = self.feet.as_ref().map(|feet| feet.plan(scene, |name| lookup.joint(name)));
+        let feet =
+            self.feet.as_ref().map(|feet| feet.plan(scene, humanoid, |name| lookup.joint(name)));
         let feet = feet.transpose()?;
         for (index, clip) in clips.iter_mut().enumerate() {
             if self.clips.get(index).is_none_or(|entry| entry.feet) {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::cache::record;
+
 /// The most that an angle turns between two knots, in degrees.
 pub(super) const KNOT_DEGREES: f64 = 45.0;
 
@@ -274,3 +276,6 @@ pub(super) fn smooth_knots(
     let inside = times.filter(|time| (start..=end).contains(time));
     into.extend(inside.map(|time| Knot { time, jumps: false }));
 }
+
+record!(Curve { times, values, bends });
+record!(Bend { times, values });

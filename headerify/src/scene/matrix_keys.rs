@@ -3,6 +3,7 @@
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 use super::curve::{KNOT_DEGREES, Knot, Side, bearing_on, key_knots, locate, smooth_knots};
+use crate::cache::record;
 
 #[derive(Clone, Debug)]
 pub struct MatrixKeys {
@@ -92,3 +93,5 @@ fn axes(matrix: &DMat3) -> Option<DMat3> {
         .or_else(|| frame(y_axis, z_axis).map(|(y, z, x)| DMat3::from_cols(x, y, z)))
         .or_else(|| frame(z_axis, x_axis).map(|(z, x, y)| DMat3::from_cols(x, y, z)))
 }
+
+record!(MatrixKeys { times, matrices, parts });

@@ -18,6 +18,7 @@ mod material;
 mod matrix_keys;
 mod motion;
 mod operation;
+mod records;
 mod trs;
 
 use glam::{DAffine3, DMat3};

@@ -6,6 +6,7 @@ use super::curve::{Curve, Knot, Side};
 use super::matrix_keys::MatrixKeys;
 use super::operation::{Operation, is_moderate, reach};
 use super::trs::Trs;
+use crate::cache::record;
 use crate::limits;
 
 /// A joint's transform relative to its parent, at any time: a product of steps, which starts as
@@ -176,3 +177,13 @@ fn are_keyed_together(cells: &[Curve]) -> bool {
             && (cell.times() == cells[0].times() || at % 4 == 3 && cell.times().len() == 1)
     })
 }
+
+record!(Motion { steps });
+record!(
+    enum Step {
+        Fixed(matrix),
+        Driven(operation, curves),
+        Keyed(keys),
+        Trs(keys),
+    }
+);

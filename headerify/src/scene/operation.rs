@@ -2,6 +2,7 @@
 
 use glam::{DAffine3, DMat3, DVec3};
 
+use crate::cache::record;
 use crate::limits;
 
 /// The steepest skew, in degrees. At 90 it is infinite.
@@ -125,3 +126,14 @@ fn skew(degrees: f64, turned: DVec3, along: DVec3) -> Option<DAffine3> {
     let shear = DMat3::from_cols(slide * across.x, slide * across.y, slide * across.z);
     Some(DAffine3::from_mat3(DMat3::IDENTITY + shear))
 }
+
+record!(
+    enum Operation {
+        Matrix,
+        Translate,
+        Rotate,
+        Scale,
+        LookAt,
+        Skew,
+    }
+);

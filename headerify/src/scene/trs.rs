@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DQuat, DVec3, DVec4, Vec4};
 
 use super::curve::{KNOT_DEGREES, Knot, Side, bearing_on, locate, smooth_knots};
+use crate::cache::record;
 
 /// How a key leads to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -168,3 +169,13 @@ impl Trs {
         (self.scale.bound(), self.translation.bound() * 3_f64.sqrt())
     }
 }
+
+record!(
+    enum Interpolation {
+        Step,
+        Linear,
+        Cubic,
+    }
+);
+record!(Keys { times, values, interpolation });
+record!(Trs { translation, rotation, scale });

@@ -13,6 +13,11 @@ pub struct Filter<'a> {
 }
 
 impl Filter<'_> {
+    pub fn keeps(self, name: &str) -> bool {
+        let any_fits = |patterns: &[String]| patterns.iter().any(|pattern| fits(pattern, name));
+        (self.keep.is_empty() || any_fits(self.keep)) && !any_fits(self.drop)
+    }
+
     /// For each name, whether it stays. A pattern that fits none is a mistake.
     pub fn apply<'n>(
         self,

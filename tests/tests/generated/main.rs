@@ -1,5 +1,6 @@
 //! Generated code: through each door, in a game's own crate, and as earlier releases wrote it.
 
+mod cache;
 mod doors;
 mod format_1;
 mod format_1_layout;

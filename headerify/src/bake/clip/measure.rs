@@ -170,6 +170,7 @@ impl ErrorMetric<'_> {
             additive,
             bounds: [[0.0; 3]; 2],
             events: &[],
+            spans: &[],
             tracks: tracks.view(),
         }
         .build()

@@ -18,11 +18,13 @@ mod windows;
 
 use skin_runtime::{BoneMatrix, Bounds, Skeleton};
 
+use super::extent::weight_ranges;
 use super::mesh::{Thinning, Widths};
 use super::packed::{PackedClip, PackedSkeleton};
 use super::parallel;
 use super::rig::Rig;
 use super::shortfall::Shortfall;
+use crate::cache::{Cache, record};
 use crate::diagnostic::Log;
 use crate::plan::{ClipPlan, Reference};
 use crate::scene::{Scene, Side};
@@ -48,6 +50,7 @@ pub struct Baker<'a> {
     /// The meshes that need eight influences at rest.
     pub widths: &'a Widths,
     pub codec: Codec,
+    pub cache: &'a Cache,
 }
 
 /// One clip, ready to be sampled.
@@ -75,14 +78,20 @@ impl Baker<'_> {
         let sources: Vec<_> =
             plans.iter().map(|plan| Source::new(self.scene, self.rig, plan)).collect();
         let (jobs, keys) = schedule(&sources)?;
-        let growth = GROWTH * (limits::BAKED_KEYS / keys.max(1)).max(1);
+        // In powers of two, so that a change to one clip seldom changes how the others are baked.
+        let growth = GROWTH << (limits::BAKED_KEYS / keys.max(1)).max(1).ilog2();
+        let key = self.scene.add_body_to(self.cache.key("baked clip")).with(self.widths);
+        let key = key.with_text_of(&(self.rig, weight_ranges(self.scene), self.codec, growth));
         // A clip that stands still must still slow the character down, by the same joint's mask weight.
         let usual_root = sources.iter().find_map(Source::root_joint).unwrap_or(0);
         let outcomes = self.skeleton.with_view(|skeleton| {
             parallel::try_map(&jobs, |job| {
                 let reference = reference_pose(job.source, &sources);
                 let root_joint = job.source.root_joint().unwrap_or(usual_root);
-                self.bake(job, reference.as_ref(), skeleton, root_joint, growth)
+                let key = job.source.add_to(key.clone()).with_text_of(&(&reference, root_joint));
+                self.cache.get_or(&key, || {
+                    self.bake(job, reference.as_ref(), skeleton, root_joint, growth)
+                })
             })
         })?;
 
@@ -198,3 +207,5 @@ fn reference_pose(source: &Source<'_>, sources: &[Source<'_>]) -> Option<Sample>
         }
     })
 }
+
+record!(Outcome { clip, shortfall, seam, widths });

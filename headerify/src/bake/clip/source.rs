@@ -1,5 +1,7 @@
 //! A clip as the file means it, at any time.
 
+use std::path::Path;
+
 use glam::DAffine3;
 use skin_runtime::BoneMatrix;
 
@@ -9,7 +11,9 @@ use crate::Error;
 use crate::bake::bones::overflow;
 use crate::bake::local::Local;
 use crate::bake::rig::{Rig, Shape, to_model_space};
-use crate::plan::ClipPlan;
+use crate::cache::Key;
+use crate::diagnostic::Place;
+use crate::plan::{ClipPlan, Reference};
 use crate::scene::{Clip, Knot, Scene, Side};
 
 /// Why a sample was taken.
@@ -82,6 +86,17 @@ impl<'a> Source<'a> {
         let mut events = [&self.plan.events[..], &self.stride.footsteps].concat();
         events.sort_by(|a, b| a.0.total_cmp(&b.0));
         events
+    }
+
+    /// Adds its motion and its plan to a key, but not where either stands among the others.
+    pub fn add_to(&self, key: Key) -> Key {
+        let plan = ClipPlan {
+            place: Place::file(Path::new("")),
+            source: 0,
+            additive: self.plan.additive.map(|_| Reference::Rest),
+            ..self.plan.clone()
+        };
+        key.with(&self.clip.tracks).with(&self.clip.weights).with_text_of(&plan)
     }
 
     pub fn root_joint(&self) -> Option<usize> {

@@ -9,6 +9,7 @@ use skin_runtime::BoneMatrix;
 use super::weights::packed_weights;
 use crate::bake::extent::{Extent, morph_slack, weight_ranges};
 use crate::bake::rig::Rig;
+use crate::cache::record;
 use crate::scene::{Influence, Mesh, Scene};
 
 /// The part of the budget that dropping influences may use. The clip's keys get the rest.
@@ -204,3 +205,5 @@ fn shift(bones: &[BoneMatrix], heaviest: usize, others: &[(usize, f32)]) -> Bone
     }
     BoneMatrix::from_rows(sum)
 }
+
+record!(Widths { 0 });

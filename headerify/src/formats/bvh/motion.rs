@@ -65,7 +65,15 @@ pub fn read(words: &mut Words, nodes: &[Node], basis: &DAffine3) -> Result<Optio
         tracks.push(Track { joint, motion });
         first += node.channels.len();
     }
-    Ok(Some(Clip { name, file: 0, start: 0.0, end, tracks, weights: Vec::new() }))
+    Ok(Some(Clip {
+        name,
+        file: 0,
+        start: 0.0,
+        end,
+        tracks,
+        weights: Vec::new(),
+        is_leftover: false,
+    }))
 }
 
 /// Files round a frame's time, to 0.0333 or 0.008333, which adds up over a long take.

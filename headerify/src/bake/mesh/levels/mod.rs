@@ -35,7 +35,7 @@ fn of_mesh(mesh: &Mesh<'_>, poses: &Poses) -> Vec<PackedLevel> {
     let mut orderer = Orderer::new(mesh.vertex_count());
     for (level, error) in simplified.into_iter().zip(errors).rev() {
         let error = error * MARGIN;
-        if true || error < levels.last().map_or(f32::INFINITY, |coarser| coarser.error) {
+        if error < levels.last().map_or(f32::INFINITY, |coarser| coarser.error) {
             levels.push(pack(level, error, mesh, &mut orderer));
         }
     }

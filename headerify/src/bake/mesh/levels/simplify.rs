@@ -131,7 +131,7 @@ impl Simplifier {
         let target = SimplifyTarget {
             target_index_count: triangles * 3,
             target_error: 1.0,
-            options: ev("O", 40.0) as u32,
+            options: SIMPLIFY_PERMISSIVE | SIMPLIFY_PRUNE,
         };
         let mut kept = vec![0; indices.len()];
         let mut collapse = |seams| {

@@ -1,0 +1,158 @@
+//! Keeps the results of slow steps between runs of a build script.
+//!
+//! Each result is a file that is named after its [`Key`], and starts with a checksum. One that is
+//! missing, damaged or cannot be written only costs the time to work it out again.
+
+mod key;
+mod record;
+
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
+
+pub use self::key::Key;
+pub use self::record::Record;
+pub(crate) use self::record::record;
+use crate::diagnostic::{Log, Place, Spot};
+use crate::{Error, Warning, WarningKind};
+
+/// The default one keeps nothing.
+#[derive(Default)]
+pub struct Cache {
+    folder: Option<PathBuf>,
+    opened: Option<SystemTime>,
+    used: Mutex<HashSet<PathBuf>>,
+    file_hashes: Mutex<HashMap<PathBuf, Option<u64>>>,
+}
+
+/// What reading some files gave, and what they held then.
+struct Reading<T> {
+    value: T,
+    log: Log,
+    /// For each of the log's inputs.
+    hashes: Vec<u64>,
+}
+
+impl Cache {
+    pub fn in_folder(folder: PathBuf) -> Self {
+        Self { folder: Some(folder), opened: Some(SystemTime::now()), ..Self::default() }
+    }
+
+    /// The start of a key for one kind of result.
+    pub fn key(&self, step: &str) -> Key {
+        if self.folder.is_some() { Key::new(step) } else { Key::NONE }
+    }
+
+    /// The result of `work`, which must depend on nothing that `key` lacks.
+    pub fn get_or<T: Record>(
+        &self,
+        key: &Key,
+        work: impl FnOnce() -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.load(key).map_or_else(|| work().inspect(|value| _ = self.store(key, value)), Ok)
+    }
+
+    /// As [`get_or`](Self::get_or), for work that also depends on the files that it logs.
+    pub fn get_or_read<T: Record>(
+        &self,
+        key: &Key,
+        log: &mut Log,
+        read: impl FnOnce(&mut Log) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let holds = |Reading { log, hashes, .. }: &Reading<T>| {
+            self.hashes(log).as_ref() == Some(hashes) && !log.absent.iter().any(|f| f.exists())
+        };
+        if let Some(reading) = self.load(key).filter(holds) {
+            log.append(reading.log);
+            return Ok(reading.value);
+        }
+        let mut own = Log::default();
+        let value = read(&mut own).inspect_err(|_| log.append(own.clone()))?;
+        let hashes = self.hashes(&own);
+        let is_known = hashes.is_some();
+        let reading = Reading { value, log: own, hashes: hashes.unwrap_or_default() };
+        if is_known {
+            self.store(key, &reading);
+        }
+        log.append(reading.log);
+        Ok(reading.value)
+    }
+
+    /// Removes the results that nothing has asked for.
+    pub fn prune(&self) {
+        let (entries, used) = (self.folder.iter().flat_map(fs::read_dir), lock(&self.used));
+        for entry in entries.flatten().flatten().filter(|entry| !used.contains(&entry.path())) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+
+    /// `None` if an input cannot be read, or was saved during this run and so may not be what was read.
+    fn hashes(&self, log: &Log) -> Option<Vec<u64>> {
+        let opened = self.opened?;
+        let hash = |file: &Path| {
+            let bytes = fs::read(file).ok()?;
+            let saved = fs::metadata(file).and_then(|metadata| metadata.modified()).ok()?;
+            (!(opened..=SystemTime::now()).contains(&saved)).then(|| checksum(&bytes))
+        };
+        let mut known = lock(&self.file_hashes);
+        let of_input = |file: &PathBuf| *known.entry(file.clone()).or_insert_with(|| hash(file));
+        log.inputs.iter().map(of_input).collect()
+    }
+
+    fn file(&self, key: &Key) -> Option<PathBuf> {
+        let file = self.folder.as_ref()?.join(format!("{:016x}", key.finish()?));
+        lock(&self.used).insert(file.clone());
+        Some(file)
+    }
+
+    fn load<T: Record>(&self, key: &Key) -> Option<T> {
+        let bytes = fs::read(self.file(key)?).ok()?;
+        let input = &mut &bytes[..];
+        if u64::take(input)? == checksum(input) ^ key.finish()? { T::take(input) } else { None }
+    }
+
+    fn store(&self, key: &Key, value: &impl Record) -> Option<()> {
+        let (file, mut bytes) = (self.file(key)?, vec![0; size_of::<u64>()]);
+        value.put(&mut bytes);
+        let (head, rest) = bytes.split_at_mut(size_of::<u64>());
+        head.copy_from_slice(&(checksum(rest) ^ key.finish()?).to_ne_bytes());
+        fs::create_dir_all(file.parent()?).and_then(|()| fs::write(&file, bytes)).ok()
+    }
+}
+
+fn checksum(bytes: &[u8]) -> u64 {
+    Key::new("checksum").with_bytes(bytes).finish().unwrap_or_default()
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<T: Record> Record for Reading<T> {
+    fn put(&self, out: &mut Vec<u8>) {
+        self.log.put(out);
+        self.hashes.put(out);
+        self.value.put(out);
+    }
+
+    fn take(input: &mut &[u8]) -> Option<Self> {
+        Some(Self { log: Log::take(input)?, hashes: Vec::take(input)?, value: T::take(input)? })
+    }
+}
+
+record!(Log { warnings, inputs, absent });
+record!(Warning { kind, place, message, count });
+record!(Place { file, spot });
+record!(Spot { line, excerpt, marked });
+
+impl Record for WarningKind {
+    fn put(&self, out: &mut Vec<u8>) {
+        self.name().to_owned().put(out);
+    }
+
+    fn take(input: &mut &[u8]) -> Option<Self> {
+        String::take(input)?.parse().ok()
+    }
+}
