@@ -68,9 +68,13 @@ def thin(text):
     return re.sub(r"<source id=[^>]*-input.*?</sampler>", thin_animation, text, flags=re.S)
 
 
-def export(name, objects, finish=str, **options):
+def select(objects):
     for candidate in bpy.data.objects:
         candidate.select_set(candidate in objects)
+
+
+def export(name, objects, finish=str, **options):
+    select(objects)
     path = ASSETS / f"{name}.dae"
     bpy.ops.wm.collada_export(
         filepath=str(path),
@@ -83,12 +87,33 @@ def export(name, objects, finish=str, **options):
     path.write_text(finish(tidy(path.read_text())), newline="\n")
 
 
-def export_poses(name, armature, poses, **options):
+def key_poses(name, armature, poses):
     armature.animation_data_create().action = bpy.data.actions.new(name)
     bpy.context.scene.frame_start, bpy.context.scene.frame_end = 0, len(poses) - 1
     for frame, pose in enumerate(poses):
         pose.key(armature, frame)
+
+
+def export_poses(name, armature, poses, **options):
+    key_poses(name, armature, poses)
     export(name, [armature], include_all_actions=False, keep_flat_curves=True, **options)
+
+
+def export_gltf_and_fbx(armature, meshes):
+    """The character with its walk, as each of those exporters writes it by default."""
+    walk = CLIPS["walk"]
+    key_poses("walk", armature, [walk.pose(frame) for frame in range(walk.frames + 1)])
+    for action in list(bpy.data.actions):
+        if action != armature.animation_data.action:
+            bpy.data.actions.remove(action)
+    armature.animation_data.action.name = "walk"
+    select([armature, *meshes])
+    bpy.ops.export_scene.gltf(filepath=str(ASSETS / "hero.glb"), use_selection=True)
+    # In every path mode, the exporter would write the texture's absolute path too.
+    from io_scene_fbx import export_fbx_bin
+
+    export_fbx_bin._gen_vid_path = lambda *_: ("hero.png", "hero.png")
+    bpy.ops.export_scene.fbx(filepath=str(ASSETS / "hero.fbx"), use_selection=True)
 
 
 def main():
@@ -107,6 +132,7 @@ def main():
         poses = [clip.pose(frame) for frame in range(clip.frames + 1)]
         export_poses(name, armature, poses, sampling_rate=clip.key_step)
     export_poses("moves", armature, timeline(), sampling_rate=1, finish=thin)
+    export_gltf_and_fbx(armature, meshes)
     export("scarf", build_scarf(), include_animations=False)
 
 

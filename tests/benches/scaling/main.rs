@@ -7,6 +7,10 @@
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/reading/support/dae.rs"]
 mod dae;
+mod fbx;
+#[allow(dead_code, unused_imports, reason = "the tests use the rest")]
+#[path = "../../tests/reading/fbx/writer/mod.rs"]
+mod fbx_writer;
 mod glb;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../tests/reading/support/gltf.rs"]
@@ -46,6 +50,10 @@ const CASES: &[Case] = &[
     ("glTF: 50 morphs of 100,000 vertices", || glb::morphs(100_000, 50)),
     ("glTF: chain of 50 joints, 1,000 frames", || glb::chain(50, 1000)),
     ("glTF: chain of 50 joints, 10,000 frames", || glb::chain(50, 10_000)),
+    ("FBX: skinned mesh, 100,000 vertices", || fbx::skinned(100_000)),
+    ("FBX: skinned mesh, 1,000,000 vertices", || fbx::skinned(1_000_000)),
+    ("FBX: chain of 50 joints, 1,000 frames", || fbx::chain(50, 1000)),
+    ("FBX: chain of 50 joints, 10,000 frames", || fbx::chain(50, 10_000)),
     ("bomb: 1,000,000 nested nodes", || inputs::nested(1_000_000).into()),
     ("bomb: 10^30 instances of a triangle", || Dae::triangle("").multiplied(30).text().into()),
     ("bomb: 10,000 instances of a large mesh", || inputs::scan(10_000).multiplied(4).text().into()),

@@ -24,6 +24,7 @@ mod properties;
 mod references;
 mod repairs;
 mod retargeting;
+mod sample_character;
 mod samplers;
 mod saving;
 mod skins;

@@ -267,7 +267,7 @@ fn a_texture_has_its_own_wrap_and_placement() {
         );
         file.check(|m| {
             let map = m.map(MapKind::Diffuse).unwrap();
-            assert_eq!(map.wrap(), [Wrap::Repeat, Wrap::Clamp]);
+            assert_eq!(map.wrap(), [Wrap::Repeat, Wrap::ClampToEdge]);
             // With V up, (1, 0.25) is scaled to (2, 1), turned to (-1, 2) and moved to (-0.5, 2).
             let [u, v] = map.transform_uv([1.0, 0.75]);
             assert!((u + 0.5).abs() < 1e-6 && (v + 1.0).abs() < 1e-6, "{u} {v}");
