@@ -1,10 +1,10 @@
-//! One character's comings and goings, as a pose for the CPU or a member for the GPU.
+//! One character's comings and goings, as a pose for the CPU, or a member or resident for the GPU.
 
 use std::f32::consts::TAU;
 
 use fastrand::Rng;
 use glam::{Quat, Vec2, Vec3};
-use skin_runtime::wgpu_31::{ClipId, Library, MaskId, Member};
+use skin_runtime::wgpu_31::{ClipId, Library, MaskId, Member, Resident};
 use skin_runtime::{Clip, Mask, Pose, Transform};
 
 use crate::hero::{clips, masks};
@@ -20,11 +20,12 @@ pub fn field_radius(count: usize) -> f32 {
     (count as f32).sqrt()
 }
 
-/// The clips and the mask, as a crowd knows them.
+/// The clips and masks, as a crowd knows them.
 pub struct Ids {
     gaits: [ClipId; 3],
     actions: [ClipId; 3],
     upper_body: MaskId,
+    whole_body: MaskId,
 }
 
 impl Ids {
@@ -33,8 +34,17 @@ impl Ids {
             gaits: GAITS.map(|clip| library.add_clip(clip)),
             actions: ACTIONS.map(|clip| library.add_clip(clip)),
             upper_body: library.add_mask(&masks::UPPER_BODY),
+            whole_body: library.add_mask(&Mask::ALL),
         }
     }
+}
+
+/// How far an action has come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Progress {
+    Waiting,
+    Playing,
+    FadingOut,
 }
 
 pub struct Actor {
@@ -66,26 +76,27 @@ impl Actor {
         }
     }
 
-    pub fn update(&mut self, dt: f32, radius: f32, random: &mut Rng) {
+    /// Returns whether it did anything that its last [`resident`](Self::resident) does not foresee.
+    pub fn update(&mut self, dt: f32, radius: f32, random: &mut Rng) -> bool {
+        let (progress, was_fading) = (self.progress(), self.fade() < 1.0);
         self.since_change += dt;
         if self.since_change > 2.0 && random.f32() < dt / 3.0 {
             (self.gaits, self.since_change) = ([self.gaits[1], random.usize(..GAITS.len())], 0.0);
         }
         self.action_time += dt;
-        if self.action_time > ACTIONS[self.action].duration() {
+        let has_finished = self.action_time > ACTIONS[self.action].duration();
+        if has_finished {
             (self.action, self.action_time) = (random.usize(..ACTIONS.len()), random.f32() * -2.0);
         }
 
-        let [old, new] = self.gaits.map(|gait| {
-            let clip = GAITS[gait];
-            Vec2::new(1.0, Vec3::from(clip.root_motion().translation()).length()) / clip.duration()
-        });
-        let [strides, metres] = (old.lerp(new, self.fade()) * dt).into();
+        let [strides, metres] = self.pace().map(|per_second| per_second * dt);
         self.phase = (self.phase + strides).fract();
-        if self.place.length() > radius {
+        let turns = self.place.length() > radius;
+        if turns {
             self.facing = self.facing.rotate_towards(-self.place, metres).normalize();
         }
         self.place += self.facing * metres;
+        turns || has_finished || was_fading || self.fade() < 1.0 || self.progress() != progress
     }
 
     pub fn placement(&self) -> Transform {
@@ -115,6 +126,42 @@ impl Actor {
         Member::new(self.placement(), new, self.phase * new.duration())
             .fade(old, self.phase * old.duration(), 1.0 - self.fade())
             .layer(ids.actions[self.action], self.action_time, ids.upper_body, self.action_weight())
+    }
+
+    /// Says it once, for the GPU to go on with.
+    pub fn resident(&self, ids: &Ids) -> Resident {
+        let ([old, new], [strides, metres]) = (self.gaits.map(|gait| ids.gaits[gait]), self.pace());
+        let resident = Resident::new(self.placement(), new, self.phase * new.duration())
+            .speed(strides * new.duration())
+            .velocity([self.facing.x * metres, 0.0, self.facing.y * metres])
+            .layer(old, self.phase * old.duration(), ids.whole_body, 1.0 - self.fade());
+        let weight_rate = match self.progress() {
+            Progress::Waiting => return resident,
+            Progress::Playing => 1.0 / ACTION_FADE,
+            Progress::FadingOut => -1.0 / ACTION_FADE,
+        };
+        resident
+            .layer(ids.actions[self.action], self.action_time, ids.upper_body, self.action_weight())
+            .weight_rate(weight_rate)
+    }
+
+    /// Strides a second, and metres a second.
+    fn pace(&self) -> [f32; 2] {
+        let [old, new] = self.gaits.map(|gait| {
+            let clip = GAITS[gait];
+            Vec2::new(1.0, Vec3::from(clip.root_motion().translation()).length()) / clip.duration()
+        });
+        old.lerp(new, self.fade()).into()
+    }
+
+    fn progress(&self) -> Progress {
+        if self.action_time < 0.0 {
+            Progress::Waiting
+        } else if self.action_time < ACTIONS[self.action].duration() - ACTION_FADE {
+            Progress::Playing
+        } else {
+            Progress::FadingOut
+        }
     }
 
     fn fade(&self) -> f32 {

@@ -1,8 +1,9 @@
-//! A crowd in which every character plays its own clips, drawn in three ways.
+//! A crowd in which every character plays its own clips, drawn in four ways.
 
 mod actor;
 mod cpu_skinning;
 mod paint;
+mod pipeline;
 mod show;
 mod stage;
 
@@ -18,13 +19,18 @@ use skin_render::{Canvas, Corner, Error, Gpu, Input};
 
 use show::{Mode, Show, Times};
 
-/// A crowd in which every character plays its own clips. Keys 1, 2 and 3 choose how it is drawn.
+const SLOWEST_FRAME: Duration = Duration::from_secs(15);
+
+/// A crowd in which every character plays its own clips. Keys 1 to 4 choose how it is drawn.
 #[derive(Parser)]
 struct Arguments {
     /// How many characters there are
     #[arg(short = 'n', long, default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     count: u32,
-    /// Open no window: print each way's times, and write this picture. With no display, it is crowd.png
+    /// How many pixels a level of detail may stray from the whole mesh
+    #[arg(long, default_value_t = 1.0, value_name = "PIXELS")]
+    max_error: f32,
+    /// Open no window: print each way's time and triangles, and write this picture. With no display, it is crowd.png
     #[arg(short, long, value_name = "FILE.png")]
     output: Option<PathBuf>,
 }
@@ -32,24 +38,20 @@ struct Arguments {
 fn main() -> Result<(), Error> {
     let arguments = Arguments::parse();
     let gpu = Gpu::new()?;
-    if gpu.device().adapter_info().device_type == wgpu::DeviceType::Cpu && arguments.count > 100 {
-        eprintln!(
-            "There is no GPU, and software takes about a second for 100 characters; try -n 20."
-        );
-    }
-    let mut show = Show::new(&gpu, arguments.count as usize);
+    let show = |count| Show::new(&gpu, count, arguments.max_error);
+    let count = arguments.count as usize;
     if let Some(picture) = &arguments.output {
-        return measure(&gpu, &mut show, picture);
+        return measure(&gpu, show, count, picture);
     }
-    match play(&gpu, &mut show) {
-        Err(error) if error.is_no_display() => measure(&gpu, &mut show, Path::new("crowd.png")),
+    match play(&gpu, &mut show(count)) {
+        Err(error) if error.is_no_display() => measure(&gpu, show, count, Path::new("crowd.png")),
         outcome => outcome,
     }
 }
 
 fn play(gpu: &Gpu, show: &mut Show) -> Result<(), Error> {
-    let (mut mode, mut shown) = (Mode::GpuPosing, Times::default());
-    let (mut recent, mut since) = (Vec::new(), Instant::now());
+    let (mut mode, mut shown) = (Mode::GpuCulling, Times::default());
+    let (mut recent, mut since, mut triangles) = (Vec::new(), Instant::now(), 0);
     skin_render::run(gpu, "Crowd", |input, canvas| {
         let chosen = ('1'..).zip(Mode::ALL).find(|&(key, _)| input.is_pressed(key));
         if let Some((_, chosen)) = chosen {
@@ -60,26 +62,44 @@ fn play(gpu: &Gpu, show: &mut Show) -> Result<(), Error> {
         // Figures that change in every frame cannot be read.
         if shown == Times::default() || since.elapsed() > Duration::from_millis(500) {
             (shown, since) = (Times::median(&mut recent), Instant::now());
+            triangles = show.triangles(mode);
             recent.clear();
         }
-        canvas.text(Corner::TopLeft, &format!("{} characters\n{mode}\n{shown}", show.count()));
+        let text = format!("{} characters, {triangles} triangles\n{mode}\n{shown}", show.count());
+        canvas.text(Corner::TopLeft, &text);
         let keys = ('1'..).zip(Mode::ALL).map(|(key, mode)| format!("{key} {mode}   "));
         canvas.text(Corner::BottomLeft, &(keys.collect::<String>() + "drag and scroll to look"));
     })
 }
 
-/// Plays each mode for about two seconds, or for one frame if that takes longer.
-fn measure(gpu: &Gpu, show: &mut Show, picture: &Path) -> Result<(), Error> {
+/// Prints each mode's figures, and draws the picture in the last.
+///
+/// A software adapter would take an hour to draw a large crowd whole. So those modes start with a
+/// small crowd, and stop short of `count` once a frame is too slow. Their line then says so.
+fn measure(
+    gpu: &Gpu,
+    show: impl Fn(usize) -> Show,
+    count: usize,
+    picture: &Path,
+) -> Result<(), Error> {
     let mut canvas = Canvas::new(gpu, [1280, 720])?;
-    let mut report = format!("{} characters on {}", show.count(), gpu.device().adapter_info().name);
+    let mut report = format!("{count} characters on {}", gpu.device().adapter_info().name);
     println!("{report}");
-    show.warm_up(&canvas);
     for mode in Mode::ALL {
-        let (start, mut times) = (Instant::now(), Vec::new());
-        while start.elapsed() < Duration::from_secs(2) {
-            times.push(show.frame(&Input::new(1.0 / 60.0), mode, &canvas));
+        let mut crowd = show(if mode == Mode::GpuCulling { count } else { count.min(100) });
+        let mut times = time(&mut crowd, mode, &canvas);
+        while crowd.count() < count {
+            let affordable = crowd.count() as f64 * SLOWEST_FRAME.div_duration_f64(times.frame);
+            if affordable < count.min(crowd.count() * 10) as f64 {
+                break;
+            }
+            crowd = show(count.min(crowd.count() * 10));
+            times = time(&mut crowd, mode, &canvas);
         }
-        let line = format!("{mode:<13} {}", Times::median(&mut times));
+        let mut line = format!("{mode:<13} {times}, {} triangles", crowd.triangles(mode));
+        if crowd.count() < count {
+            line += &format!(" (only {} characters: more are too slow)", crowd.count());
+        }
         println!("{line}");
         report = format!("{report}\n{line}");
     }
@@ -87,4 +107,15 @@ fn measure(gpu: &Gpu, show: &mut Show, picture: &Path) -> Result<(), Error> {
     canvas.read()?.save(picture)?;
     println!("wrote {}", picture.display());
     Ok(())
+}
+
+/// Plays for about a second, or for one frame if that takes longer.
+fn time(show: &mut Show, mode: Mode, canvas: &Canvas) -> Times {
+    // In the first frame the driver compiles shaders, and buffers grow.
+    show.frame(&Input::new(0.0), mode, canvas);
+    let (start, mut times) = (Instant::now(), Vec::new());
+    while start.elapsed() < Duration::from_secs(1) {
+        times.push(show.frame(&Input::new(1.0 / 60.0), mode, canvas));
+    }
+    Times::median(&mut times)
 }

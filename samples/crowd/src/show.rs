@@ -1,18 +1,20 @@
-//! One frame of the crowd, in each of the three modes.
+//! One frame of the crowd, in each of the four modes.
 
 use std::fmt;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use skin_render::{Canvas, Gpu, Input};
-use skin_runtime::wgpu_31::{Characters, Crowd, Library, Member, Skinning};
+use skin_runtime::wgpu_31::{
+    Characters, Crowd, CulledCrowd, Culling, Library, Member, Skinning, View,
+};
 
 use crate::actor::{Actor, Ids, field_radius};
 use crate::cpu_skinning::CpuSkinning;
 use crate::hero;
-use crate::stage::Stage;
+use crate::stage::{MESHES, Stage};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     /// Uploads 24 bytes a vertex.
     CpuSkinning,
@@ -20,10 +22,13 @@ pub enum Mode {
     GpuSkinning,
     /// Uploads 96 bytes a character.
     GpuPosing,
+    /// Uploads only the characters that change, and draws only what shows.
+    GpuCulling,
 }
 
 impl Mode {
-    pub const ALL: [Self; 3] = [Self::CpuSkinning, Self::GpuSkinning, Self::GpuPosing];
+    pub const ALL: [Self; 4] =
+        [Self::CpuSkinning, Self::GpuSkinning, Self::GpuPosing, Self::GpuCulling];
 }
 
 impl fmt::Display for Mode {
@@ -32,6 +37,7 @@ impl fmt::Display for Mode {
             Self::CpuSkinning => "CPU skinning",
             Self::GpuSkinning => "GPU skinning",
             Self::GpuPosing => "GPU posing",
+            Self::GpuCulling => "GPU culling",
         })
     }
 }
@@ -39,7 +45,7 @@ impl fmt::Display for Mode {
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Times {
     /// Until the GPU has drawn the frame. It leaves out any wait for the display.
-    frame: Duration,
+    pub frame: Duration,
     /// The part in which one core animated the characters and handed them to wgpu.
     animation: Duration,
 }
@@ -67,24 +73,48 @@ pub struct Show {
     crowd: Crowd,
     ids: Ids,
     members: Vec<Member>,
+    culled: Culled,
+}
+
+struct Culled {
+    crowd: CulledCrowd,
+    ids: Ids,
+    /// For each actor, whether the crowd has yet to hear of a change.
+    is_stale: Vec<bool>,
+    /// In pixels.
+    max_error: f32,
+    view: Option<View>,
 }
 
 impl Show {
-    pub fn new(gpu: &Gpu, count: usize) -> Self {
+    pub fn new(gpu: &Gpu, count: usize, max_error: f32) -> Self {
         let skinning = Skinning::new(gpu.device(), gpu.queue(), 1);
+        let culling = Culling::new(&skinning);
+        let stage = Stage::new(gpu, &skinning, &culling, count);
+        let mut random = Rng::with_seed(1);
+        let actors: Vec<_> = (0..count).map(|index| Actor::new(index, &mut random)).collect();
+
         let mut library = Library::new(&hero::SKELETON);
         let ids = Ids::new(&mut library);
-        let mut random = Rng::with_seed(1);
+        let mut crowd = CulledCrowd::new(&culling, library, &stage.gpu_meshes(), 1);
+        for actor in &actors {
+            crowd.insert(actor.resident(&ids));
+        }
+        let culled = Culled { crowd, ids, is_stale: vec![false; count], max_error, view: None };
+
+        let mut library = Library::new(&hero::SKELETON);
+        let ids = Ids::new(&mut library);
         Self {
             gpu: gpu.clone(),
-            stage: Stage::new(gpu, &skinning, count),
-            actors: (0..count).map(|index| Actor::new(index, &mut random)).collect(),
+            stage,
+            actors,
             random,
             cpu_skinning: CpuSkinning::new(gpu),
             characters: Characters::new(&skinning, &hero::SKELETON),
             crowd: Crowd::new(&skinning, library),
             ids,
             members: Vec::new(),
+            culled,
         }
     }
 
@@ -92,29 +122,35 @@ impl Show {
         self.actors.len()
     }
 
-    /// Draws one character in each mode, so that the driver compiles its shaders.
-    pub fn warm_up(&mut self, canvas: &Canvas) {
-        let mut others = self.actors.split_off(1);
-        for mode in Mode::ALL {
-            self.frame(&Input::new(0.0), mode, canvas);
+    /// How many triangles the last frame had, which was in `mode`.
+    pub fn triangles(&self, mode: Mode) -> u64 {
+        let each: usize = MESHES.iter().map(|mesh| mesh.indices().len() / 3).sum();
+        match self.culled.view.filter(|_| mode == Mode::GpuCulling) {
+            Some(view) => self.culled.crowd.count(&view).triangles,
+            None => each as u64 * self.count() as u64,
         }
-        self.actors.append(&mut others);
     }
 
     pub fn frame(&mut self, input: &Input, mode: Mode, canvas: &Canvas) -> Times {
         let start = Instant::now();
-        let radius = field_radius(self.count());
-        for actor in &mut self.actors {
-            actor.update(input.dt, radius, &mut self.random);
-        }
-        self.stage.begin(input, canvas, &self.actors);
+        self.advance(input.dt);
+        let view = self.stage.begin(input, canvas, &self.actors);
         let animation = match mode {
             Mode::CpuSkinning => self.cpu_skinning.draw(&self.stage, canvas, &self.actors),
             Mode::GpuSkinning => self.skin_on_gpu(canvas),
             Mode::GpuPosing => self.pose_on_gpu(canvas),
+            Mode::GpuCulling => self.cull_on_gpu(canvas, view),
         };
         self.gpu.device().poll(wgpu::PollType::wait_indefinitely()).expect("the device works");
         Times { frame: start.elapsed(), animation }
+    }
+
+    fn advance(&mut self, dt: f32) {
+        let radius = field_radius(self.count());
+        for (actor, is_stale) in self.actors.iter_mut().zip(&mut self.culled.is_stale) {
+            *is_stale |= actor.update(dt, radius, &mut self.random);
+        }
+        self.culled.crowd.advance(dt);
     }
 
     fn skin_on_gpu(&mut self, canvas: &Canvas) -> Duration {
@@ -140,27 +176,58 @@ impl Show {
         self.stage.draw_characters(canvas, self.crowd.characters());
         animation
     }
+
+    fn cull_on_gpu(&mut self, canvas: &Canvas, view: View) -> Duration {
+        let (start, culled) = (Instant::now(), &mut self.culled);
+        for (index, is_stale) in culled.is_stale.iter_mut().enumerate() {
+            if std::mem::take(is_stale) {
+                culled.crowd.set(index, self.actors[index].resident(&culled.ids));
+            }
+        }
+        let view = *culled.view.insert(view.max_error(culled.max_error));
+        let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
+        culled.crowd.update(&mut encoder, &[view]);
+        let animation = start.elapsed();
+        self.gpu.queue().submit([encoder.finish()]);
+        self.stage.draw_culled(canvas, &culled.crowd);
+        animation
+    }
 }
 
 #[cfg(test)]
 mod tests {
+    use skin_render::Image;
+
     use super::*;
+
+    fn picture(show: &mut Show, mode: Mode, dt: f32) -> Image {
+        let canvas = Canvas::new(&show.gpu, [320, 200]).unwrap();
+        show.frame(&Input::new(dt), mode, &canvas);
+        canvas.read().unwrap()
+    }
+
+    fn changed_pixels(a: &Image, b: &Image) -> usize {
+        let pairs = a.pixels().iter().zip(b.pixels());
+        pairs.filter(|(a, b)| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 16)).count()
+    }
 
     #[test]
     fn every_mode_draws_the_same_picture() {
-        let gpu = Gpu::new().unwrap();
         // More than one of the CPU's batches.
-        let (mut show, canvas) = (Show::new(&gpu, 70), Canvas::new(&gpu, [320, 200]).unwrap());
-        let mut picture = |mode, dt| {
-            show.frame(&Input::new(dt), mode, &canvas);
-            canvas.read().unwrap()
-        };
-        let [first, others @ ..] = Mode::ALL.map(|mode| picture(mode, 0.0));
-        let changed = |other: &skin_render::Image| {
-            let pairs = first.pixels().iter().zip(other.pixels());
-            pairs.filter(|(a, b)| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 16)).count()
-        };
-        assert!(others.iter().all(|other| changed(other) < 30));
-        assert!(changed(&picture(Mode::GpuPosing, 0.2)) > 3000);
+        let show = &mut Show::new(&Gpu::new().unwrap(), 70, 0.0);
+        let [first, others @ ..] = Mode::ALL.map(|mode| picture(show, mode, 0.0));
+        assert!(others.iter().all(|other| changed_pixels(&first, other) < 30));
+        assert!(changed_pixels(&first, &picture(show, Mode::GpuPosing, 0.2)) > 3000);
+    }
+
+    #[test]
+    fn residents_that_are_not_sent_again_stay_in_step() {
+        let show = &mut Show::new(&Gpu::new().unwrap(), 70, 0.0);
+        for _ in 0..4 {
+            (0..15).for_each(|_| show.advance(1.0 / 60.0));
+            assert!(show.culled.is_stale.iter().filter(|&&is_stale| !is_stale).count() > 10);
+            let culled = picture(show, Mode::GpuCulling, 0.0);
+            assert!(changed_pixels(&culled, &picture(show, Mode::GpuPosing, 0.0)) < 30);
+        }
     }
 }

@@ -5,16 +5,17 @@ use std::ops::Range;
 use glam::camera::rh::{proj::directx::perspective_infinite_reverse, view::look_at_mat4};
 use glam::{Quat, Vec2, Vec3};
 use skin_render::{Canvas, Gpu, Input};
-use skin_runtime::wgpu_31::{Characters, GpuMesh, SkinnedVertices, Skinning};
+use skin_runtime::wgpu_31::{
+    Characters, CulledCrowd, Culling, GpuMesh, SkinnedVertices, Skinning, View,
+};
 use skin_runtime::{Mesh, SkinnedVertex};
 
 use crate::actor::{Actor, field_radius};
 use crate::hero::meshes;
-use crate::paint::{Paint, describe};
+use crate::paint::Paint;
+use crate::pipeline::{pipeline, targets};
 
 pub const MESHES: [&Mesh; 2] = [&meshes::BODY, &meshes::BLASTER];
-const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
-const SAMPLES: u32 = 4;
 /// As in `stage.wgsl`.
 const HAZE: wgpu::Color = wgpu::Color { r: 0.32, g: 0.39, b: 0.5, a: 1.0 };
 
@@ -29,6 +30,7 @@ pub struct Stage {
     /// Each mesh, with a bind group for each submesh.
     meshes: [(GpuMesh, Vec<wgpu::BindGroup>); MESHES.len()],
     skinned: wgpu::RenderPipeline,
+    culled: wgpu::RenderPipeline,
     plain: wgpu::RenderPipeline,
     ground: wgpu::RenderPipeline,
     shadows: wgpu::RenderPipeline,
@@ -37,7 +39,7 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn new(gpu: &Gpu, skinning: &Skinning, count: usize) -> Self {
+    pub fn new(gpu: &Gpu, skinning: &Skinning, culling: &Culling, count: usize) -> Self {
         let buffer = |size: usize, usage| {
             let (size, usage) = (size as u64, usage | wgpu::BufferUsages::COPY_DST);
             gpu.device().create_buffer(&wgpu::BufferDescriptor {
@@ -76,6 +78,14 @@ impl Stage {
                 &[Some(Skinning::VERTEX_LAYOUT)],
                 None,
             ),
+            culled: pipeline(
+                gpu,
+                &culling.shader(include_str!("stage.wgsl")),
+                ["skinned", "suit"],
+                &[Some(&paint.layout), Some(culling.bind_group_layout())],
+                &[Some(Skinning::VERTEX_LAYOUT)],
+                None,
+            ),
             plain: pipeline(
                 gpu,
                 module,
@@ -92,8 +102,12 @@ impl Stage {
         }
     }
 
-    /// Moves the camera, and draws all but the characters.
-    pub fn begin(&mut self, input: &Input, canvas: &Canvas, actors: &[Actor]) {
+    pub fn gpu_meshes(&self) -> [&GpuMesh; MESHES.len()] {
+        self.meshes.each_ref().map(|(mesh, _)| mesh)
+    }
+
+    /// Moves the camera, and draws all but the characters. Returns what the camera sees.
+    pub fn begin(&mut self, input: &Input, canvas: &Canvas, actors: &[Actor]) -> View {
         let (size, drawn) = (canvas.size(), self.targets[0].texture());
         if size != [drawn.width(), drawn.height()] {
             self.targets = targets(&self.gpu, size);
@@ -119,16 +133,35 @@ impl Stage {
             pass.set_vertex_buffer(0, self.places.slice(..));
             pass.draw(0..6, 0..actors.len() as u32);
         });
+        View::new(view.to_cols_array_2d(), size)
     }
 
     /// One instanced draw a submesh, which skins in the vertex shader.
     pub fn draw_characters(&self, canvas: &Canvas, characters: &Characters) {
+        self.draw_submeshes(canvas, &self.skinned, |pass, mesh, submesh| {
+            characters.draw_submesh(pass, mesh, submesh, ..);
+        });
+    }
+
+    /// One indirect draw for each submesh and level.
+    pub fn draw_culled(&self, canvas: &Canvas, crowd: &CulledCrowd) {
+        self.draw_submeshes(canvas, &self.culled, |pass, mesh, submesh| {
+            crowd.draw_submesh(pass, 0, mesh, submesh);
+        });
+    }
+
+    fn draw_submeshes(
+        &self,
+        canvas: &Canvas,
+        pipeline: &wgpu::RenderPipeline,
+        draw: impl Fn(&mut wgpu::RenderPass<'_>, &GpuMesh, usize),
+    ) {
         self.pass(canvas, false, |pass| {
-            pass.set_pipeline(&self.skinned);
+            pass.set_pipeline(pipeline);
             for (mesh, materials) in &self.meshes {
                 for (submesh, material) in materials.iter().enumerate() {
                     pass.set_bind_group(0, material, &[]);
-                    characters.draw_submesh(pass, mesh, submesh, ..);
+                    draw(pass, mesh, submesh);
                 }
             }
         });
@@ -187,52 +220,4 @@ impl Stage {
         }));
         self.gpu.queue().submit([encoder.finish()])
     }
-}
-
-fn targets(gpu: &Gpu, size: [u32; 2]) -> [wgpu::TextureView; 2] {
-    [Canvas::FORMAT, DEPTH].map(|format| {
-        gpu.device()
-            .create_texture(&describe(size, format, SAMPLES))
-            .create_view(&Default::default())
-    })
-}
-
-/// What is blended lies flat under the characters, and leaves depth alone.
-fn pipeline(
-    gpu: &Gpu,
-    module: &wgpu::ShaderModule,
-    [vertex, fragment]: [&str; 2],
-    bind_group_layouts: &[Option<&wgpu::BindGroupLayout>],
-    buffers: &[Option<wgpu::VertexBufferLayout<'_>>],
-    blend: Option<wgpu::BlendState>,
-) -> wgpu::RenderPipeline {
-    let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts, ..Default::default() };
-    let compilation_options = wgpu::PipelineCompilationOptions::default();
-    gpu.device().create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some(vertex),
-        layout: Some(&gpu.device().create_pipeline_layout(&layout)),
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: Some(vertex),
-            buffers,
-            compilation_options: compilation_options.clone(),
-        },
-        primitive: wgpu::PrimitiveState { cull_mode: Some(wgpu::Face::Back), ..Default::default() },
-        depth_stencil: Some(wgpu::DepthStencilState {
-            format: DEPTH,
-            depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
-            depth_write_enabled: Some(blend.is_none()),
-            bias: Default::default(),
-            stencil: Default::default(),
-        }),
-        multisample: wgpu::MultisampleState { count: SAMPLES, ..Default::default() },
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: Some(fragment),
-            targets: &[Some(wgpu::ColorTargetState { blend, ..Canvas::FORMAT.into() })],
-            compilation_options,
-        }),
-        cache: None,
-        multiview_mask: None,
-    })
 }

@@ -34,7 +34,7 @@ fn dress(character: u32, position: vec3f, normal: vec3f, uv: vec2f) -> Suit {
 @vertex
 fn skinned(in: SkinInput) -> Suit {
     let vertex = skin(in);
-    return dress(in.character, vertex.position, vertex.normal, vertex.uv);
+    return dress(skin_member(in.character), vertex.position, vertex.normal, vertex.uv);
 }
 
 @vertex
