@@ -15,18 +15,18 @@ mod view;
 
 use std::path::Path;
 
+use crate::Error;
 use crate::cache::Cache;
 use crate::diagnostic::{Log, Place};
 use crate::plan::Plan;
 use crate::scene::Scene;
 use crate::settings::Settings;
-use crate::{Error, WarningKind};
 pub use clip::Codec;
 pub use humanoid::PackedHumanoid;
 use mesh::Thinning;
 pub use packed::{Packed, PackedClip, PackedMesh, PackedSkeleton};
 use rig::Rig;
-use shortfall::Shortfall;
+use shortfall::{Errors, Shortfall};
 
 pub fn bake(
     mut scene: Scene,
@@ -44,9 +44,8 @@ pub fn bake(
     let thinning = Thinning::new(&scene, &rig);
     let mut widths = thinning.narrow();
     let at_rest = Shortfall::of_skinning(&rig, &thinning, &mut widths, &[&rig.rest_bones]);
-    if let Some(message) = at_rest.warning("the rest pose", rig.budget) {
-        log.warn(WarningKind::OverBudget, model, || (Place::file(model), message));
-    }
+    let mut errors = Errors::default();
+    errors.add("the rest pose".to_owned(), Place::file(model), at_rest);
     let baker = clip::Baker {
         scene: &scene,
         rig: &rig,
@@ -56,7 +55,8 @@ pub fn bake(
         codec,
         cache,
     };
-    let (clips, mut widths) = baker.bake_all(&plan.clips, log)?;
+    let (clips, mut widths) = baker.bake_all(&plan.clips, &mut errors, log)?;
+    errors.warn(rig.budget, log);
     if clips.is_empty() {
         thinning.widen_at_risk(&mut widths);
     }

@@ -4,7 +4,9 @@ use skin_runtime::BoneMatrix;
 
 use super::mesh::{Thinning, Widths};
 use super::rig::Rig;
+use crate::WarningKind;
 use crate::cache::record;
+use crate::diagnostic::{Log, Place};
 
 /// How far rounding in `f32` moves a skinned vertex, at most, in units of the last place of the
 /// largest number that goes into it. The position, the bones, their blend and the product each round.
@@ -49,7 +51,7 @@ impl Shortfall {
     }
 
     /// What to say of `what`, if it is outside the budget.
-    pub fn warning(&self, what: &str, budget: f32) -> Option<String> {
+    fn warning(&self, what: &str, budget: f32) -> Option<String> {
         let error = self.total();
         let cure = if self.rounding > self.weights.max(budget / 2.0) {
             "an f32 is too coarse so far from the origin, so move the model nearer or take its travel out with `root_motion`, or "
@@ -63,6 +65,26 @@ impl Shortfall {
                 "{what} is off by up to {error:.3e}, and the error budget is {budget:.3e}; {cure}raise `max_error` to accept that"
             )
         })
+    }
+}
+
+/// The errors of the rest pose and of each clip.
+#[derive(Default)]
+pub struct Errors(Vec<(String, Place, Shortfall)>);
+
+impl Errors {
+    pub fn add(&mut self, what: String, place: Place, shortfall: Shortfall) {
+        self.0.push((what, place, shortfall));
+    }
+
+    /// Warns of those outside the budget. A log spells out only a file's first, so that is the worst.
+    pub fn warn(mut self, budget: f32, log: &mut Log) {
+        self.0.sort_by(|a, b| b.2.total().total_cmp(&a.2.total()));
+        for (what, place, shortfall) in self.0 {
+            if let Some(message) = shortfall.warning(&what, budget) {
+                log.warn(WarningKind::OverBudget, &place.file, || (place.clone(), message));
+            }
+        }
     }
 }
 

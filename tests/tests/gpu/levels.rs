@@ -13,7 +13,7 @@ use crate::expected::{Posed, assert_close, cast, upload};
 use crate::probe::Field;
 
 // A straight tube, which its clips bend and its morphs swell.
-skin_macros::include_model!(pub mod worm = "fixtures/format-1/worm.toml", levels = true);
+skin_macros::include_model!(pub mod worm = "fixtures/format-1/worm.toml", keep_meshes = "Body", levels = true);
 
 pub static HERO: LazyLock<Baked> =
     LazyLock::new(|| Config::new("../samples/assets/hero.toml").levels(true).bake().unwrap());

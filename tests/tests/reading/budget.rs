@@ -1,7 +1,7 @@
 //! The error budget holds, or a warning gives the true error: for rigs that make it hard to hold.
 
 use glam::{DAffine3, DVec3};
-use headerify::{Baked, WarningKind};
+use headerify::{Baked, Warning, WarningKind};
 use proptest::prelude::*;
 
 use crate::properties::{rig, seeded, spelling};
@@ -18,9 +18,16 @@ fn assert_honest(
     let error = |time: f32| rig_at(time.into()).error(baked, at(time.into()), |point| point);
     let worst = times.map(error).fold(0.0, f64::max);
     let (reported, budget) = (baked.clip_reports().next().unwrap().max_error, baked.error_budget());
-    let warned =
-        baked.warnings().iter().any(|warning| warning.to_string().contains("clip `model` is off"));
-    assert_eq!(warned, reported > budget);
+    let is_over = |warning: &&Warning| warning.kind() == WarningKind::OverBudget;
+    match baked.warnings().iter().find(is_over).map(Warning::to_string) {
+        Some(warning) => {
+            let said = warning.split_once("up to ").and_then(|(_, rest)| rest.split_once(','));
+            // It has four digits.
+            assert!(said.unwrap().0.parse::<f32>().unwrap() * 1.001 >= reported, "{warning}");
+            assert!(reported > budget || warning.contains("the rest pose"), "{warning}");
+        }
+        None => assert!(reported <= budget),
+    }
     assert!(
         worst <= reported.max(budget).into(),
         "off by {worst}, reported as {reported}, with a budget of {budget}"
@@ -145,7 +152,11 @@ fn a_model_far_from_the_origin_is_reported_and_a_nearer_one_is_not() {
         far_away(Rig::arm(), 100.0, in_place)
             .assert_played_by(&bake(far_away(Rig::arm(), 100.0, in_place).text()));
         let baked = baked(far_away(Rig::arm(), 500_000.0, in_place).dae(Spelling::Stacks));
-        assert_says(&baked.warnings()[0], &["the rest pose", "far from the origin", "over-budget"]);
+        assert_says(&baked.warnings()[0], &["far from the origin", "over-budget"]);
+        let mut still = far_away(Rig::arm(), 500_000.0, in_place);
+        still.bones.iter_mut().for_each(|bone| bone.keys.clear());
+        let baked = convert(still.text(), |config| config).unwrap();
+        assert_says(&baked.warnings()[0], &["the rest pose", "far from the origin"]);
     }
 }
 

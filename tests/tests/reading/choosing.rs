@@ -170,9 +170,15 @@ fn a_windows_path_in_double_quotes_is_told_its_cure() {
 }
 
 #[test]
-fn a_manifest_in_a_clip_files_place_is_named_as_one() {
-    let error = by_manifest(Rig::arm().text(), "clips_from = 'model.toml'").unwrap_err();
-    assert_says(&error, &["this is a manifest", "first"]);
+fn a_manifest_in_a_clip_files_place_is_a_list_of_clips_and_is_taken_once() {
+    let baked = by_manifest(Rig::arm().text(), "clips_from = 'model.toml'").unwrap();
+    assert_eq!(clip_list(&baked), ["model 2"]);
+}
+
+#[test]
+fn a_manifest_in_a_models_place_is_named_as_one() {
+    let error = by_manifest(Rig::arm().text(), "outfits = 'model.toml'").unwrap_err();
+    assert_says(&error, &["this is a manifest", "clips_from"]);
 }
 
 #[test]

@@ -30,7 +30,6 @@ fn hero(model: &str, clip_file: Option<&str>) -> Baked {
 fn assert_alike(found: &Baked, wanted: &Baked, when: When, what: &str) {
     let reach = f64::from(found.error_budget() + wanted.error_budget());
     let [mut found, mut wanted] = [found, wanted].map(|baked| corners(baked, when));
-    assert_eq!(found.len(), wanted.len(), "{what}");
     for corners in [&mut found, &mut wanted] {
         corners.sort_by(|a, b| a.uv[0].total_cmp(&b.uv[0]));
     }

@@ -11,6 +11,9 @@ const SAMPLE_SHARE: f32 = 0.95;
 const CURVE_SHARE: f32 = 0.3;
 /// The words that a dense window adds to a clip: its header, and its place in the table.
 const WINDOW_WORDS: usize = 11;
+/// The fewest words that dense keys must save. Format 1's are exact at each track's extremes, so a
+/// simple clip, such as a door's, ends just where the file says.
+const LEAST_SAVING: usize = 64;
 
 /// Which layouts clips may take.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -31,7 +34,7 @@ impl Codec {
             Self::Format1 => None,
         };
         let Some(dense) = dense else { return format_1::smallest(&packer, metric, aim) };
-        let size = dense.window.words.len() + WINDOW_WORDS;
+        let size = dense.window.words.len() + WINDOW_WORDS + LEAST_SAVING;
         let holds = dense.error <= budget;
         if holds && packer.least_words(format_1::first_tolerance(aim), size) > size {
             return dense;

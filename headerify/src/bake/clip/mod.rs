@@ -23,7 +23,7 @@ use super::mesh::{Thinning, Widths};
 use super::packed::{PackedClip, PackedSkeleton};
 use super::parallel;
 use super::rig::Rig;
-use super::shortfall::Shortfall;
+use super::shortfall::{Errors, Shortfall};
 use crate::cache::{Cache, record};
 use crate::diagnostic::Log;
 use crate::plan::{ClipPlan, Reference};
@@ -37,8 +37,8 @@ use source::{Sample, Source};
 
 /// A loop whose ends are further apart than this, in diagonals, shows a jerk.
 const SEAM: f32 = 0.01;
-/// Curves and turns may make the clips' samples this many times the keys that the limits count, or
-/// this many times [`limits::BAKED_KEYS`] if that is more.
+/// Curves and turns may make a clip's samples this many times the keys that the limits count, or
+/// this many times its share of [`limits::BAKED_KEYS`] if that is more.
 const GROWTH: usize = 9;
 
 /// What all of a model's clips are baked with.
@@ -69,19 +69,21 @@ struct Outcome {
 }
 
 impl Baker<'_> {
-    /// The clips, and the meshes that need eight influences in any of them.
+    /// The clips, and the meshes that need eight influences in any of them. Each clip's error is
+    /// added to `errors`.
     pub fn bake_all(
         &self,
         plans: &[ClipPlan],
+        errors: &mut Errors,
         log: &mut Log,
     ) -> Result<(Vec<PackedClip>, Widths), Error> {
         let sources: Vec<_> =
             plans.iter().map(|plan| Source::new(self.scene, self.rig, plan)).collect();
-        let (jobs, keys) = schedule(&sources)?;
-        // In powers of two, so that a change to one clip seldom changes how the others are baked.
-        let growth = GROWTH << (limits::BAKED_KEYS / keys.max(1)).max(1).ilog2();
+        let jobs = schedule(&sources)?;
+        // By a power of two, so that adding a clip seldom changes how the others are baked.
+        let share = limits::BAKED_KEYS / jobs.len().next_power_of_two();
         let key = self.scene.add_body_to(self.cache.key("baked clip")).with(self.widths);
-        let key = key.with_text_of(&(self.rig, weight_ranges(self.scene), self.codec, growth));
+        let key = key.with_text_of(&(self.rig, weight_ranges(self.scene), self.codec, share));
         // A clip that stands still must still slow the character down, by the same joint's mask weight.
         let usual_root = sources.iter().find_map(Source::root_joint).unwrap_or(0);
         let outcomes = self.skeleton.with_view(|skeleton| {
@@ -89,6 +91,7 @@ impl Baker<'_> {
                 let reference = reference_pose(job.source, &sources);
                 let root_joint = job.source.root_joint().unwrap_or(usual_root);
                 let key = job.source.add_to(key.clone()).with_text_of(&(&reference, root_joint));
+                let growth = GROWTH * (share / job.schedule.keys().max(1)).max(1);
                 self.cache.get_or(&key, || {
                     self.bake(job, reference.as_ref(), skeleton, root_joint, growth)
                 })
@@ -97,7 +100,8 @@ impl Baker<'_> {
 
         let (mut clips, mut widths) = (Vec::new(), self.widths.clone());
         for (outcome, plan) in outcomes.into_iter().zip(plans) {
-            self.warn(&outcome, plan, log);
+            errors.add(format!("clip `{}`", plan.name), plan.place.clone(), outcome.shortfall);
+            self.check_seam(outcome.seam, plan, log);
             widths.include(&outcome.widths);
             clips.push(outcome.clip);
         }
@@ -158,29 +162,23 @@ impl Baker<'_> {
         Ok(Outcome { clip, shortfall, seam, widths })
     }
 
-    fn warn(&self, Outcome { shortfall, seam, .. }: &Outcome, plan: &ClipPlan, log: &mut Log) {
-        let mut warn = |kind, message: String| {
-            log.warn(kind, &plan.place.file, || (plan.place.clone(), message))
-        };
-        if let Some(message) = shortfall.warning(&format!("clip `{}`", plan.name), self.rig.budget)
-        {
-            warn(WarningKind::OverBudget, message);
-        }
-        if plan.looping == Some(true) && *seam > SEAM * self.rig.diagonal {
+    fn check_seam(
+        &self,
+        seam: f32,
+        ClipPlan { name, place, looping, .. }: &ClipPlan,
+        log: &mut Log,
+    ) {
+        if *looping == Some(true) && seam > SEAM * self.rig.diagonal {
             let cure = "cut it with `range`, or take its travel out with `root_motion`";
-            warn(
-                WarningKind::OpenLoop,
-                format!(
-                    "clip `{}` loops, but ends {seam:.3} from where it starts; {cure}",
-                    plan.name
-                ),
-            );
+            let message =
+                format!("clip `{name}` loops, but ends {seam:.3} from where it starts; {cure}");
+            log.warn(WarningKind::OpenLoop, &place.file, || (place.clone(), message));
         }
     }
 }
 
-/// Each clip's job, and their baked keys together. The limits are checked here, before any sampling.
-fn schedule<'a>(sources: &'a [Source<'a>]) -> Result<(Vec<Job<'a>>, usize), Error> {
+/// Each clip's job. The limits are checked here, before any sampling.
+fn schedule<'a>(sources: &'a [Source<'a>]) -> Result<Vec<Job<'a>>, Error> {
     let (mut jobs, mut keys) = (Vec::new(), 0);
     for source in sources {
         let schedule = Schedule::new(source)?;
@@ -194,7 +192,7 @@ fn schedule<'a>(sources: &'a [Source<'a>]) -> Result<(Vec<Job<'a>>, usize), Erro
         }
         jobs.push(Job { source, schedule });
     }
-    Ok((jobs, keys))
+    Ok(jobs)
 }
 
 /// The pose that an additive clip holds differences from.

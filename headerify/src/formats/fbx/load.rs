@@ -17,8 +17,29 @@ pub enum Content {
 pub fn load(reading: &Reading, content: Content) -> Result<SceneRoot> {
     let bytes = &reading.file.bytes[..];
     let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
-    ufbx::load_memory(bytes, options(bytes, content))
-        .map_err(|error| explain(&error, bytes, content, reading))
+    let scene = ufbx::load_memory(bytes, options(bytes, content))
+        .map_err(|error| explain(&error, bytes, content, reading))?;
+    if scene.metadata.ascii && is_cut_short(bytes) {
+        return Err(damage(bytes, None, reading));
+    }
+    Ok(scene)
+}
+
+/// ufbx takes the end of an ASCII file as the end of every open block. So this looks for a block
+/// that is still open, and for objects whose connections never come.
+fn is_cut_short(text: &[u8]) -> bool {
+    let (mut depth, mut awaits_connections) = (0_isize, false);
+    for line in text.split(|&byte| byte == b'\n') {
+        if depth == 0 && line.starts_with(b"Objects:") {
+            awaits_connections = true;
+        }
+        awaits_connections &= !line.trim_ascii_start().starts_with(b"Connections:");
+        let unquoted = line.split(|&byte| byte == b'"').step_by(2).flatten();
+        for byte in unquoted.take_while(|&&byte| byte != b';') {
+            depth += isize::from(*byte == b'{') - isize::from(*byte == b'}');
+        }
+    }
+    depth > 0 || awaits_connections
 }
 
 /// For the parser's scratch space, and again for its result. Parsed numbers take up to twice the
@@ -53,7 +74,6 @@ fn options<'a>(bytes: &[u8], content: Content) -> LoadOpts<'a> {
 fn explain(error: &ufbx::Error, bytes: &[u8], content: Content, reading: &Reading) -> Error {
     let path = &reading.file.path;
     let whole = |cause: &str| Error::new(Place::file(path), cause);
-    let again = || "copy, download or export it again".to_owned();
     match error.type_ {
         ErrorType::MemoryLimit => whole(&format!(
             "its arrays and objects unpack to more than the limit of {} bytes for an FBX file of \
@@ -64,26 +84,26 @@ fn explain(error: &ufbx::Error, bytes: &[u8], content: Content, reading: &Readin
         ErrorType::UnsupportedVersion => whole("this version of FBX is not read")
             .help("export it as FBX 2020 or earlier".to_owned()),
         _ if error.description == "Cyclic node hierarchy" => whole("a Model is its own ancestor"),
-        kind => {
-            let offset = offset_of_failure(bytes, content);
-            let is_cut = kind == ErrorType::TruncatedFile;
-            let cause =
-                if is_cut { "the FBX data is cut short" } else { "the FBX data is damaged" };
-            let error = if bytes.starts_with(b"Kaydara FBX") {
-                let offset = if is_cut { bytes.len() } else { offset };
-                whole(&format!("{cause}, at or before byte {offset}"))
-            } else {
-                let end = if is_cut { bytes } else { &bytes[..offset] }.trim_ascii_end().len();
-                let start = bytes[..end].iter().rposition(u8::is_ascii_whitespace);
-                let start = start.map_or(0, |space| space + 1);
-                let in_text = |offset| String::from_utf8_lossy(&bytes[..offset]).len();
-                let span = in_text(start)..in_text(end);
-                let place = Place::at(path, &String::from_utf8_lossy(bytes), span);
-                Error::new(place, format!("{cause}, here or just before"))
-            };
-            error.help(again())
-        }
+        ErrorType::TruncatedFile => damage(bytes, None, reading),
+        _ => damage(bytes, Some(offset_of_failure(bytes, content)), reading),
     }
+}
+
+/// The error for data that goes wrong at or before `offset`, or else ends too soon.
+fn damage(bytes: &[u8], offset: Option<usize>, reading: &Reading) -> Error {
+    let cause = offset.map_or("the FBX data is cut short", |_| "the FBX data is damaged");
+    let (path, offset) = (&reading.file.path, offset.unwrap_or(bytes.len()));
+    let error = if bytes.starts_with(b"Kaydara FBX") {
+        Error::new(Place::file(path), format!("{cause}, at or before byte {offset}"))
+    } else {
+        let end = bytes[..offset].trim_ascii_end().len();
+        let start = bytes[..end].iter().rposition(u8::is_ascii_whitespace);
+        let start = start.map_or(0, |space| space + 1);
+        let in_text = |offset| String::from_utf8_lossy(&bytes[..offset]).len();
+        let place = Place::at(path, &String::from_utf8_lossy(bytes), in_text(start)..in_text(end));
+        Error::new(place, format!("{cause}, here or just before"))
+    };
+    error.help("copy, download or export it again".to_owned())
 }
 
 /// ufbx's errors have no place, but it reports its progress. This loads the file again, with

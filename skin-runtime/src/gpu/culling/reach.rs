@@ -2,7 +2,8 @@
 //!
 //! A blend of two turns can leave both clips' boxes: an arm that fades from left to right sweeps
 //! through the front. So a blend gets a sphere about the model's origin, whose radius is that of
-//! the longest chain of joints, straightened. Each clip adds what it lengthens or scales that by.
+//! the longest chain of joints, straightened. Each clip adds what it lengthens or scales that by,
+//! but clips that replace the pose cannot go beyond the most that any of them does at each joint.
 
 use std::vec;
 use std::vec::Vec;
@@ -26,14 +27,46 @@ pub struct Reach {
     /// The radius for any turns of the rest pose's joints.
     rest_radius: f32,
     clips: Vec<ClipReach>,
+    /// For any blend of the clips that are not additive.
+    any_blend: Enlargement,
 }
 
 struct ClipReach {
     /// While it plays alone.
     bounds: Bounds,
-    /// The most that it adds to the length of a chain, and that it scales one by.
+    is_additive: bool,
+    enlargement: Enlargement,
+}
+
+/// The most that is added to the length of a chain, and that a chain is scaled by.
+#[derive(Clone, Copy)]
+struct Enlargement {
     extension: f32,
     growth: f32,
+}
+
+impl Enlargement {
+    const NONE: Self = Self { extension: 0.0, growth: 1.0 };
+
+    fn then(self, other: Self) -> Self {
+        Self { extension: self.extension + other.extension, growth: self.growth * other.growth }
+    }
+
+    fn combine(self, other: Self, pick: impl Fn(f32, f32) -> f32) -> Self {
+        Self {
+            extension: pick(self.extension, other.extension),
+            growth: pick(self.growth, other.growth),
+        }
+    }
+
+    /// That of the worst chain, from that of each joint.
+    fn of_chains(skeleton: &Skeleton<'_>, scales: &[f32], joints: &[Self]) -> Self {
+        let most = |values: Vec<f32>| values.into_iter().fold(0.0, f32::max);
+        Self {
+            extension: most(lengths(skeleton, scales, joints.iter().map(|own| own.extension))),
+            growth: most(products(skeleton, joints.iter().map(|own| own.growth))),
+        }
+    }
 }
 
 /// A joint's part in the length of a chain.
@@ -86,15 +119,21 @@ impl Reach {
             let radius = lengths.get(joint).map_or(own, |length| length + scales[joint] * own);
             if half[0] < 0.0 { 0.0 } else { radius }
         };
+        let mut any_blend = vec![Enlargement::NONE; rest.len()];
+        let of_clip = |clip: &Clip<'_>| {
+            let (bounds, joints) = measure(clip, skeleton, &rest);
+            for (most, own) in any_blend.iter_mut().zip(&joints).filter(|_| !clip.is_additive()) {
+                *most = most.combine(*own, f32::max);
+            }
+            let enlargement = Enlargement::of_chains(skeleton, &scales, &joints);
+            ClipReach { bounds, is_additive: clip.is_additive(), enlargement }
+        };
         Self {
             library: library.id(),
             blending,
             rest_radius: bones.map(radius).fold(0.0, f32::max),
-            clips: library
-                .clips
-                .iter()
-                .map(|clip| ClipReach::new(clip, skeleton, &rest, &scales))
-                .collect(),
+            clips: library.clips.iter().copied().map(of_clip).collect(),
+            any_blend: Enlargement::of_chains(skeleton, &scales, &any_blend),
         }
     }
 
@@ -107,58 +146,50 @@ impl Reach {
         stretch: f32,
     ) -> Bounds {
         let is_alone = clips.len() == 1 && self.blending == Blending::Linear;
-        let (mut radius, mut growth) = (self.rest_radius, MARGIN);
+        let (mut plain, mut added) = (Enlargement::NONE, Enlargement::NONE);
         for clip in clips.map(|clip| &self.clips[usize::from(clip)]) {
             if is_alone {
                 return clip.bounds.transformed(placement);
             }
-            (radius, growth) = (radius + clip.extension, growth * clip.growth);
+            let total = if clip.is_additive { &mut added } else { &mut plain };
+            *total = total.then(clip.enlargement);
         }
+        let Enlargement { extension, growth } = plain.combine(self.any_blend, f32::min).then(added);
+        let radius = (self.rest_radius + extension) * growth * MARGIN;
         let bulge = if self.blending == Blending::Linear { 1.0 } else { DUAL_QUAT_MARGIN };
-        let (centre, radius) =
-            (Vec3::from(placement.translation()), radius * growth * bulge * stretch);
+        let (centre, radius) = (Vec3::from(placement.translation()), radius * bulge * stretch);
         Bounds { min: (centre - radius).into(), max: (centre + radius).into() }
     }
 }
 
-impl ClipReach {
-    fn new(clip: &Clip<'_>, skeleton: &Skeleton<'_>, rest: &[Link], scales: &[f32]) -> Self {
-        let (mut pose, mut bones) =
-            (Pose::new(skeleton), vec![BoneMatrix::IDENTITY; skeleton.bone_count()]);
-        // The clip's own box may be for another conversion's meshes.
-        let mut bounds = clip.bounds();
-        let (mut extensions, mut growths) = (vec![0.0_f32; rest.len()], vec![1.0_f32; rest.len()]);
-        let steps = (clip.duration() * RATE).ceil().max(1.0) as usize;
-        for step in 0..=steps {
-            pose.sample(clip, clip.duration() * step as f32 / steps as f32);
-            pose.bone_matrices(&mut bones);
-            bounds = bounds.union(skeleton.bounds(&bones));
-            for (joint, (link, rest)) in Link::all(&pose).zip(rest).enumerate() {
-                let mut extension = link.translation.length() - rest.translation.length();
-                let mut growth = link.stretch() / rest.rest_stretch();
-                // Its differences from the rest pose are added to any other pose, in any direction.
-                if clip.is_additive() {
-                    extension = link.translation.distance(rest.translation);
-                    let ratios = (link.scale / rest.scale).to_array().into_iter();
-                    growth = ratios.filter(|ratio| ratio.is_finite()).fold(1.0, f32::max)
-                        + (link.shear + rest.shear) / rest.rest_stretch();
-                }
-                extensions[joint] = extensions[joint].max(extension);
-                growths[joint] = growths[joint].max(growth);
+/// A clip's bounds while it plays alone, and the most that it enlarges each joint.
+fn measure(clip: &Clip<'_>, skeleton: &Skeleton<'_>, rest: &[Link]) -> (Bounds, Vec<Enlargement>) {
+    let (mut pose, mut bones) =
+        (Pose::new(skeleton), vec![BoneMatrix::IDENTITY; skeleton.bone_count()]);
+    // The clip's own box may be for another conversion's meshes.
+    let mut bounds = clip.bounds();
+    let mut joints = vec![Enlargement::NONE; rest.len()];
+    let steps = (clip.duration() * RATE).ceil().max(1.0) as usize;
+    for step in 0..=steps {
+        pose.sample(clip, clip.duration() * step as f32 / steps as f32);
+        pose.bone_matrices(&mut bones);
+        bounds = bounds.union(skeleton.bounds(&bones));
+        for (joint, (link, rest)) in Link::all(&pose).zip(rest).enumerate() {
+            let mut extension = link.translation.length() - rest.translation.length();
+            let mut growth = link.stretch() / rest.rest_stretch();
+            // Its differences from the rest pose are added to any other pose, in any direction.
+            if clip.is_additive() {
+                extension = link.translation.distance(rest.translation);
+                let ratios = (link.scale / rest.scale).to_array().into_iter();
+                growth = ratios.filter(|ratio| ratio.is_finite()).fold(1.0, f32::max)
+                    + (link.shear + rest.shear) / rest.rest_stretch();
             }
-        }
-        let most = |values: Vec<f32>| values.into_iter().fold(0.0, f32::max);
-        let pad = (Vec3::from(bounds.max) - Vec3::from(bounds.min)).max(Vec3::ZERO).length()
-            * (MARGIN - 1.0);
-        Self {
-            bounds: Bounds {
-                min: bounds.min.map(|low| low - pad),
-                max: bounds.max.map(|high| high + pad),
-            },
-            extension: most(lengths(skeleton, scales, extensions.into_iter())),
-            growth: most(products(skeleton, growths.into_iter())),
+            joints[joint] = joints[joint].combine(Enlargement { extension, growth }, f32::max);
         }
     }
+    let (min, max) = (Vec3::from(bounds.min), Vec3::from(bounds.max));
+    let pad = (max - min).max(Vec3::ZERO).length() * (MARGIN - 1.0);
+    (Bounds { min: (min - pad).into(), max: (max + pad).into() }, joints)
 }
 
 /// For each joint, the product of its factor and those of all its ancestors.

@@ -166,7 +166,7 @@ fn a_property_may_take_its_value_from_another() {
 
 #[test]
 fn visibility_that_changes_is_warned_of() {
-    let Prop { mut fbx, node, .. } = prop(Vec::new());
+    let Prop { mut fbx, node, .. } = prop(vec![property("Visibility", [1.0])]);
     let (_, layer) = fbx.take("blink", 0.0, 1.0);
     fbx.animate(layer, node, "Visibility", &[(0.0, [1.0]), (1.0, [0.0])]);
     assert_shifted(&fbx.warned(WarningKind::SkippedAnimation, &["Model \"prop\""]), REST, [0.0; 3]);

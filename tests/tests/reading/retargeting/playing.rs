@@ -12,7 +12,7 @@ use crate::support::Folder;
 pub const SIDES: [&str; 2] = ["left", "right"];
 
 pub fn sample(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../retarget/samples/assets").join(name)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples/assets").join(name)
 }
 
 /// The sample character's skeleton, with one of its clips.

@@ -142,14 +142,23 @@ impl Bvh {
     }
 
     /// Moves `anchor` to the point that is nearest to `point`, and returns the squared distance. It
-    /// may stop at any point whose squared distance is at most `enough`.
-    pub fn approach(
+    /// may stop at any point whose squared distance is at most `enough`. That is often where it is
+    /// already, or else on the triangle of a `neighbour`'s anchor.
+    pub fn follow(
         &self,
         point: Vec3,
         anchor: &mut Anchor,
+        neighbour: Anchor,
         enough: f32,
         positions: &[Vec3],
     ) -> f32 {
+        // By hand, as above.
+        let other = anchor.position(positions);
+        let (x, y, z) = (other.x - point.x, other.y - point.y, other.z - point.z);
+        if x * x + y * y + z * z <= enough {
+            return x * x + y * y + z * z;
+        }
+        *anchor = Anchor::nearest(point, neighbour.corners, positions);
         let distance = anchor.position(positions).distance_squared(point);
         let mut search = Search { point, anchor, distance, enough, positions };
         self.search(1, 0..self.triangles.len(), &mut search);

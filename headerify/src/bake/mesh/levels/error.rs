@@ -85,14 +85,7 @@ impl ErrorMetric {
 fn raise(error: &mut f32, points: &[Vec3], near: &mut [Anchor], surface: &Bvh, positions: &[Vec3]) {
     let mut last = near[0];
     for (point, anchor) in points.iter().zip(near) {
-        // By hand, since build scripts run this unoptimised.
-        let other = anchor.position(positions);
-        let (x, y, z) = (other.x - point.x, other.y - point.y, other.z - point.z);
-        if x * x + y * y + z * z > *error {
-            // The sample before is a neighbour, so its triangle often does.
-            *anchor = Anchor::nearest(*point, last.corners, positions);
-            *error = error.max(surface.approach(*point, anchor, *error, positions));
-        }
+        *error = error.max(surface.follow(*point, anchor, last, *error, positions));
         last = *anchor;
     }
 }

@@ -2,13 +2,17 @@
 
 mod bvh;
 mod error;
+mod outliers;
 mod poses;
 mod simplify;
+
+use std::convert::Infallible;
 
 use skin_runtime::{Mesh, Model};
 
 use super::order::Orderer;
 use crate::bake::packed::{IndexBuffer, PackedLevel};
+use crate::bake::parallel;
 use error::ErrorMetric;
 use poses::Poses;
 use simplify::{Simplified, Simplifier};
@@ -19,7 +23,9 @@ const MARGIN: f32 = 1.1;
 /// For each of the model's meshes, its levels after the whole one.
 pub fn bake(model: &Model<'_>) -> Vec<Vec<PackedLevel>> {
     let poses = Poses::of(model);
-    model.meshes().iter().map(|mesh| of_mesh(mesh, &poses)).collect()
+    let Ok(levels) =
+        parallel::try_map(model.meshes(), |mesh| Ok::<_, Infallible>(of_mesh(mesh, &poses)));
+    levels
 }
 
 fn of_mesh(mesh: &Mesh<'_>, poses: &Poses) -> Vec<PackedLevel> {

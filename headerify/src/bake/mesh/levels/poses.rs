@@ -7,10 +7,10 @@ use skin_runtime::{BoneMatrix, Mesh, Model, Pose, SkinnedVertex};
 const RATE: f32 = 30.0;
 /// The most samples times bones that are chosen from, and the most poses that are kept.
 const CANDIDATE_BONES: usize = 1 << 16;
-const KEPT: usize = 48;
+const KEPT: usize = 96;
 /// The most triangles times poses for one mesh, and the fewest poses however large it is.
 const MEASURED: usize = 1 << 22;
-const FEWEST: usize = 8;
+const FEWEST: usize = 16;
 
 #[derive(Clone)]
 struct Sample {
@@ -50,17 +50,18 @@ impl Poses {
         self.0[0].skin(mesh)
     }
 
-    /// Up to `count` shapes that are far from the rest shape: with every morph on, if any moves the
-    /// mesh, and in the clips.
-    pub fn extremes(&self, mesh: &Mesh<'_>, count: usize) -> Vec<Vec<Vec3>> {
+    /// Shapes that are far from the rest shape: with every morph on, if any moves the mesh, and in
+    /// the clips. They are half of the poses, so that a level is also measured in poses that it was
+    /// not made to fit.
+    pub fn extremes(&self, mesh: &Mesh<'_>) -> Vec<Vec<Vec3>> {
         let morphed = mesh.has_morphs().then(|| self.morphed(|_| true));
         let samples = morphed.iter().chain(&self.0[1..]);
-        samples.take(count).map(|sample| sample.positions(mesh)).collect()
+        samples.take(most_poses(mesh) / 2).map(|sample| sample.positions(mesh)).collect()
     }
 
     /// The mesh's positions in each pose that is measured, and with each of its morphs fully on.
     pub fn shapes(&self, mesh: &Mesh<'_>) -> impl Iterator<Item = Vec<Vec3>> {
-        let most = (MEASURED / (mesh.indices().len() / 3).max(1)).max(FEWEST);
+        let most = most_poses(mesh);
         let mut reaches = vec![0.0_f32; self.0[0].morph_weights.len()];
         for delta in (0..mesh.vertex_count()).flat_map(|vertex| mesh.morph_deltas(vertex)) {
             let reach = &mut reaches[delta.morph as usize];
@@ -98,6 +99,10 @@ impl Sample {
             self.bones.iter().flat_map(|bone| bone.to_rows()).flat_map(|[x, y, z, _]| [x, y, z]);
         turns.chain(self.morph_weights.iter().copied()).collect()
     }
+}
+
+fn most_poses(mesh: &Mesh<'_>) -> usize {
+    (MEASURED / (mesh.indices().len() / 3).max(1)).clamp(FEWEST, KEPT)
 }
 
 /// Farthest-point sampling, from the first.

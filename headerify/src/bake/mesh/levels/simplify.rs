@@ -1,14 +1,16 @@
 //! Halves a mesh's triangles again and again, by collapsing edges onto vertices that it has.
 
 use std::collections::HashMap;
+use std::iter::once;
 
 use glam::Vec3;
 use optimesh::simplifier::{
-    Attributes, SIMPLIFY_PERMISSIVE, SIMPLIFY_PRUNE, SIMPLIFY_VERTEX_PROTECT, SimplifyTarget,
-    VertexData, simplify_sloppy, simplify_with_attributes,
+    Attributes, SIMPLIFY_PERMISSIVE, SIMPLIFY_PRUNE, SIMPLIFY_VERTEX_LOCK, SIMPLIFY_VERTEX_PROTECT,
+    SimplifyTarget, VertexData, simplify_sloppy, simplify_with_attributes,
 };
 use skin_runtime::Mesh;
 
+use super::outliers::Outliers;
 use super::poses::Poses;
 
 /// No level aims for fewer triangles than this.
@@ -18,19 +20,34 @@ const PROGRESS: f32 = 0.75;
 /// A level is made from the coarsest one that has this many times its triangles. That is nearly as
 /// good as from the whole mesh, and keeps the time linear.
 const SOURCE_RATIO: usize = 8;
+/// Tries at a level. Each locks the vertices that the one before strayed furthest from.
+const TRIES: usize = 3;
+/// A try locks at most one vertex for this many triangles.
+const TRIANGLES_A_LOCK: usize = 16;
+/// A less careful method is taken if its error is under this part of the more careful one's.
+const WORTH_LESS_CARE: f32 = 0.8;
+/// A level of more triangles is clustered only if collapsing edges cannot reach it.
+const MOST_CLUSTERED: usize = 400;
 /// How many posed shapes guide the collapses, so that joints and morphs keep their vertices.
-const GUIDES: usize = 4;
+const GUIDES: usize = 7;
 /// What a change of 1 in an attribute counts as, in sizes of the mesh.
 const NORMAL_WEIGHT: f32 = 0.01;
 const COLOR_WEIGHT: f32 = 0.05;
-const UV_WEIGHT: f32 = 0.25;
+const UV_WEIGHT: f32 = 0.1;
 
 /// A level's triangles, for each submesh.
 pub struct Simplified {
     pub submeshes: Vec<Vec<[u32; 3]>>,
 }
 
-/// From the most careful to the least. Each takes over when the one before can go no further.
+/// A try at a level, in wedges.
+struct Candidate {
+    indices: Vec<u32>,
+    /// How far it is from its source's vertices, in any of the shapes.
+    error: f32,
+}
+
+/// From the most careful to the least.
 #[derive(Clone, Copy)]
 enum Method {
     /// Edges across a seam of UVs or materials stay.
@@ -54,6 +71,8 @@ pub struct Simplifier {
     submesh_count: usize,
     /// The rest are for each wedge.
     positions: Vec<[f32; 3]>,
+    /// The same, and then the positions in each pose that a try is judged in.
+    shapes: Vec<Vec<Vec3>>,
     attributes: Vec<f32>,
     seams: Vec<u8>,
     /// One for each of a wedge's attributes.
@@ -63,7 +82,8 @@ pub struct Simplifier {
 impl Simplifier {
     pub fn new(mesh: &Mesh<'_>, poses: &Poses) -> Self {
         let (wedges, indices) = wedges(mesh);
-        let (rest, guides) = (poses.rest(mesh), poses.extremes(mesh, GUIDES));
+        let (rest, extremes) = (poses.rest(mesh), poses.extremes(mesh));
+        let guides = &extremes[..extremes.len().min(GUIDES)];
         // Adding 0 turns -0 into 0, so that equal positions have equal bits.
         let position = |wedge: &Wedge| rest[wedge.vertex as usize].position.map(|part| part + 0.0);
         let positions: Vec<_> = wedges.iter().map(position).collect();
@@ -72,9 +92,9 @@ impl Simplifier {
             [Vec3::min, Vec3::max].map(|pick| corners().reduce(pick).unwrap_or_default());
         let size = (high - low).max_element().max(f32::MIN_POSITIVE);
 
-        let mut weights = [&[ev("N", 0.01); 3][..], &[ev("U", 0.25); 2]].concat();
+        let mut weights = [&[NORMAL_WEIGHT; 3][..], &[UV_WEIGHT; 2]].concat();
         weights.extend(mesh.colors().map(|_| [COLOR_WEIGHT; 4]).into_iter().flatten());
-        weights.extend(guides.iter().flat_map(|_| [ev("G", 0.5); 3]));
+        weights.extend(guides.iter().flat_map(|_| [1.0; 3]));
         let mut attributes = Vec::with_capacity(wedges.len() * weights.len());
         for vertex in wedges.iter().map(|wedge| wedge.vertex as usize) {
             attributes.extend(rest[vertex].normal);
@@ -82,41 +102,89 @@ impl Simplifier {
             if let Some(colors) = mesh.colors() {
                 attributes.extend(colors[vertex].map(|part| f32::from(part) / 65535.0));
             }
-            for guide in &guides {
+            for guide in guides {
                 attributes.extend(((guide[vertex] - guide[0]) / size).to_array());
             }
         }
         let seams = seams(mesh, &wedges, &positions);
         let submesh_count = mesh.submeshes().len();
-        Self { wedges, indices, submesh_count, positions, attributes, seams, weights }
+        let posed = |guide: &Vec<Vec3>| wedges.iter().map(|at| guide[at.vertex as usize]).collect();
+        let shapes = once(corners().collect()).chain(extremes.iter().map(posed)).collect();
+        Self { wedges, indices, submesh_count, positions, shapes, attributes, seams, weights }
     }
 
     /// Each has about half the triangles of the one before.
     pub fn levels(&self) -> Vec<Simplified> {
         let mut levels = vec![self.indices.clone()];
-        for method in [Method::KeepSeams, Method::CrossSeams, Method::Cluster]
-            .into_iter()
-            .skip(ev("M", 0.0) as usize)
-        {
-            loop {
-                let last = levels[levels.len() - 1].len() / 3;
-                let target = last / 2;
-                if target < FEWEST_TRIANGLES {
-                    break;
-                }
-                let source =
-                    levels.iter().rfind(|level| level.len() / 3 >= target * ev("R", 8.0) as usize);
-                let level = self.simplify(source.unwrap_or(&levels[0]), target, method);
-                if level.is_empty() || (level.len() / 3) as f32 > last as f32 * PROGRESS {
-                    break;
-                }
-                levels.push(level);
+        let mut methods = &[Method::KeepSeams, Method::CrossSeams, Method::Cluster][..];
+        loop {
+            let last = levels[levels.len() - 1].len() / 3;
+            let target = last / 2;
+            if target < FEWEST_TRIANGLES {
+                break;
             }
+            let source = levels.iter().rfind(|level| level.len() / 3 >= target * SOURCE_RATIO);
+            let (source, most) = (source.unwrap_or(&levels[0]), (last as f32 * PROGRESS) as usize);
+            let mut best = None::<(usize, Candidate)>;
+            for (index, &method) in methods.iter().enumerate() {
+                // Clustering ruins a mesh's shading, which shows unless it is tiny on the screen.
+                if matches!(method, Method::Cluster) && best.is_some() && target > MOST_CLUSTERED {
+                    break;
+                }
+                let is_better = |new: &Candidate| {
+                    best.as_ref().is_none_or(|(_, old)| new.error < old.error * WORTH_LESS_CARE)
+                };
+                if let Some(new) = self.best_try(source, target, most, method).filter(is_better) {
+                    best = Some((index, new));
+                }
+            }
+            let Some((index, level)) = best else { break };
+            // Seams that one level has crossed are not there for the next to keep.
+            if index > 0 {
+                methods = &[Method::CrossSeams, Method::Cluster];
+            }
+            levels.push(level.indices);
         }
         levels[1..].iter().map(|level| self.by_submesh(level)).collect()
     }
 
-    fn simplify(&self, indices: &[u32], triangles: usize, method: Method) -> Vec<u32> {
+    /// About `target` triangles, and no more than `most`.
+    ///
+    /// Collapses are ranked by mean squared error, which lets a thin part such as a finger lose its
+    /// knuckles early. A game chooses a level by its worst error, so such vertices are locked.
+    fn best_try(
+        &self,
+        source: &[u32],
+        target: usize,
+        most: usize,
+        method: Method,
+    ) -> Option<Candidate> {
+        let mut flags = match method {
+            Method::KeepSeams => self.seams.clone(),
+            _ => vec![0; self.wedges.len()],
+        };
+        let (outliers, mut best) = (Outliers::new(source, &self.shapes), None::<Candidate>);
+        for _ in 0..TRIES {
+            let indices = self.simplify(source, target, method, &flags);
+            if !(1..=most).contains(&(indices.len() / 3)) {
+                break;
+            }
+            let (error, furthest) = outliers.of(&indices, 1 + target / TRIANGLES_A_LOCK);
+            if best.as_ref().is_none_or(|best| error < best.error) {
+                best = Some(Candidate { indices, error });
+            }
+            furthest.into_iter().for_each(|wedge| flags[wedge as usize] |= SIMPLIFY_VERTEX_LOCK);
+        }
+        best
+    }
+
+    fn simplify(
+        &self,
+        indices: &[u32],
+        triangles: usize,
+        method: Method,
+        flags: &[u8],
+    ) -> Vec<u32> {
         let vertices = VertexData {
             positions: self.positions.as_flattened(),
             count: self.wedges.len(),
@@ -134,15 +202,18 @@ impl Simplifier {
             options: SIMPLIFY_PERMISSIVE | SIMPLIFY_PRUNE,
         };
         let mut kept = vec![0; indices.len()];
-        let mut collapse = |seams| {
-            simplify_with_attributes(&mut kept, indices, &vertices, &attributes, seams, &target)
-        };
         let (count, _) = match method {
-            Method::KeepSeams => collapse(Some(&self.seams[..])),
-            Method::CrossSeams => collapse(None),
             Method::Cluster => {
-                simplify_sloppy(&mut kept, indices, &vertices, None, triangles * 3, 1.0)
+                simplify_sloppy(&mut kept, indices, &vertices, Some(flags), triangles * 3, 1.0)
             }
+            _ => simplify_with_attributes(
+                &mut kept,
+                indices,
+                &vertices,
+                &attributes,
+                Some(flags),
+                &target,
+            ),
         };
         kept.truncate(count);
         kept
@@ -188,7 +259,4 @@ fn seams(mesh: &Mesh<'_>, wedges: &[Wedge], positions: &[[f32; 3]]) -> Vec<u8> {
         if look(first) == look(wedge) { 0 } else { SIMPLIFY_VERTEX_PROTECT }
     };
     wedges.iter().zip(positions).map(flag).collect()
-}
-fn ev(k: &str, d: f32) -> f32 {
-    std::env::var(k).map_or(d, |v| v.parse().unwrap())
 }

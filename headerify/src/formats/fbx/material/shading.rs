@@ -154,7 +154,10 @@ impl<'a> Reader<'a, '_> {
                     }
                 })
             }
-            ShaderType::GltfMaterial => self.usable(fbx.pbr.base_color.value_vec4.w).unwrap_or(1.0),
+            ShaderType::GltfMaterial => {
+                let color = Some(&fbx.pbr.base_color).filter(|color| color.value_components == 4);
+                color.and_then(|color| self.usable(color.value_vec4.w)).unwrap_or(1.0)
+            }
             ShaderType::ShaderfxGraph => self.property("opacity").unwrap_or(1.0),
             _ => {
                 // Glass that lets all light through would vanish, so it keeps a trace.
