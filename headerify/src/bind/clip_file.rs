@@ -1,5 +1,7 @@
 //! Binds a clip file's clips, by joint name, to the skeleton that they were made for.
 
+use std::path::Path;
+
 use super::convention;
 use super::hierarchy::Pairing;
 use super::morphs::MorphNames;
@@ -21,7 +23,13 @@ pub fn clips_from(
     let morphs = MorphNames::of(model);
     let select = |source: &Scene| select(model, is_source_rig, &morphs, source);
     let request = ClipRequest { select: &select, model: model_file };
-    let source = formats::read(file, Some(request), options, log)?;
+    let mut noticed = Log::default();
+    let source = formats::read(file, Some(request), options, &mut noticed);
+    if let Ok(source) = &source {
+        check_rig(model, source, &file.path, log);
+    }
+    log.append(noticed);
+    let source = source?;
     let place = || Place::file(&file.path);
     if source.clips.is_empty() {
         let help = "export it from the same rig as the model, with its animation".to_owned();
@@ -46,6 +54,25 @@ pub fn clips_from(
         Ok(Clip { name: clip.name.clone(), tracks, weights, ..*clip })
     };
     source.clips.iter().map(bind).collect()
+}
+
+/// Two rigs often share a few names, such as `Head`. That says more than the first joint that is
+/// not found, so it is logged ahead of that.
+fn check_rig(model: &Scene, source: &Scene, file: &Path, log: &mut Log) {
+    let used = Pairing::by_name(model, source).used_nodes();
+    let shared =
+        source.joints.iter().zip(used).filter(|(joint, used)| joint.is_bone && *used).count();
+    let [ours, theirs] =
+        [model, source].map(|scene| scene.joints.iter().filter(|joint| joint.is_bone).count());
+    if shared > 0 && 2 * shared < ours.min(theirs) {
+        log.warn(WarningKind::UnmatchedJoint, file, || {
+            let message = format!(
+                "only {shared} of this clip file's {theirs} bones are found; if it was made for \
+                 another rig, name that with `--retarget-from` (`retarget_from`)"
+            );
+            (Place::file(file), message)
+        });
+    }
 }
 
 /// The joints and morphs of a clip file that bear on the model.

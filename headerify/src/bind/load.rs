@@ -11,7 +11,7 @@ use super::{JointNames, outfit, proportions};
 use crate::cache::Cache;
 use crate::diagnostic::{Log, Place, WarningKind};
 use crate::formats::{self, Pack, Package};
-use crate::import::{File, Options, Result};
+use crate::import::{File, Options, Result, with_subfolders};
 use crate::scene::{Clip, Scene};
 use crate::settings::{Filter, Replacement, Settings};
 
@@ -31,14 +31,14 @@ pub fn load(
     log: &mut Log,
 ) -> Result<Scene> {
     let options = &settings.reading();
-    let Character { file: model, mut scene, beside } = character(&files[0], options, log)?;
+    let Character { file: model, mut scene, beside } = character(&files[0], options, cache, log)?;
     for path in &settings.outfits {
-        outfit::wear(&mut scene, character(path, options, log)?.scene, None, path)?;
+        outfit::wear(&mut scene, character(path, options, cache, log)?.scene, None, path)?;
     }
     for Replacement { name, file } in &settings.props {
         let socket = JointName { name: name.clone(), place: Place::file(&model.path) };
         let socket = socket.find(&JointNames::of(&scene))?;
-        outfit::wear(&mut scene, character(file, options, log)?.scene, Some(socket), file)?;
+        outfit::wear(&mut scene, character(file, options, cache, log)?.scene, Some(socket), file)?;
     }
 
     let (mut rigs, mut rig_of_file, mut known) = (Vec::new(), Vec::new(), HashMap::new());
@@ -124,10 +124,18 @@ pub fn load(
     Ok(scene)
 }
 
-fn character(path: &Path, options: &Options, log: &mut Log) -> Result<Character> {
+fn character(path: &Path, options: &Options, cache: &Cache, log: &mut Log) -> Result<Character> {
     match Package::open(path, log)? {
         Package::One(file) => {
-            let scene = formats::read(&file, None, options, log)?;
+            let key = cache.key("model").with(&file.path).with_bytes(&file.bytes);
+            let key = key.with_text_of(&(options, with_subfolders(&options.texture_folders)));
+            // Images are only copied, which is quicker than checking a stored copy.
+            let is_slow = |scene: &Scene| {
+                let images = scene.images.iter().flat_map(|image| &image.bytes);
+                2 * images.map(Vec::len).sum::<usize>() < file.bytes.len()
+            };
+            let read = |log: &mut Log| formats::read(&file, None, options, log);
+            let scene = cache.get_or_read_if(&key, log, read, is_slow)?;
             Ok(Character { file, scene, beside: Vec::new() })
         }
         Package::Several(pack) => {

@@ -28,6 +28,7 @@ impl<'a> Mirror<'a> {
             let others = humanoid.map_or(&[][..], |humanoid| humanoid.map.chain(role.mirrored()));
             joints.iter().zip(others).for_each(|(&joint, &twin)| twins[joint] = Some(twin));
         }
+        pair_parents(scene, &mut twins);
         let pairs = twins.iter().enumerate().filter_map(|(joint, twin)| Some((joint, (*twin)?)));
         let pairs: Vec<_> = pairs.filter(|(joint, twin)| joint < twin).collect();
         let spans = pairs.iter().map(|&(a, b)| rest[a].translation - rest[b].translation);
@@ -104,10 +105,14 @@ impl<'a> Mirror<'a> {
 
     fn track(&self, joint: usize, clip: &Clip) -> Option<Track> {
         let (joints, twin) = (&self.scene.joints, self.twins[joint]?);
-        let (above, before) = match joints[joint].parent {
-            Some(parent) => (Some(self.twins[parent]?), self.changes[parent].inverse()),
-            None => (None, self.reflection),
-        };
+        // Joints above it that have no twin stay at rest.
+        let (mut paired, mut unpaired) = (joints[joint].parent, DAffine3::IDENTITY);
+        while let Some(node) = paired.filter(|&node| self.twins[node].is_none()) {
+            (paired, unpaired) = (joints[node].parent, joints[node].rest * unpaired);
+        }
+        let above = paired.map(|node| self.twin(node));
+        let before = unpaired.inverse()
+            * paired.map_or(self.reflection, |node| self.changes[node].inverse());
         let between = self.scene.ancestors(twin).take_while(|&node| Some(node) != above);
         let mut nodes: Vec<_> = [twin].into_iter().chain(between).collect();
         if joints[nodes[nodes.len() - 1]].parent != above {
@@ -134,6 +139,21 @@ impl<'a> Mirror<'a> {
         }
         motion.push_fixed(self.changes[joint]);
         motion.is_moderate().then_some(Track { joint, motion })
+    }
+}
+
+/// Pairs the joints that lie between paired ones, such as twist joints whose names tell no side.
+fn pair_parents(scene: &Scene, twins: &mut [Option<usize>]) {
+    let parent = |joint: usize| scene.joints[joint].parent;
+    for joint in (0..twins.len()).rev() {
+        if let Some((a, b)) = parent(joint).zip(twins[joint].and_then(parent))
+            && a != b
+            && twins[a].or(twins[b]).is_none()
+            && parent(a) != Some(b)
+            && parent(b) != Some(a)
+        {
+            (twins[a], twins[b]) = (Some(b), Some(a));
+        }
     }
 }
 

@@ -16,6 +16,7 @@ pub use self::key::Key;
 pub use self::record::Record;
 pub(crate) use self::record::record;
 use crate::diagnostic::{Log, Place, Spot};
+use crate::import::Search;
 use crate::{Error, Warning, WarningKind};
 
 /// The default one keeps nothing.
@@ -61,8 +62,21 @@ impl Cache {
         log: &mut Log,
         read: impl FnOnce(&mut Log) -> Result<T, Error>,
     ) -> Result<T, Error> {
+        self.get_or_read_if(key, log, read, |_| true)
+    }
+
+    /// As [`get_or_read`](Self::get_or_read), but it stores only a result that `is_worth_storing`.
+    pub fn get_or_read_if<T: Record>(
+        &self,
+        key: &Key,
+        log: &mut Log,
+        read: impl FnOnce(&mut Log) -> Result<T, Error>,
+        is_worth_storing: impl FnOnce(&T) -> bool,
+    ) -> Result<T, Error> {
         let holds = |Reading { log, hashes, .. }: &Reading<T>| {
-            self.hashes(log).as_ref() == Some(hashes) && !log.absent.iter().any(|f| f.exists())
+            let search = &mut Search::default();
+            self.hashes(log).as_ref() == Some(hashes)
+                && log.absent.iter().chain(&log.passed_over).all(|file| search.find(file).is_none())
         };
         if let Some(reading) = self.load(key).filter(holds) {
             log.append(reading.log);
@@ -70,7 +84,7 @@ impl Cache {
         }
         let mut own = Log::default();
         let value = read(&mut own).inspect_err(|_| log.append(own.clone()))?;
-        let hashes = self.hashes(&own);
+        let hashes = is_worth_storing(&value).then(|| self.hashes(&own)).flatten();
         let is_known = hashes.is_some();
         let reading = Reading { value, log: own, hashes: hashes.unwrap_or_default() };
         if is_known {
@@ -142,7 +156,7 @@ impl<T: Record> Record for Reading<T> {
     }
 }
 
-record!(Log { warnings, inputs, absent });
+record!(Log { warnings, inputs, absent, passed_over });
 record!(Warning { kind, place, message, count });
 record!(Place { file, spot });
 record!(Spot { line, excerpt, marked });

@@ -7,7 +7,8 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use glam::{DAffine3, DMat3, DQuat};
+use glam::{Affine2, DAffine3, DMat3, DQuat};
+use skin_runtime::material::{Channel, Filter, Wrap};
 
 pub trait Record: Sized {
     fn put(&self, out: &mut Vec<u8>);
@@ -89,7 +90,7 @@ macro_rules! numbers {
     )*};
 }
 numbers!(u8, u16, u32, u64, usize, f32, f64, [u32; 3]);
-numbers!([f32; 2], [f32; 3], [f32; 4], [f64; 2], [f64; 4], [f64; 9], [f64; 12]);
+numbers!([f32; 2], [f32; 3], [f32; 4], [f32; 6], [f64; 2], [f64; 4], [f64; 9], [f64; 12]);
 
 /// Each type is stored as another: how to get that from it, and how to get it back.
 macro_rules! by_way_of {
@@ -112,9 +113,32 @@ by_way_of! {
     String => Vec<u8>, |text| text.clone().into(), |bytes| Self::from_utf8(bytes).ok();
     // A path that is not Unicode is stored as none, and so is never found in the cache.
     PathBuf => Option<String>, |path| path.to_str().map(Into::into), |text| text.map(Self::from);
+    Affine2 => [f32; 6], Self::to_cols_array, |cells| Some(Self::from_cols_array(&cells));
+    [Wrap; 2] => (Wrap, Wrap), |&wraps| wraps.into(), |wraps| Some(wraps.into());
     DQuat => [f64; 4], |turn| turn.to_array(), |parts| Some(Self::from_array(parts));
     DMat3 => [f64; 9], Self::to_cols_array, |cells| Some(Self::from_cols_array(&cells));
     DAffine3 => [f64; 12], Self::to_cols_array, |cells| Some(Self::from_cols_array(&cells));
+}
+
+/// The runtime's enums may grow, so they cannot be matched whole. A variant that is not listed here
+/// is not read back, which only costs the time to work the result out again.
+macro_rules! by_index {
+    ($($type:ident { $($variant:ident),* })*) => {$(
+        impl Record for $type {
+            fn put(&self, out: &mut Vec<u8>) {
+                [$(Self::$variant),*].iter().take_while(|&variant| variant != self).count().put(out);
+            }
+
+            fn take(input: &mut &[u8]) -> Option<Self> {
+                [$(Self::$variant),*].get(usize::take(input)?).copied()
+            }
+        }
+    )*};
+}
+by_index! {
+    Channel { Rgb, Red, Green, Blue, Alpha }
+    Filter { Nearest, Linear }
+    Wrap { Repeat, MirroredRepeat, ClampToEdge }
 }
 
 record!(Range<u32> { start, end });
@@ -140,6 +164,16 @@ impl<T: Record> Record for Option<T> {
 
     fn take(input: &mut &[u8]) -> Option<Self> {
         if bool::take(input)? { T::take(input).map(Some) } else { Some(None) }
+    }
+}
+
+impl<T: Record, const N: usize> Record for [Option<T>; N] {
+    fn put(&self, out: &mut Vec<u8>) {
+        Record::put_all(self, out);
+    }
+
+    fn take(input: &mut &[u8]) -> Option<Self> {
+        <Option<T> as Record>::take_all(N, input)?.try_into().ok()
     }
 }
 

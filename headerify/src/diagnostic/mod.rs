@@ -20,6 +20,9 @@ pub struct Log {
     pub inputs: Vec<PathBuf>,
     /// Files that were looked for and not found; the output changes if one appears.
     pub absent: Vec<PathBuf>,
+    /// Places that were tried before a file was found in another. They are too many for cargo to
+    /// watch, but the cache checks them.
+    pub passed_over: Vec<PathBuf>,
 }
 
 impl Log {
@@ -50,6 +53,7 @@ impl Log {
         }
         other.inputs.iter().for_each(|input| self.depends_on(input));
         self.absent.extend(other.absent);
+        self.passed_over.extend(other.passed_over);
     }
 
     pub fn depends_on(&mut self, file: &Path) {

@@ -29,7 +29,7 @@ pub use normals::{Adjacency, Facets, repair_inside_out};
 pub use polygon::triangulate;
 pub use quota::Quota;
 pub use reading::{Options, Reading};
-pub use search::{Link, Search};
+pub use search::{Link, Search, with_subfolders};
 pub use site::{Item, Site};
 pub use skeleton::Skeleton;
 pub use text::{check_names, decode_text};

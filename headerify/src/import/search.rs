@@ -88,7 +88,9 @@ impl Search {
         let near = link.0.iter().map(String::as_str).chain(link.tails(1)).chain(link.tails(2));
         let mut places: Vec<_> =
             near.filter(|path| is_local(path)).map(|path| file.folder.join(path)).collect();
-        let extra = self.extra_folders.get_or_insert_with(|| with_subfolders(site));
+        let extra = self
+            .extra_folders
+            .get_or_insert_with(|| with_subfolders(&site.reading().options.texture_folders));
         Quota::Steps.spend(100 * extra.len(), site)?;
         // The FBX SDK unpacks a file's own textures into a folder of the same name.
         let usual = USUAL_FOLDERS.map(|folder| file.folder.join(folder));
@@ -109,16 +111,20 @@ impl Search {
                 return Ok(bytes.map_err(|cause| site.error(cause.to_string()))?.map(Ok));
             }
         }
-        let found = places.iter().find_map(|place| {
-            if place.is_file() { Some(place.clone()) } else { self.in_any_case(place) }
-        });
+        let found = places.iter().enumerate().find_map(|(at, place)| Some((at, self.find(place)?)));
         let mut log = reading.log.borrow_mut();
-        let Some(found) = found else {
+        let Some((tried, found)) = found else {
             log.absent.extend(places.into_iter().filter(|place| !place.exists()));
             return Ok(None);
         };
+        log.passed_over.extend_from_slice(&places[..tried]);
         log.depends_on(&found);
         Ok(Some(read_bytes(&found)))
+    }
+
+    /// The file at `place`, in any letter case.
+    pub fn find(&mut self, place: &Path) -> Option<PathBuf> {
+        if place.is_file() { Some(place.to_owned()) } else { self.in_any_case(place) }
     }
 
     /// Models made on Windows and macOS get the case of a path wrong, and still work there.
@@ -147,14 +153,14 @@ fn sorted_names(folder: &Path) -> Vec<OsString> {
 }
 
 /// The user's texture folders, and then those inside them, level by level. Links are not followed.
-fn with_subfolders(site: &impl Site) -> Vec<PathBuf> {
+pub fn with_subfolders(folders: &[PathBuf]) -> Vec<PathBuf> {
     let inside = |folder: &PathBuf| {
         let shown = sorted_names(folder).into_iter();
         let shown = shown.filter(|name| !name.as_encoded_bytes().starts_with(b"."));
         let paths = shown.map(|name| folder.join(name));
         paths.filter(|path| path.is_dir() && !path.is_symlink()).collect::<Vec<_>>()
     };
-    let first = site.reading().options.texture_folders.clone();
+    let first = folders.to_vec();
     let levels =
         std::iter::successors(Some(first), |level| Some(level.iter().flat_map(inside).collect()));
     levels.take(DEPTH).flatten().collect()

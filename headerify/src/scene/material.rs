@@ -5,6 +5,7 @@ use std::ops::{Index, IndexMut};
 use glam::{Affine2, Vec3};
 pub use skin_runtime::material::{Channel, Filter, MapKind, Wrap};
 
+use crate::cache::{Record, record};
 use crate::diagnostic::Place;
 
 /// How much light a surface that is no metal reflects, seen from straight ahead.
@@ -178,4 +179,56 @@ pub struct Image {
     pub bytes: Option<Vec<u8>>,
     /// Why it has no bytes. It becomes a warning only if the image is neither left out nor replaced.
     pub fault: Option<(Place, String)>,
+}
+
+record!(Material {
+    name,
+    ambient,
+    diffuse,
+    specular,
+    shininess,
+    base_color,
+    metallic,
+    roughness,
+    emission,
+    normal_scale,
+    occlusion_strength,
+    opacity,
+    alpha_mode,
+    double_sided,
+    unlit,
+    is_phong,
+    maps
+});
+record!(Maps { 0 });
+record!(Map {
+    image,
+    channel,
+    inverted,
+    uv_set,
+    transform,
+    wrap,
+    mag_filter,
+    min_filter,
+    mipmap_filter
+});
+record!(Image { name, bytes, fault });
+
+impl Record for AlphaMode {
+    fn put(&self, out: &mut Vec<u8>) {
+        let stored: (u8, f32) = match *self {
+            Self::Unstated => (0, 0.0),
+            Self::Opaque => (1, 0.0),
+            Self::Mask { cutoff } => (2, cutoff),
+            Self::Blend => (3, 0.0),
+        };
+        stored.put(out);
+    }
+
+    fn take(input: &mut &[u8]) -> Option<Self> {
+        let (tag, cutoff) = <(u8, f32)>::take(input)?;
+        [Self::Unstated, Self::Opaque, Self::Mask { cutoff }, Self::Blend]
+            .get(usize::from(tag))
+            .copied()
+    }
 }

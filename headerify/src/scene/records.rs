@@ -12,6 +12,7 @@ impl Scene {
     }
 }
 
+record!(Scene { joints, meshes, materials, images, clips, basis });
 record!(Joint { name, parent, rest, is_bone });
 record!(Mesh {
     name,

@@ -100,7 +100,7 @@ def export_poses(name, armature, poses, **options):
 
 
 def export_gltf_and_fbx(armature, meshes):
-    """The character with its walk, as each of those exporters writes it by default."""
+    """The character with its walk, and with every frame kept."""
     walk = CLIPS["walk"]
     key_poses("walk", armature, [walk.pose(frame) for frame in range(walk.frames + 1)])
     for action in list(bpy.data.actions):
@@ -113,7 +113,9 @@ def export_gltf_and_fbx(armature, meshes):
     from io_scene_fbx import export_fbx_bin
 
     export_fbx_bin._gen_vid_path = lambda *_: ("hero.png", "hero.png")
-    bpy.ops.export_scene.fbx(filepath=str(ASSETS / "hero.fbx"), use_selection=True)
+    bpy.ops.export_scene.fbx(
+        filepath=str(ASSETS / "hero.fbx"), use_selection=True, bake_anim_simplify_factor=0
+    )
 
 
 def main():

@@ -130,8 +130,8 @@ def jump(frame):
     off, down, length = 9, 26, 1.4
     keys = (
         (0, at_ease()),
-        (5, shape(0, 22, 14, nod=-20, left=(-40, 16, 25))),
-        (10, shape(0, 8, -4, nod=-4, left=(110, 20, 35))),
+        (4, shape(0, 22, 14, nod=-20, left=(-40, 16, 25))),
+        (11, shape(0, 8, -4, nod=-4, left=(110, 20, 35))),
         (17, shape(0, 8, 12, nod=-10, left=(80, 38, 50))),
         (25, shape(0, 4, 6, left=(40, 34, 40))),
         (30, shape(0, 22, 16, nod=-18, left=(42, 22, 45))),

@@ -132,6 +132,21 @@ fn every_kind_of_edit_reaches_the_output_through_the_cache() {
 }
 
 #[test]
+fn a_texture_that_changes_moves_or_is_outranked_reaches_the_output() {
+    let project = Project::new();
+    let path = |name| project.assets.path().join(name);
+    let texture = fs::read(path("hero.png")).unwrap();
+    fs::create_dir(path("textures")).unwrap();
+    fs::remove_file(path("hero.png")).unwrap();
+    project.build();
+    for (name, extra) in [("textures/hero.png", 1), ("textures/hero.png", 2), ("HERO.png", 3)] {
+        let texture = [&texture[..], &vec![0; extra]].concat();
+        fs::write(path(name), &texture).unwrap();
+        assert!(project.build().output.values().any(|bytes| *bytes == texture), "{name}");
+    }
+}
+
+#[test]
 fn a_changed_clip_file_replaces_only_its_own_results() {
     let project = Project::new();
     let before = project.cache();

@@ -101,8 +101,17 @@ impl<'a> Gait<'a> {
         (slips, STILL * self.seconds(step) + SHARE_OF_PACE * pace)
     }
 
-    /// The height of a flat, planted foot's ankle, if a foot is ever planted.
-    pub fn ankle_height(&self) -> Option<f64> {
+    /// The height of a flat, planted foot's ankle. `usual` is that height on the rig's own ground.
+    pub fn ground(&self, usual: f64) -> f64 {
+        // Toes that dip into the ground as they push off do not make a lower ground.
+        let lowest_ankle = quantile(self.feet.iter().flatten().map(|foot| foot.ankle.y), 0.0);
+        let stays_up = lowest_ankle.is_some_and(|ankle| ankle > usual - NEAR_GROUND / 4.0);
+        let is_dip = |found: f64| stays_up && (usual - 2.0 * NEAR_GROUND..usual).contains(&found);
+        self.ankle_height().filter(|&found| !is_dip(found)).unwrap_or(usual)
+    }
+
+    /// The same, as this clip alone has it, if a foot is ever planted.
+    fn ankle_height(&self) -> Option<f64> {
         let mut planted = Vec::new();
         for foot in self.feet {
             let is_still = |&step: &usize| {

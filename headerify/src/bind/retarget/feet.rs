@@ -8,8 +8,8 @@ use glam::{DQuat, DVec3};
 use super::contacts::{Foot, Gait, heel_lift, quantile};
 use super::leg::Leg;
 use super::smoothing::Timeline;
-use super::sole::{Sole, USUAL_BALL};
-use crate::bind::humanoid::{Body, arc};
+use super::sole::{Clearance, Sole, USUAL_BALL};
+use crate::bind::humanoid::Body;
 
 /// How far an ankle is raised or lowered for a foot of another length, in legs. A foot that would
 /// need more is tilted less instead.
@@ -56,13 +56,9 @@ struct Goal {
     ankle: DVec3,
     /// The source's ankle's height, at the model's size.
     scaled_height: f64,
-    /// The ankle's height when the foot touches the ground.
-    lowest: f64,
     /// 1 while it is planted, and falling to 0 on either side.
     hold: f64,
-    /// The turns that are added to the foot and the toes, to keep them out of the ground.
-    untilt: DQuat,
-    untilt_toes: DQuat,
+    clearance: Clearance,
 }
 
 impl Feet<'_> {
@@ -87,7 +83,7 @@ impl Feet<'_> {
             poses.iter().map(foot).collect::<Vec<_>>()
         });
         let gait = Gait::new(times, &centres, &feet);
-        let ground = gait.ankle_height().unwrap_or(self.source.usual_ankle_height / unit);
+        let ground = gait.ground(self.source.usual_ankle_height / unit);
         let base = (self.source.base / unit).with_y(ground);
         let hips: Vec<_> =
             centres.iter().map(|&centre| self.model.base + (centre - base) * size).collect();
@@ -117,7 +113,7 @@ impl Feet<'_> {
             let change = |step: usize| {
                 let contact = contacts[step]?;
                 let point = |at: usize| {
-                    let ball = goals[at].untilt * poses[at][side].foot * sole.to_ball;
+                    let ball = goals[at].clearance.untilt * poses[at][side].foot * sole.to_ball;
                     goals[at].ankle + if contact.is_on_ball { ball } else { DVec3::ZERO }
                 };
                 Some((contact.travel * size - (point(step + 1) - point(step))).with_y(0.0))
@@ -140,17 +136,22 @@ impl Feet<'_> {
             goals
         });
 
+        let floor = self.model.base.y;
         let placement = |(at, drop): (usize, f64)| {
             let hips = hips[at] - DVec3::Y * drop;
             let turns = [0, 1].map(|side| {
                 let (pose, goal) = (&poses[at][side], goals[side][at]);
-                let [thigh, shin] = pose.leg.reach(
-                    eased(pose, hips + pose.hip, &goal, goals[1 - side][at].scaled_height)
-                        - hips
-                        - pose.hip,
-                    pose.source_ankle - pose.source_hip,
-                );
-                [thigh, shin, goal.untilt, goal.untilt_toes]
+                let hip = hips + pose.hip;
+                let ankle = eased(pose, hip, &goal, goals[1 - side][at].scaled_height, floor);
+                let clearance = if ankle.y - floor < goal.clearance.lift {
+                    self.soles[side].clearance(pose.foot, pose.toes, ankle.y - floor)
+                } else {
+                    goal.clearance
+                };
+                let ankle = ankle.with_y(ankle.y.max(floor + clearance.lift));
+                let [thigh, shin] =
+                    pose.leg.reach(ankle - hip, pose.source_ankle - pose.source_hip);
+                [thigh, shin, clearance.untilt, clearance.untilt_toes]
             });
             Placement { hips, turns }
         };
@@ -173,49 +174,35 @@ impl Feet<'_> {
         let lift = (heel_lift(pose.foot, sole.to_ball) - source_lift)
             .clamp(-MOST_LIFT * size, MOST_LIFT * size);
         let scaled_height = floor + height;
-        let mut height = (height + lift).max(0.0);
-
-        let level = arc(pose.foot * DVec3::Y, DVec3::Y);
-        let untilt = |share: f64| DQuat::IDENTITY.slerp(level, share);
-        let toes = |share: f64| {
-            DQuat::IDENTITY.slerp(arc(pose.toes * DVec3::Y, DVec3::Y), share) * pose.toes
-        };
-        let need = |share: f64| sole.least_lift(untilt(share) * pose.foot, toes(share));
+        let height = (height + lift).max(0.0);
         let room = height.max(height - lift + MOST_LIFT * size);
-        let mut share = 0.0;
-        if need(0.0) > room && (pose.foot * DVec3::Y).y > -0.5 {
-            let (mut low, mut high) = (0.0, 1.0);
-            for _ in 0..16 {
-                let middle = f64::midpoint(low, high);
-                *(if need(middle) > room { &mut low } else { &mut high }) = middle;
-            }
-            share = high;
-        }
-        height = height.max(need(share));
-        Goal {
-            ankle: ankle.with_y(floor + height),
-            scaled_height,
-            lowest: floor + need(share),
-            hold: 0.0,
-            untilt: untilt(share),
-            untilt_toes: toes(share) * pose.toes.inverse(),
-        }
+        let clearance = sole.clearance(pose.foot, pose.toes, room);
+        let ankle = ankle.with_y(floor + height.max(clearance.lift));
+        Goal { ankle, scaled_height, hold: 0.0, clearance }
     }
 }
 
 /// Thighs and shins in other proportions fold quite differently to reach one place. So a foot in the
 /// air gives way toward where rotations alone put it, though the lower one keeps about its height.
-fn eased(pose: &LegPose, hip: DVec3, goal: &Goal, other_height: f64) -> DVec3 {
+fn eased(pose: &LegPose, hip: DVec3, goal: &Goal, other_height: f64, floor: f64) -> DVec3 {
     let natural = hip + pose.leg.thigh + pose.leg.shin;
     let leeway = MOST_LIFT * pose.leg.length() + (goal.scaled_height - other_height).max(0.0);
-    let lowest = (goal.scaled_height - leeway).min(goal.ankle.y).max(goal.lowest);
+    let lowest = (goal.scaled_height - leeway).min(goal.ankle.y).max(floor);
     let highest = (goal.scaled_height + leeway).max(goal.ankle.y);
     let mut ankle = goal.ankle;
     for _ in 0..3 {
         ankle = ankle.lerp(natural, (1.0 - MOST_STRAIN / pose.leg.strain(ankle - hip)).max(0.0));
         ankle.y = ankle.y.min(highest).max(lowest);
     }
-    ankle.lerp(goal.ankle, goal.hold)
+    within_reach(ankle, hip, pose.leg.length()).lerp(goal.ankle, goal.hold)
+}
+
+/// A straight leg that cannot reach a place gives up a little of its stride, and keeps its height.
+fn within_reach(ankle: DVec3, hip: DVec3, length: f64) -> DVec3 {
+    let (span, stride) = (ankle - hip, (ankle - hip).with_y(0.0));
+    let longest = (length * length - span.y * span.y).max(0.0).sqrt();
+    let cut = (stride.length() - longest).min(2.0 * (span.length() - length));
+    ankle - stride.clamp_length_max(cut.max(0.0))
 }
 
 /// How far the hips must come down for a leg to span `from_ankle` without locking its knee more

@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec3};
 
-use crate::bind::humanoid::{Body, vertices};
+use crate::bind::humanoid::{Body, arc, vertices};
 use crate::scene::Scene;
 
 /// Where a foot with no toe joint is taken to have its ball, in legs from the ankle.
@@ -15,6 +15,16 @@ pub struct Sole {
     points: Vec<(DVec3, f64)>,
     /// How far the lowest of them is below the ankle.
     depth: f64,
+}
+
+/// How a foot keeps out of the ground.
+#[derive(Clone, Copy)]
+pub struct Clearance {
+    /// The turns that are added to the foot and the toes.
+    pub untilt: DQuat,
+    pub untilt_toes: DQuat,
+    /// How much higher than a flat foot's the ankle must then be.
+    pub lift: f64,
 }
 
 impl Sole {
@@ -54,8 +64,32 @@ impl Sole {
         Self { to_ball, depth: -lowest(&points), points }
     }
 
+    /// Levels a foot and its toes as little as lets the ankle be only `room` above a flat foot's.
+    pub fn clearance(&self, foot: DQuat, toes: DQuat, room: f64) -> Clearance {
+        let levelled = |share: f64| {
+            let level = |turn: DQuat| DQuat::IDENTITY.slerp(arc(turn * DVec3::Y, DVec3::Y), share);
+            let (untilt, untilt_toes) = (level(foot), level(toes));
+            Clearance {
+                untilt,
+                untilt_toes,
+                lift: self.least_lift(untilt * foot, untilt_toes * toes),
+            }
+        };
+        let as_it_is = levelled(0.0);
+        // A foot that is upside down has no short way to level.
+        if as_it_is.lift <= room || (foot * DVec3::Y).y <= -0.5 {
+            return as_it_is;
+        }
+        let (mut low, mut high) = (0.0, 1.0);
+        for _ in 0..16 {
+            let middle = f64::midpoint(low, high);
+            *(if levelled(middle).lift > room { &mut low } else { &mut high }) = middle;
+        }
+        levelled(high)
+    }
+
     /// How much higher than a flat foot's the ankle must be, for nothing to be under the ground.
-    pub fn least_lift(&self, foot: DQuat, toes: DQuat) -> f64 {
+    fn least_lift(&self, foot: DQuat, toes: DQuat) -> f64 {
         let ball = foot * self.to_ball;
         let height = |&(point, share): &(DVec3, f64)| {
             (foot * point).lerp(ball + toes * (point - self.to_ball), share).y

@@ -3,7 +3,7 @@
 use crate::scene::{Clip, Side};
 
 /// Seconds between keys, at most. Feet are held at the keys, and drift between them.
-const LONGEST_STEP: f64 = 1.0 / 60.0;
+const LONGEST_STEP: f64 = 1.0 / 120.0;
 /// Keys nearer than this many seconds are one.
 const SHORTEST_STEP: f64 = 1e-4;
 

@@ -33,7 +33,8 @@ fn is_cut_short(text: &[u8]) -> bool {
         if depth == 0 && line.starts_with(b"Objects:") {
             awaits_connections = true;
         }
-        awaits_connections &= !line.trim_ascii_start().starts_with(b"Connections:");
+        let is_connections = line.trim_ascii_start().starts_with(b"Connections:");
+        awaits_connections &= !(is_connections && line.contains(&b'{'));
         let unquoted = line.split(|&byte| byte == b'"').step_by(2).flatten();
         for byte in unquoted.take_while(|&&byte| byte != b';') {
             depth += isize::from(*byte == b'{') - isize::from(*byte == b'}');

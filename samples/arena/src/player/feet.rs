@@ -155,12 +155,12 @@ impl Foot {
         let [aside, above, ahead] = place.inverse_transform_point(held.into());
         let behind =
             (-ahead).max(ahead - FORWARD_SLACK).max(aside.abs() - SIDE_SLACK) - above.min(0.0);
-        self.hurry = self.hurry.max(ramp(behind, 0.36, 0.44)).min(ramp(behind, 0.15, 0.3));
+        self.hurry = self.hurry.max(ramp(behind, 0.34, 0.42)).min(ramp(behind, 0.15, 0.3));
         let swing = swing.max(self.hurry);
 
         // A blend of gaits can push a sole into the ground, or trail a toe along it.
         let clearance = heel.y.min(ball.y).max(swing * CLEARANCE).min(CLEARANCE);
-        let lift = (clearance - heel.y.min(ball.y).min(toe.y)).max(0.0);
+        let lowest = heel.y.min(ball.y).min(toe.y);
 
         let across = (facing * Vec3::from(foot.transform_vector(self.across))).with_y(0.0);
         self.hold(place, sole, across, ramp(clearance, CLEARANCE, GRIP), dt);
@@ -169,9 +169,12 @@ impl Foot {
         let ground = terrain::under(self.last.sole[1] + self.shift);
         let twist = Quat::from_rotation_y(self.yaw);
         let tilt = Quat::from_rotation_arc(Vec3::Y, facing.inverse() * terrain::normal(ground));
-        let over_patch = Vec3::from(foot.translation()) - ball.with_y(-lift);
+        // Near the ground it rises and lands straight up and down. Along the normal, it would skid.
+        let upright = lowest.clamp(clearance, CLEARANCE);
+        let over_patch = Vec3::from(foot.translation()) - ball.with_y(lowest.min(upright));
         let patch = Vec3::from(place.inverse_transform_point(ground.into()));
-        Goal { leg: self.leg, ankle: patch + tilt * twist * over_patch, twist, tilt }
+        let ankle = patch + tilt * twist * over_patch + Vec3::Y * upright;
+        Goal { leg: self.leg, ankle, twist, tilt }
     }
 
     /// Takes back what the sole has turned, and what its lowest point has slipped.

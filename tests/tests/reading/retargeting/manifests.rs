@@ -55,7 +55,7 @@ fn characters_share_a_list_and_override_its_entries() {
         [clips.start]\nfile = 'a.dae'\nrange = [0, 0.25]";
     let list = folder.write("clips/list.toml", list);
     let shared = Config::new(folder.path().join("model.dae")).clips_from(&list).bake().unwrap();
-    assert_eq!(clip_list(&shared), ["run 0.6666667", "other_run 0.6666667", "start 0.25"]);
+    assert_eq!(clip_list(&shared), ["run 0.66667", "other_run 0.66667", "start 0.25"]);
     assert!(shared.inputs().contains(&list));
     shared.with_model(|model| {
         assert_eq!(model.clips()[1].events().next().unwrap().1.name(), "right_foot")
@@ -64,7 +64,7 @@ fn characters_share_a_list_and_override_its_entries() {
     let text = "model = 'model.dae'\nclips_from = 'clips/list.toml'\n[clips.start]\nfile = 'clips/a.dae'\nrange = [0, 0.5]";
     assert_eq!(
         clip_list(&bake_manifest(&folder, text).unwrap()),
-        ["start 0.5", "run 0.6666667", "other_run 0.6666667"]
+        ["start 0.5", "run 0.66667", "other_run 0.66667"]
     );
     assert_says(&Config::new(list).bake().unwrap_err(), &["names no model"]);
 }

@@ -23,7 +23,8 @@ impl Entry {
     /// With few keys, but so that no joint moves a vertex by much more than `tolerance`.
     pub fn new(tracks: Vec<Track>, grid: &Grid, tolerance: f32) -> Self {
         let moving: Vec<&Track> = tracks.iter().filter(|track| track.moves()).collect();
-        let tolerance = tolerance * (moving.len() as f32 / 4.0).powf(super::knob("GM", 0.25));
+        // A key costs more where more joints share it, so those get fewer.
+        let tolerance = tolerance * (moving.len() as f32 / 4.0).sqrt().sqrt();
         let fits =
             |start, end| moving.iter().all(|track| follows(track, grid, start..end, tolerance));
         let reduced = |points: Range<usize>, finest: Role| {

@@ -31,10 +31,6 @@ use prices::Prices;
 use refine::Refiner;
 use track::Track;
 
-pub fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
-
 /// The parts that each frame is cut in, at each try. Keys may stand at every second cut.
 const CUTS: [usize; 2] = [4, 8];
 /// The part of the budget that each joint's keys may use at first.
@@ -87,9 +83,7 @@ impl Problem<'_> {
                 Track::new(joint, channel, values, levers[joint][channel as usize])
             };
             let tracks = (first..self.rig.parents.len().min(first + LANES)).map(track);
-            still
-                .is_none()
-                .then(|| Entry::new(tracks.collect(), grid, self.budget * knob("FS", FIRST_SHARE)))
+            still.is_none().then(|| Entry::new(tracks.collect(), grid, self.budget * FIRST_SHARE))
         };
         let mut entries: Vec<_> = self.still.iter().enumerate().map(entry).collect();
         prices.start(entries.iter().flatten().map(Entry::point_count).sum(), self.budget);
@@ -98,7 +92,7 @@ impl Problem<'_> {
         let mut playback =
             Playback::new(self.rig, self.reference, &self.still, tracks, grid, self.timeline);
         let mut weights = prices.of_channels();
-        for _round in 0..ROUNDS {
+        for round in 0..ROUNDS {
             for entry in entries.iter_mut().flatten() {
                 entry.update(grid, &weights, |track, values| {
                     playback.set(track.joint, track.channel, values)
@@ -106,20 +100,14 @@ impl Problem<'_> {
             }
             let faults = playback.faults(self.budget);
             if faults.is_empty() {
-                if knob("DBG", 0.0) > 0.0 {
-                    eprintln!("rounds {_round} cuts {} points {}", grid.cuts, grid.points.len());
-                }
                 return Some(entries);
             }
             let coarse =
                 Refiner::new(&mut entries, &self.rig.parents, grid).refine(&faults, self.budget);
             if !coarse.is_empty() {
-                prices.raise(&coarse, _round);
+                prices.raise(&coarse, round);
                 weights = prices.of_channels();
             }
-        }
-        if knob("DBG", 0.0) > 0.0 {
-            eprintln!("failed cuts {}", grid.cuts);
         }
         None
     }

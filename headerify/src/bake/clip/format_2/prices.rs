@@ -19,6 +19,8 @@ use crate::bake::rig::Rig;
 const POSES: usize = 4;
 /// What the whole budget is worth at first, in bytes for each key of each track.
 const BYTES_A_KEY: f32 = 0.6;
+/// The part of its subtree's price that a joint gains in the first round that finds it too coarse.
+const RAISE: f32 = 0.25;
 /// The least lever that any axis counts with, as a part of the outstretched limb's, squared. A twist
 /// that this clip hides shows once a layer bends the joint below.
 const LEAST_LEVER: f32 = 0.02;
@@ -78,9 +80,8 @@ impl<'a> Prices<'a> {
 
     /// Sets the first prices, for tracks that have `keys` between them.
     pub fn start(&mut self, keys: usize, budget: f32) {
-        let scale = super::knob("BK", BYTES_A_KEY) * keys.max(1) as f32
-            / (budget * budget)
-            / self.prices.iter().sum::<f32>();
+        let scale =
+            BYTES_A_KEY * keys.max(1) as f32 / (budget * budget) / self.prices.iter().sum::<f32>();
         self.prices.iter_mut().for_each(|price| *price *= scale);
     }
 
@@ -129,7 +130,7 @@ impl<'a> Prices<'a> {
     pub fn raise(&mut self, joints: &BTreeSet<usize>, round: usize) {
         let totals = self.subtree_totals();
         for &joint in joints {
-            self.prices[joint] += totals[joint] * super::knob("RS", 0.25) * (1 + round) as f32;
+            self.prices[joint] += totals[joint] * RAISE * (1 + round) as f32;
         }
     }
 

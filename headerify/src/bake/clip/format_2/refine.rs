@@ -95,7 +95,7 @@ impl<'a> Refiner<'a> {
                 open.push((error * error / bits.max(8) as f32, error, span, point));
             }
         }
-        if rounding > mendable * super::knob("RB", ROUNDING_SHARE).powi(2) || mendable == 0.0 {
+        if rounding > mendable * ROUNDING_SHARE.powi(2) || mendable == 0.0 {
             return false;
         }
         open.sort_by(|a, b| b.0.total_cmp(&a.0));
