@@ -44,12 +44,14 @@ const CASES: &[Case] = &[
     ("six weights on 100,000 vertices, 3,000 frames", || {
         inputs::faint_weights(100_000, 3000).into()
     }),
+    ("400 turns of 1,000 joints", || inputs::turn(3600.0, 144_000.0, 1000).into()),
     ("glTF: skinned mesh, 100,000 vertices", || glb::skinned(100_000)),
     ("glTF: skinned mesh, 1,000,000 vertices", || glb::skinned(1_000_000)),
     ("glTF: 50 morphs of 10,000 vertices", || glb::morphs(10_000, 50)),
     ("glTF: 50 morphs of 100,000 vertices", || glb::morphs(100_000, 50)),
     ("glTF: chain of 50 joints, 1,000 frames", || glb::chain(50, 1000)),
     ("glTF: chain of 50 joints, 10,000 frames", || glb::chain(50, 10_000)),
+    ("glTF: the longest clip, 100 joints for 20 minutes", || glb::chain(100, 36_000)),
     ("FBX: skinned mesh, 100,000 vertices", || fbx::skinned(100_000)),
     ("FBX: skinned mesh, 1,000,000 vertices", || fbx::skinned(1_000_000)),
     ("FBX: chain of 50 joints, 1,000 frames", || fbx::chain(50, 1000)),
@@ -62,7 +64,7 @@ const CASES: &[Case] = &[
     ("bomb: a key at 10^30 seconds", || inputs::turn(1e30, 1.0, 0).into()),
     ("bomb: a turn of 10^9 degrees", || inputs::turn(1.0, 1e9, 0).into()),
     ("bomb: 100,000 turns in an hour", || inputs::turn(3600.0, 3.6e7, 0).into()),
-    ("bomb: 400 turns of 1,000 joints", || inputs::turn(3600.0, 144_000.0, 1000).into()),
+    ("bomb: 4,000 turns of 1,000 joints", || inputs::turn(3600.0, 1_440_000.0, 1000).into()),
     ("bomb: 500,000,000 numbers", || inputs::zeros(500_000_000).into()),
 ];
 

@@ -25,27 +25,44 @@ pub enum Codec {
     Format1,
 }
 
-impl Codec {
-    /// A small packing that is inside `budget`, or else the most exact one found.
-    pub fn pack(self, metric: &ErrorMetric<'_>, budget: f32) -> Measured {
-        let (packer, aim) = (Packer::new(metric.timeline), budget * SAMPLE_SHARE);
-        let dense = match self {
-            Self::Smallest => dense(&packer, metric, aim),
-            Self::Format1 => None,
-        };
-        let Some(dense) = dense else { return format_1::smallest(&packer, metric, aim) };
-        let size = dense.window.words.len() + WINDOW_WORDS + LEAST_SAVING;
-        let holds = dense.error <= budget;
-        if holds && packer.least_words(format_1::first_tolerance(aim), size) > size {
-            return dense;
-        }
-        let plain = format_1::smallest(&packer, metric, aim);
-        let plain_wins = match (holds, plain.error <= budget) {
-            (true, true) => plain.window.words.len() <= size,
-            _ => plain.error <= dense.error,
-        };
-        if plain_wins { plain } else { dense }
+/// Packs one clip's windows, in order.
+pub struct Encoder {
+    codec: Codec,
+    /// How many windows in a row have not been dense.
+    plain_windows: usize,
+}
+
+impl Encoder {
+    pub const fn new(codec: Codec) -> Self {
+        Self { codec, plain_windows: 0 }
     }
+
+    /// A small packing that is inside `budget`, or else the most exact one found.
+    pub fn pack(&mut self, metric: &ErrorMetric<'_>, budget: f32) -> Measured {
+        // Dense keys are slowest to fit where they fail, so a clip that they do not suit gets ever
+        // fewer tries.
+        let is_due = self.plain_windows == 0 || self.plain_windows.is_power_of_two();
+        let packed = smallest(metric, budget, self.codec == Codec::Smallest && is_due);
+        self.plain_windows = if packed.window.dense { 0 } else { self.plain_windows + 1 };
+        packed
+    }
+}
+
+fn smallest(metric: &ErrorMetric<'_>, budget: f32, tries_dense: bool) -> Measured {
+    let (packer, aim) = (Packer::new(metric.timeline), budget * SAMPLE_SHARE);
+    let dense = if tries_dense { dense(&packer, metric, aim) } else { None };
+    let Some(dense) = dense else { return format_1::smallest(&packer, metric, aim) };
+    let size = dense.window.words.len() + WINDOW_WORDS + LEAST_SAVING;
+    let holds = dense.error <= budget;
+    if holds && packer.least_words(format_1::first_tolerance(aim), size) > size {
+        return dense;
+    }
+    let plain = format_1::smallest(&packer, metric, aim);
+    let plain_wins = match (holds, plain.error <= budget) {
+        (true, true) => plain.window.words.len() <= size,
+        _ => plain.error <= dense.error,
+    };
+    if plain_wins { plain } else { dense }
 }
 
 /// `None` if nothing moves, or dense keys cannot follow the motion.

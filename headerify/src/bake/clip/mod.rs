@@ -30,6 +30,7 @@ use crate::plan::{ClipPlan, Reference};
 use crate::scene::{Scene, Side};
 use crate::{Error, WarningKind, limits};
 pub use codec::Codec;
+use codec::Encoder;
 pub use format_1::pack_pose;
 use measure::{ErrorMetric, ReferencePose};
 use sampling::{Room, Schedule};
@@ -122,6 +123,7 @@ impl Baker<'_> {
             Codec::Smallest => schedule.window(),
             Codec::Format1 => limits::ALL_BAKED_KEYS,
         };
+        let mut encoder = Encoder::new(self.codec);
         let (mut windows, mut widths) = (Vec::new(), self.widths.clone());
         let (mut shortfall, mut bounds) = (Shortfall::default(), Bounds::EMPTY);
         let (mut first, mut seam, mut duration) = (None::<Vec<BoneMatrix>>, 0.0, 0.0);
@@ -139,7 +141,7 @@ impl Baker<'_> {
             }
             let (id, timeline) = (self.skeleton.id, &timeline);
             let metric = ErrorMetric { source, skeleton, id, timeline, reference: pose.as_ref() };
-            let packed = self.codec.pack(&metric, rig.budget - error.total().min(rig.budget / 2.0));
+            let packed = encoder.pack(&metric, rig.budget - error.total().min(rig.budget / 2.0));
             error.tracks = packed.error;
             bounds = bounds.union(metric.bounds(&packed.window, error.total()));
             shortfall = shortfall.max(error);

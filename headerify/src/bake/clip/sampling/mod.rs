@@ -10,8 +10,8 @@ use crate::{Error, limits};
 use divider::Divider;
 use frames::{Frame, Instant};
 
-/// The most samples times bones in a window. Each takes about 130 bytes.
-const WINDOW_KEYS: usize = 600_000;
+/// The most samples times bones in a window. Each takes about 350 bytes while it is packed.
+const WINDOW_KEYS: usize = 80_000;
 /// The least and the most samples in a full window, whatever the skeleton's size.
 const WINDOW_SAMPLES: (usize, usize) = (48, 6144);
 /// A frame and the two probes after it.
