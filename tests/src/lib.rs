@@ -5,6 +5,9 @@
 #[doc = include_str!("../../docs/gpu.md")]
 mod gpu {}
 
+#[doc = include_str!("../../docs/crowds.md")]
+mod crowds {}
+
 #[doc = include_str!("../../README.md")]
 mod readme {}
 
