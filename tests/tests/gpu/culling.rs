@@ -8,7 +8,7 @@ use skin_runtime::{Bounds, Mask, Model, Pose, Transform};
 use crate::culled::{SIZE, Stage, branch, camera, sun, view};
 use crate::device::both;
 use crate::expected::{Posed, assert_close};
-use crate::levels::{drawn_at, worm};
+use crate::levels::{HERO, drawn_at, worm};
 use crate::probe::Field;
 use crate::rig::Rig;
 
@@ -23,9 +23,12 @@ fn random_member(
     model: &Model<'_>,
     random: &mut Rng,
     pose: &mut Pose<'_>,
+    adds: bool,
 ) -> Resident {
+    let choices = (0..model.clips().len()).filter(|&i| adds || !model.clips()[i].is_additive());
+    let choices: Vec<_> = choices.collect();
     let play = |random: &mut Rng| {
-        let index = random.usize(..model.clips().len());
+        let index = choices[random.usize(..choices.len())];
         (stage.clips[index], model.clips()[index], random.f32() * model.clips()[index].duration())
     };
     let (id, clip, time) = play(random);
@@ -45,15 +48,19 @@ fn random_member(
 }
 
 /// Each even member has one vertex only just inside an edge of a view, and the rest of it outside.
-/// Each odd one is far outside.
-fn check_edges(model: &Model<'_>, blending: Blending) {
+/// Each odd one is `gap` further out, and must be culled.
+///
+/// Additive clips that scale multiply a member's bounds with each layer. If the model has such, only
+/// the even members play additive clips.
+fn check_edges(model: &Model<'_>, blending: Blending, gap: f32, adds_scale: bool) {
     const COUNT: usize = 160;
     let (cameras, mesh) = ([camera(), sun(Vec3::new(3.0, 0.0, 300.0), 20.0)], model.meshes()[0]);
     for gpu in both() {
         let (mut stage, mut random) = (Stage::new(gpu, model, blending), Rng::with_seed(7));
         let mut pose = Pose::new(model.skeleton());
         for index in 0..COUNT {
-            let member = random_member(&stage, model, &mut random, &mut pose);
+            let adds = index % 2 == 0 || !adds_scale;
+            let member = random_member(&stage, model, &mut random, &mut pose, adds);
             let turn = Vec3::from([(); 3].map(|()| random.f32() * 6.0 - 3.0));
             let scale = [[1.0; 3], [3.0, 0.5, -1.0]][random.usize(..2)];
             let mut placement = Transform {
@@ -80,7 +87,7 @@ fn check_edges(model: &Model<'_>, blending: Blending) {
                 .unwrap();
             assert!(shows(camera, edge.extend(1.0)));
             placement.translation =
-                (edge - tip - inward * if index % 2 == 0 { 0.0 } else { 150.0 }).into();
+                (edge - tip - inward * if index % 2 == 0 { 0.0 } else { gap }).into();
             stage.crowd.insert(member.placed(placement));
         }
         stage.update(&cameras.map(view));
@@ -100,13 +107,14 @@ fn check_edges(model: &Model<'_>, blending: Blending) {
 
 #[test]
 fn a_member_with_one_vertex_in_view_is_drawn_in_any_blend_of_its_clips() {
-    check_edges(&worm::MODEL, Blending::Linear);
+    check_edges(&worm::MODEL, Blending::Linear, 150.0, true);
+    HERO.with_model(|model| check_edges(model, Blending::Linear, 25.0, false));
 }
 
 #[test]
 fn so_is_one_whose_clips_scale_shear_and_move_its_joints() {
     for blending in [Blending::Linear, Blending::DualQuat] {
-        Rig::EVERYTHING.bake().with_model(|model| check_edges(model, blending));
+        Rig::EVERYTHING.bake().with_model(|model| check_edges(model, blending, 150.0, true));
     }
 }
 

@@ -176,7 +176,8 @@ fn generated_code_has_the_levels_that_were_baked() {
             .map(|level| (level.error(), level.indices().iter().collect(), parts(&level)))
             .collect()
     };
-    let baked = Config::new("fixtures/format-1/worm.toml").levels(true).bake().unwrap();
+    let baked =
+        Config::new("fixtures/format-1/worm.toml").keep_meshes("Body").levels(true).bake().unwrap();
     assert_eq!(describe(&worm::MODEL), baked.with_model(describe));
     assert!(describe(&worm::MODEL).len() > worm::MODEL.meshes().len() + 1);
 }

@@ -9,8 +9,10 @@ use crate::device::DEFAULT;
 use crate::levels::HERO;
 
 const PIXELS: i32 = 3;
+/// Samples along a pixel's side. With one, a sliver such as a muzzle's tip falls between them.
+const SAMPLES: u32 = 6;
 
-/// Whether each pixel is covered by what `draw` draws from [`camera`].
+/// Whether any of each pixel is covered by what `draw` draws from [`camera`].
 fn silhouette(
     module: impl FnOnce(&str) -> wgpu::ShaderModule,
     layout: &wgpu::BindGroupLayout,
@@ -50,11 +52,16 @@ fn silhouette(
         multiview_mask: None,
         cache: None,
     });
-    let pixels: Vec<u32> = gpu.render([width, height], format, |pass| {
+    let pixels: Vec<u32> = gpu.render([width * SAMPLES, height * SAMPLES], format, |pass| {
         pass.set_pipeline(&pipeline);
         draw(pass);
     });
-    pixels.into_iter().map(|pixel| pixel != 0).collect()
+    let mut covered = vec![false; (width * height) as usize];
+    for (sample, _) in (0..).zip(pixels).filter(|&(_, color)| color != 0) {
+        let (x, y) = (sample % (width * SAMPLES), sample / (width * SAMPLES));
+        covered[(y / SAMPLES * width + x / SAMPLES) as usize] = true;
+    }
+    covered
 }
 
 /// How many pixels of one picture are covered, with none of the other's within `reach`.
@@ -113,7 +120,7 @@ fn silhouettes_stay_within_the_allowed_pixels_of_the_whole_meshes() {
         let triangles: usize = model.meshes().iter().map(|mesh| mesh.indices().len() / 3).sum();
         assert!(stage.crowd.count(&view).triangles < triangles as u64 * 24 / 5);
         assert!(strays(&whole, &culled, 0) > 100, "the pictures are blank, or the same");
-        // A pixel samples only its centre, which adds up to one more.
+        // Rounding to whole pixels adds one more.
         assert_eq!(
             [strays(&whole, &culled, PIXELS + 1), strays(&culled, &whole, PIXELS + 1)],
             [0; 2]
