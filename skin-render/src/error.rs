@@ -28,7 +28,10 @@ impl Error {
     }
 
     pub(crate) fn no_adapter() -> Self {
-        let advice = if cfg!(target_os = "linux") {
+        let advice = if cfg!(target_arch = "wasm32") {
+            "this browser offers neither WebGPU nor WebGL2. Update it, or turn on its hardware \
+             acceleration"
+        } else if cfg!(target_os = "linux") {
             "install your GPU's Vulkan driver, or Mesa's software one \
              (Debian and Ubuntu: apt install mesa-vulkan-drivers)"
         } else {

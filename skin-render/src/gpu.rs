@@ -26,25 +26,39 @@ pub struct Gpu {
 
 impl Gpu {
     /// Opens the fastest adapter, with all its limits. It needs no display. wgpu's `WGPU_BACKEND`
-    /// and `WGPU_POWER_PREF` choose another.
+    /// and `WGPU_POWER_PREF` choose another. A web page gets its device from `run_in_page`.
     ///
     /// # Errors
     /// If there is no adapter, or it does not open.
     pub fn new() -> Result<Self, Error> {
+        let instance = wgpu::Instance::new(Self::instance_options().with_env());
+        pollster::block_on(Self::open(instance, None))
+    }
+
+    pub(crate) fn instance_options() -> wgpu::InstanceDescriptor {
         let mut options = wgpu::InstanceDescriptor::new_without_display_handle();
         options.flags = wgpu::InstanceFlags::empty();
-        let instance = wgpu::Instance::new(options.with_env());
+        options
+    }
+
+    /// WebGL2 has an adapter only for a surface.
+    pub(crate) async fn open(
+        instance: wgpu::Instance,
+        compatible_surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self, Error> {
         let power_preference =
             wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
-        let wanted = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
-        let adapter = pollster::block_on(instance.request_adapter(&wanted))
-            .map_err(|_| Error::no_adapter())?;
+        let wanted = wgpu::RequestAdapterOptions {
+            power_preference,
+            compatible_surface,
+            ..Default::default()
+        };
+        let adapter = instance.request_adapter(&wanted).await.map_err(|_| Error::no_adapter())?;
         let wanted =
             wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) =
-            pollster::block_on(adapter.request_device(&wanted)).map_err(|cause| {
-                Error::new(format!("cannot open {}: {cause}", adapter.get_info().name))
-            })?;
+        let (device, queue) = adapter.request_device(&wanted).await.map_err(|cause| {
+            Error::new(format!("cannot open {}: {cause}", adapter.get_info().name))
+        })?;
         let exhausted = watch_memory(&device);
         let layouts = Layouts::new(&device, &queue);
         Ok(Self {
@@ -57,6 +71,11 @@ impl Gpu {
             drawing: Arc::default(),
             exhausted,
         })
+    }
+
+    /// Whether shaders can read a multisampled texture, which WebGL2's cannot.
+    pub(crate) fn reads_samples(&self) -> bool {
+        self.adapter.get_info().backend != wgpu::Backend::Gl
     }
 
     /// Fails for good once the device's memory has run out.

@@ -26,6 +26,7 @@
 //!   draw that on a [`Canvas`].
 //! - [`run`] lends a window's canvas, and [`record`] plays the same closure into a GIF. For one
 //!   picture, use [`Canvas::new`] and [`Canvas::read`].
+//! - On wasm32, `run_in_page` draws in a web page.
 //! - No other crate's types but `skin-runtime`'s appear in this API, so that it outlives any wgpu.
 //! - The world is right-handed, with Y up. Lengths are metres, times seconds and angles radians.
 //!   Colours are linear RGB, but an [`Image`]'s pixels are sRGB.
@@ -47,6 +48,7 @@ mod render;
 mod scene;
 mod shape;
 mod srgb;
+mod table;
 mod text;
 mod texture;
 mod window;
@@ -60,4 +62,6 @@ pub use looks::{Lightmap, Look, Sky, Style};
 pub use record::record;
 pub use shape::{Character, Paint, Prop, Vertex};
 pub use text::Corner;
+#[cfg(target_arch = "wasm32")]
+pub use window::run_in_page;
 pub use window::{Input, Key, run};

@@ -6,7 +6,7 @@ use glam::UVec2;
 use wgpu::{BlendComponent, BlendFactor, BlendState, Color, TextureFormat, TextureView};
 
 use crate::gpu::Resource;
-use crate::{Gpu, texture};
+use crate::{Gpu, table, texture};
 
 const fn blend(source: BlendFactor, target: BlendFactor) -> BlendState {
     let both = BlendComponent {
@@ -52,7 +52,8 @@ impl Effect {
         depth_stencil: Option<wgpu::DepthStencilState>,
     ) -> wgpu::RenderPipeline {
         gpu.pipeline(self.fragment, || {
-            let module = &gpu.shader(self.fragment, &[include_str!("pass.wgsl"), self.wgsl]);
+            let module =
+                &gpu.shader(self.fragment, &[table::WGSL, include_str!("pass.wgsl"), self.wgsl]);
             let shaders = Shaders { module, vertex: self.vertex, fragment: Some(self.fragment) };
             let outputs = [Some(output(target.texture().format(), self.blend))];
             gpu.device().create_render_pipeline(&wgpu::RenderPipelineDescriptor {

@@ -14,7 +14,7 @@ pub fn draw<'a>(passes: &mut Passes<'a>, frame: &'a Frame<'a>, canvas: &TextureV
     }
     let solid = phong::draw(passes, &scene);
     if frame.has(Look::Ao) || scene.any(ghost::is_clear) || glow::is_on(&scene) {
-        scene.depth = solid.resolve_depth(passes);
+        scene.depth = solid.resolve_depth(passes, &scene);
     }
     let color = &solid.color;
     ao::draw(passes, &scene, color);

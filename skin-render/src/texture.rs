@@ -45,6 +45,9 @@ impl Gpu {
         let readable = if samples == 1 { TextureUsages::COPY_SRC } else { TextureUsages::empty() };
         let mut texture = describe(size, format, TextureUsages::RENDER_ATTACHMENT | readable);
         texture.sample_count = samples;
+        if samples > 1 && !self.reads_samples() {
+            texture.usage.remove(TextureUsages::TEXTURE_BINDING);
+        }
         self.device().create_texture(&texture).create_view(&Default::default())
     }
 

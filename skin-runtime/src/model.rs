@@ -31,6 +31,14 @@ impl<'a> Model<'a> {
         self.clips
     }
 
+    /// Its skeleton and clips alone, for an [`OwnedModel`](crate::OwnedModel) that need not keep
+    /// meshes which are already on the GPU.
+    #[cfg(feature = "alloc")]
+    #[must_use]
+    pub const fn without_meshes(&self) -> Self {
+        Self { meshes: &[], ..*self }
+    }
+
     /// The first mesh with exactly this name.
     #[must_use]
     pub fn mesh(&self, name: &str) -> Option<&'a Mesh<'a>> {

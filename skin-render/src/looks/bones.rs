@@ -14,7 +14,7 @@ const BONES: Effect = Effect {
     ..Effect::new(include_str!("bones.wgsl"), "bone", Some(pass::OVER))
 };
 
-/// `Bone` in `bones.wgsl`.
+/// What `read_bone` reads, in `bones.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Bone {
@@ -22,6 +22,7 @@ struct Bone {
     to: Vec2,
     radius: f32,
     distance: f32,
+    padding: Vec2,
 }
 
 /// Whether each bone moves any vertex. It ends with the last that does.
@@ -75,14 +76,13 @@ pub fn draw(passes: &mut Passes<'_>, scene: &Scene<'_>, color: &TextureView) {
             if from.w > from.z && to.w > to.z {
                 let (distance, from, to) = (from.w.midpoint(to.w), pixel(from), pixel(to));
                 let radius = (from.distance(to) * 0.09).min(size.min_element() * 0.011).max(1.3);
-                bones.push(Bone { from, to, radius, distance });
+                bones.push(Bone { from, to, radius, distance, padding: Vec2::ZERO });
             }
         }
     }
     if !bones.is_empty() {
         bones.sort_by(|a, b| b.distance.total_cmp(&a.distance));
-        let (size, list) =
-            (passes.gpu.uniform(size), passes.gpu.buffer(wgpu::BufferUsages::STORAGE, &bones));
+        let (size, list) = (passes.gpu.uniform(size), passes.gpu.table(&bones));
         passes.draw(
             BONES,
             pass::attach(color, None),

@@ -3,11 +3,15 @@ struct Bone {
     start: vec2f,
     end: vec2f,
     radius: f32,
-    distance: f32,
 }
 
 @group(0) @binding(0) var<uniform> size: vec2f;
-@group(0) @binding(1) var<storage> bones: array<Bone>;
+@group(0) @binding(1) var bones: texture_2d<u32>;
+
+fn read_bone(index: u32) -> Bone {
+    let ends = table_floats(bones, index * 2u);
+    return Bone(ends.xy, ends.zw, table_floats(bones, index * 2u + 1u).x);
+}
 
 struct BonePixel {
     @builtin(position) position: vec4f,
@@ -16,7 +20,7 @@ struct BonePixel {
 
 @vertex
 fn bone_corner(@builtin(vertex_index) index: u32) -> BonePixel {
-    let bone = bones[index / 6u];
+    let bone = read_bone(index / 6u);
     let margin = bone.radius + 3.0;
     let corner = mix(min(bone.start, bone.end) - margin, max(bone.start, bone.end) + margin, square_corner(index));
     return BonePixel(uv_to_clip(corner / size), index / 6u);
@@ -25,7 +29,7 @@ fn bone_corner(@builtin(vertex_index) index: u32) -> BonePixel {
 // A spike that narrows towards the child, with a ball at the parent and a dark edge.
 @fragment
 fn bone(pixel: BonePixel) -> @location(0) vec4f {
-    let bone = bones[pixel.bone];
+    let bone = read_bone(pixel.bone);
     let axis = bone.end - bone.start;
     let offset = pixel.position.xy - bone.start;
     let along = saturate(dot(offset, axis) / max(dot(axis, axis), 1e-6));

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
 use wgpu::{TextureFormat, TextureView};
 
+use super::shadow;
 use crate::Frame;
 use crate::pass::{self, Effect, Passes};
 use crate::scene::{Scene, Stage, depth_test};
@@ -67,7 +68,10 @@ pub fn draw(passes: &mut Passes<'_>, scene: &Scene<'_>) -> Solid {
 
 impl Solid {
     /// Each pixel's farthest sample, for shaders to read.
-    pub fn resolve_depth(&self, passes: &mut Passes<'_>) -> TextureView {
+    pub fn resolve_depth(&self, passes: &mut Passes<'_>, scene: &Scene<'_>) -> TextureView {
+        if !passes.gpu.reads_samples() {
+            return draw_depth(passes, scene);
+        }
         let aspect = wgpu::TextureAspect::DepthOnly;
         let samples = self
             .depth
@@ -81,4 +85,19 @@ impl Solid {
         );
         resolved
     }
+}
+
+/// Draws the depth again, at one sample a pixel.
+fn draw_depth(passes: &mut Passes<'_>, scene: &Scene<'_>) -> TextureView {
+    let [whole, in_places] = [Alpha::Solid, Alpha::Mixed].map(shadow::depth_only);
+    let depth = passes.target("depth", passes.size, shadow::FORMAT);
+    let view = scene.camera_view();
+    let mut pass = passes.begin(&[], Some(pass::attach_depth(&depth, true)));
+    view.draw(&mut pass, &whole, |surface| surface.alpha == Alpha::Solid);
+    view.draw(&mut pass, &in_places, |surface| surface.alpha == Alpha::Mixed);
+    if scene.frame.ground.is_some() {
+        view.draw_made(&mut pass, &whole, "ground_corner", 3);
+    }
+    drop(pass);
+    depth
 }

@@ -55,24 +55,26 @@ pub fn sampler(gpu: &Gpu) -> wgpu::Sampler {
     })
 }
 
+/// For a target of [`FORMAT`], and surfaces with this alpha.
+pub fn depth_only(alpha: Alpha) -> Stage {
+    let (name, fragment) = match alpha {
+        Alpha::Solid => ("depth", None),
+        _ => ("depth in places", Some("mostly_solid")),
+    };
+    Stage { name, fragment, outputs: &[], depth: Some(depth_test(FORMAT, true)), samples: 1 }
+}
+
 pub fn draw(passes: &mut Passes<'_>, scene: &Scene<'_>) -> Option<TextureView> {
     if !scene.any(casts) {
         return None;
     }
-    let stage = |name, fragment| Stage {
-        name,
-        fragment,
-        outputs: &[],
-        depth: Some(depth_test(FORMAT, true)),
-        samples: 1,
-    };
     let map = passes.target("shadow", UVec2::splat(SIDE), FORMAT);
     let view = scene.view(Uniform::new(scene).clip_from_world);
     let mut pass = passes.begin(&[], Some(pass::attach_depth(&map, true)));
-    view.draw(&mut pass, &stage("shadow", None), |surface| {
+    view.draw(&mut pass, &depth_only(Alpha::Solid), |surface| {
         casts(surface) && surface.alpha == Alpha::Solid
     });
-    let in_places = stage("shadow in places", Some("mostly_solid"));
+    let in_places = depth_only(Alpha::Mixed);
     view.draw(&mut pass, &in_places, |surface| casts(surface) && surface.alpha != Alpha::Solid);
     drop(pass);
     Some(map)

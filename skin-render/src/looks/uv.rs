@@ -13,7 +13,7 @@ const WGSL: &str = include_str!("uv.wgsl");
 const COUNT: Effect = Effect { vertex: "uv_corner", ..Effect::new(WGSL, "count", Some(pass::ADD)) };
 const SHOW: Effect = Effect { vertex: "uv_panel", ..Effect::new(WGSL, "show_layout", None) };
 
-/// `Triangle` in `uv.wgsl`.
+/// An item of `triangles` in `uv.wgsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Triangle {
@@ -88,8 +88,7 @@ pub fn draw(passes: &mut Passes<'_>, scene: &Scene<'_>, color: &TextureView) {
         return;
     };
     let (gpu, layout) = (passes.gpu, &shape.uvs);
-    let triangles =
-        shape.uv_buffer.get_or_init(|| gpu.buffer(wgpu::BufferUsages::STORAGE, &layout.triangles));
+    let triangles = shape.uv_table.get_or_init(|| gpu.table(&layout.triangles));
     let size = UVec2::splat(side(passes.size));
     let across = (layout.sheets as f32).sqrt().ceil().max(1.0);
     let panel =

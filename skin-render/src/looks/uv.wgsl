@@ -1,11 +1,7 @@
-struct Triangle {
-    corners: array<vec2f, 3>,
-    sheet: u32,
-}
-
 // The panel's size as parts of the picture, the sheets in a row, and its side in pixels.
 @group(0) @binding(0) var<uniform> panel: vec4f;
-@group(0) @binding(1) var<storage> triangles: array<Triangle>;
+// Eight words each: three corners, and the sheet.
+@group(0) @binding(1) var triangles: texture_2d<u32>;
 // How many triangles cover each pixel, and how near it is to their edges.
 @group(0) @binding(2) var counts: texture_2d<f32>;
 
@@ -17,8 +13,9 @@ struct Corner {
 
 @vertex
 fn uv_corner(@builtin(vertex_index) index: u32) -> Corner {
-    let uv = triangles[index / 3u].corners[index % 3u];
-    let sheet = f32(triangles[index / 3u].sheet);
+    let corner = index / 3u * 8u + index % 3u * 2u;
+    let uv = vec2(table_float(triangles, corner), table_float(triangles, corner + 1u));
+    let sheet = f32(table_words(triangles, index / 3u * 2u + 1u).z);
     let place = (uv + vec2(sheet % panel.z, floor(sheet / panel.z))) / panel.z;
     return Corner(uv_to_clip(place), uv, vec3f(vec3(index % 3u) == vec3(0u, 1u, 2u)));
 }

@@ -1,7 +1,11 @@
-@group(1) @binding(1) var<storage> bone_heat: array<f32>;
+@group(1) @binding(1) var bone_heat: texture_2d<u32>;
 
 fn heat_of(bones: vec4u, weights: vec4f) -> f32 {
-    return dot(vec4(bone_heat[bones.x], bone_heat[bones.y], bone_heat[bones.z], bone_heat[bones.w]), weights);
+    var heat = 0.0;
+    for (var i = 0; i < 4; i++) {
+        heat += table_float(bone_heat, bones[i]) * weights[i];
+    }
+    return heat;
 }
 
 fn vertex_heat(in: SkinInput) -> f32 {

@@ -36,9 +36,8 @@ pub fn crackle(passes: &mut Passes<'_>, frame: &Frame<'_>, border: &TextureView)
     );
     let entries = passes.size.as_vec2() / passes.size.min_element() as f32 * ENTRIES;
     let mut table = |len: f32, other: f32| {
-        let shifts: Vec<f32> =
-            noise(&mut random, len as usize).iter().map(|shift| shift / other).collect();
-        passes.gpu.buffer(wgpu::BufferUsages::STORAGE, &shifts)
+        let shifts = noise(&mut random, len as usize).into_iter().map(|shift| shift / other);
+        passes.gpu.table(&std::iter::once(len.trunc()).chain(shifts).collect::<Vec<_>>())
     };
     let Vec2 { x: across, y: down } = entries;
     let (rows, columns) = (table(down, across), table(across, down));

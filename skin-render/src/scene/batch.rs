@@ -94,10 +94,8 @@ impl<'a> Batch<'a> {
             tint: object.tint,
             looks: [looks.0; 4],
         };
-        let storage = wgpu::BufferUsages::STORAGE;
-        let instances = gpu.buffer(storage, &members.iter().map(instance).collect::<Vec<_>>());
-        let group =
-            gpu.bind(&gpu.layouts.shape, &[(0, &instances), (1, &gpu.buffer(storage, &heat))]);
+        let instances = gpu.table(&members.iter().map(instance).collect::<Vec<_>>());
+        let group = gpu.bind(&gpu.layouts.shape, &[(0, &instances), (1, &gpu.table(&heat))]);
         Self { shape, members, characters, group }
     }
 

@@ -23,7 +23,7 @@ impl Layouts {
             multisampled: false,
         };
         let uniform = buffer(BufferBindingType::Uniform);
-        let storage = buffer(BufferBindingType::Storage { read_only: true });
+        let table = texture(TextureSampleType::Uint);
         let sampler = BindingType::Sampler(SamplerBindingType::Filtering);
         let image = texture(TextureSampleType::Float { filterable: true });
         let layout = |types: &[BindingType]| {
@@ -49,7 +49,7 @@ impl Layouts {
                 texture(TextureSampleType::Depth),
                 texture(TextureSampleType::Float { filterable: false }),
             ]),
-            shape: layout(&[storage, storage]),
+            shape: layout(&[table, table]),
             material: layout(
                 &[&[uniform], [[image, sampler]; MAP_KINDS.len()].as_flattened()].concat(),
             ),

@@ -32,7 +32,13 @@ struct Object {
 @group(0) @binding(0) var<uniform> scene: Scene;
 @group(0) @binding(1) var clamped: sampler;
 @group(0) @binding(5) var solid_depth: texture_2d<f32>;
-@group(1) @binding(0) var<storage> objects: array<Object>;
+@group(1) @binding(0) var objects: texture_2d<u32>;
+
+fn read_object(index: u32) -> Object {
+    let at = index * 5u;
+    let placement = mat3x4(table_floats(objects, at), table_floats(objects, at + 1u), table_floats(objects, at + 2u));
+    return Object(placement, table_floats(objects, at + 3u), table_words(objects, at + 4u).x);
+}
 
 struct Point {
     // Invariant, so that a later pass finds the very depth that an earlier one wrote.
@@ -71,7 +77,7 @@ fn project(vertex: SkinVertex, object: Object, heat: f32) -> Point {
 
 @vertex
 fn character(in: SkinInput) -> Point {
-    let object = objects[in.character];
+    let object = read_object(in.character);
     var heat = 0.0;
     if has(object.looks, WEIGHTS) {
         heat = vertex_heat(in);
@@ -88,7 +94,7 @@ fn prop(
     @location(3) second_uv: vec2f,
     @location(4) color: vec4f,
 ) -> Point {
-    let object = objects[instance];
+    let object = read_object(instance);
     let m = object.placement;
     let cofactors = mat3x3(cross(m[1].xyz, m[2].xyz), cross(m[2].xyz, m[0].xyz), cross(m[0].xyz, m[1].xyz));
     let turned = unit(normal * cofactors) * sign(dot(m[0].xyz, cofactors[0]));

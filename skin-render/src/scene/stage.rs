@@ -3,7 +3,7 @@
 use skin_runtime::wgpu_31::Skinning;
 
 use crate::pass::Shaders;
-use crate::{Gpu, Vertex, looks};
+use crate::{Gpu, Vertex, looks, table};
 
 /// One way to draw triangles: a pass's fragment shader and targets.
 #[derive(Clone)]
@@ -61,7 +61,8 @@ impl Stage {
                 bind_group_layouts: &groups.map(Some)[..used],
                 ..Default::default()
             });
-            let module = &gpu.shader(self.name, &[&looks::scene_wgsl(), &layouts.skinning.wgsl()]);
+            let module = &gpu
+                .shader(self.name, &[table::WGSL, &looks::scene_wgsl(), &layouts.skinning.wgsl()]);
             let shaders = Shaders { module, vertex, fragment: self.fragment };
             let front_face =
                 if faces.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw };

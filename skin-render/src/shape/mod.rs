@@ -29,7 +29,7 @@ pub struct Shape {
     /// Whether each of a character's bones moves any vertex.
     pub weighted: Vec<bool>,
     pub uvs: uv::Layout,
-    pub uv_buffer: OnceLock<wgpu::Buffer>,
+    pub uv_table: OnceLock<wgpu::TextureView>,
 }
 
 impl Shape {
@@ -40,7 +40,7 @@ impl Shape {
             characters: Mutex::default(),
             weighted,
             uvs,
-            uv_buffer: OnceLock::new(),
+            uv_table: OnceLock::new(),
         }
     }
 }

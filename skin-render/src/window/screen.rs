@@ -1,6 +1,8 @@
 //! A window's surface, which shows a canvas.
 
+use std::pin::pin;
 use std::sync::Arc;
+use std::task::{Context, Poll, Waker};
 
 use glam::UVec2;
 use wgpu::CurrentSurfaceTexture as Next;
@@ -92,7 +94,11 @@ impl Screen {
             // A window that changes meanwhile fails this, and the next frame tries again.
             let errors = self.gpu.device().push_error_scope(wgpu::ErrorFilter::Validation);
             surface.configure(self.gpu.device(), &self.config);
-            let error = pollster::block_on(errors.pop());
+            // A page must not wait for WebGPU's answer. Every other back end gives one at once.
+            let error = match pin!(errors.pop()).poll(&mut Context::from_waker(Waker::noop())) {
+                Poll::Ready(error) => error,
+                Poll::Pending => None,
+            };
             self.stale = error.is_some();
             if let Some(error) = error {
                 self.surface = None;

@@ -8,6 +8,7 @@
 //! - [`Records`] makes those records from poses on the CPU.
 //! - [`PoseShader`] makes them on the GPU, from a [`Library`] of clips and a [`Member`] for each
 //!   character. [`CpuPoser`] does the same where there are no compute shaders.
+//! - [`skin_glsl`] skins in OpenGL and WebGL.
 //! - A [`View`] culls a character and says how coarse its level of detail may be.
 //!
 //! The words in these buffers are private, and any release may change them together with the WGSL.
@@ -37,4 +38,20 @@ pub use table::{Backing, ROW, Texel};
 #[must_use]
 pub fn skin_vertices_wgsl() -> std::string::String {
     std::format!("{}{}", include_str!("vertices.wgsl"), Backing::Buffer.skin_wgsl(0))
+}
+
+/// Skinning functions for a GLSL vertex shader, from `#version 100` up. Put them after its
+/// `#version` line.
+///
+/// | GLSL | what it is |
+/// |---|---|
+/// | `uniform vec4 skin_bones[3 * bone_count]` | The [`BoneMatrix`](crate::BoneMatrix)es, whose bytes need no conversion |
+/// | `mat4 skin_matrix(vec4 bones, vec4 weights)` | What four bones do to a position. For eight, add two. |
+/// | `vec3 skin_normal(mat4, vec3)` | The normal under such a matrix, at unit length |
+/// | `vec4 skin_tangent(mat4, vec4)` | The tangent under it, with its handedness |
+///
+/// Every other name that starts with `skin_` or `SKIN_` is reserved.
+#[must_use]
+pub fn skin_glsl(bone_count: usize) -> std::string::String {
+    std::format!("#define SKIN_BONE_COUNT {bone_count}\n{}", include_str!("skin.glsl"))
 }
