@@ -41,6 +41,9 @@ const SEAM: f32 = 0.01;
 /// Curves and turns may make a clip's samples this many times the keys that the limits count, or
 /// this many times its share of [`limits::BAKED_KEYS`] if that is more.
 const GROWTH: usize = 9;
+/// The most that even a short clip grows. Any smooth curve is straight well before this, and a motion
+/// that never becomes straight, such as rounding noise far from the origin, must not take minutes.
+const MOST_GROWTH: usize = 512;
 
 /// What all of a model's clips are baked with.
 pub struct Baker<'a> {
@@ -92,7 +95,8 @@ impl Baker<'_> {
                 let reference = reference_pose(job.source, &sources);
                 let root_joint = job.source.root_joint().unwrap_or(usual_root);
                 let key = job.source.add_to(key.clone()).with_text_of(&(&reference, root_joint));
-                let growth = GROWTH * (share / job.schedule.keys().max(1)).max(1);
+                let growth =
+                    (GROWTH * (share / job.schedule.keys().max(1))).clamp(GROWTH, MOST_GROWTH);
                 self.cache.get_or(&key, || {
                     self.bake(job, reference.as_ref(), skeleton, root_joint, growth)
                 })
