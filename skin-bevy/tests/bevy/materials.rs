@@ -1,0 +1,73 @@
+//! Materials and their images.
+
+use std::path::Path;
+
+use bevy::image::{ImageAddressMode, ImageSampler};
+use bevy::prelude::*;
+use skin_bevy::Character;
+use skin_runtime::Model;
+
+use crate::flag::Flag;
+use crate::headless::{run, with_assets};
+
+/// The app, and the material of the model's first part.
+fn first_material(folder: &Path, model: &Model<'static>) -> (App, StandardMaterial) {
+    let mut app = with_assets(folder);
+    let character = app.world_mut().spawn(Character::new(model)).id();
+    run(&mut app, 1);
+    let world = app.world();
+    let part = world.get::<Children>(character).unwrap()[0];
+    let handle = world.get::<MeshMaterial3d<StandardMaterial>>(part).unwrap();
+    let material = world.resource::<Assets<StandardMaterial>>().get(handle).unwrap().clone();
+    (app, material)
+}
+
+fn image<'a>(app: &'a App, handle: &Option<Handle<Image>>) -> &'a Image {
+    app.world().resource::<Assets<Image>>().get(handle.as_ref().unwrap()).unwrap()
+}
+
+fn save_pixel(folder: &Path, name: &str, pixel: [u8; 4]) {
+    image::RgbaImage::from_pixel(1, 1, image::Rgba(pixel)).save(folder.join(name)).unwrap();
+}
+
+#[test]
+fn a_materials_values_and_sampler_reach_bevy() {
+    let folder = tempfile::tempdir().unwrap();
+    let model = headerify::Config::new("../tests/fixtures/materials.gltf").bake().unwrap().leak();
+    let (app, brass) = first_material(folder.path(), &model);
+    assert_eq!(brass.base_color, Color::linear_rgba(0.5, 0.25, 0.125, 0.75));
+    assert_eq!((brass.metallic, brass.perceptual_roughness), (0.875, 0.375));
+    assert_eq!((brass.alpha_mode, brass.cull_mode), (AlphaMode::Mask(0.25), None));
+    let colors = image(&app, &brass.base_color_texture);
+    assert!(colors.texture_descriptor.format.is_srgb());
+    let ImageSampler::Descriptor(sampler) = &colors.sampler else { panic!("it has no sampler") };
+    assert_eq!(sampler.address_mode_u, ImageAddressMode::MirrorRepeat);
+    assert_eq!(sampler.address_mode_v, ImageAddressMode::ClampToEdge);
+}
+
+#[test]
+fn factors_that_bevy_lacks_go_into_the_images() {
+    let folder = tempfile::tempdir().unwrap();
+    save_pixel(folder.path(), "a.png", [55, 10, 20, 255]);
+    save_pixel(folder.path(), "b.png", [255, 0, 200, 255]);
+    let material = r#"{"occlusionTexture": {"index": 0, "strength": 0.5}, "normalTexture": {"index": 1, "scale": 0.5},
+        "pbrMetallicRoughness": {"metallicRoughnessTexture": {"index": 0}}}"#;
+    let model = Flag { material, ..Flag::PLAIN }.bake(folder.path());
+    let (app, found) = first_material(folder.path(), &model);
+    let pixel = |handle| &image(&app, handle).data.as_ref().unwrap()[..3];
+    // Halfway from 55 to 255, and halfway from 255 and 0 to the middle.
+    assert_eq!(pixel(&found.occlusion_texture)[0], 155);
+    assert_eq!(pixel(&found.normal_map_texture), [191, 64, 200]);
+    assert_eq!(pixel(&found.metallic_roughness_texture)[1..], [10, 20]);
+    assert!(!image(&app, &found.normal_map_texture).texture_descriptor.format.is_srgb());
+}
+
+#[test]
+fn a_lost_map_makes_nothing_glow_or_turn_metal() {
+    let folder = tempfile::tempdir().unwrap();
+    let material = r#"{"emissiveFactor": [1, 1, 1], "emissiveTexture": {"index": 0},
+        "pbrMetallicRoughness": {"metallicRoughnessTexture": {"index": 1}}}"#;
+    let model = Flag { material, ..Flag::PLAIN }.bake(folder.path());
+    let (_, found) = first_material(folder.path(), &model);
+    assert_eq!((found.emissive, found.metallic), (LinearRgba::BLACK, 0.0));
+}
