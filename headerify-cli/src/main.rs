@@ -9,6 +9,7 @@ mod output;
 mod pose;
 #[cfg(feature = "render")]
 mod show;
+mod skinning;
 mod stance;
 
 use std::process::ExitCode;

@@ -101,7 +101,9 @@ impl Baked {
     }
 
     /// Each role of the humanoid map, by its key in a manifest, with its joints' indices. There are
-    /// none if the skeleton is not known to be a person's.
+    /// none if the skeleton is not known to be a person's. It serves the `headerify` program, and
+    /// any release may change it.
+    #[doc(hidden)]
     pub fn humanoid_roles(&self) -> impl Iterator<Item = (&str, &[usize])> {
         let roles = self.packed.humanoid.iter().flat_map(|humanoid| &humanoid.roles);
         roles.map(|(role, joints)| (role.as_str(), joints.as_slice()))

@@ -7,8 +7,10 @@ use crate::bind::Humanoid;
 use crate::cache::Cache;
 use crate::diagnostic::{Log, Place};
 use crate::manifest::Manifest;
-use crate::settings::{Filter, LENGTH, Settings};
-use crate::{Baked, Error, bake, bind, emit};
+use crate::settings::{
+    Filter, LENGTH, OptionSpec, Replacement, Settings, Slot, Value, with_options,
+};
+use crate::{Axis, Baked, Error, MapKind, WarningKind, bake, bind, emit};
 
 /// What to convert, and how. The command line, `build.rs` and the macro all fill one of these.
 ///
@@ -23,6 +25,22 @@ pub struct Config {
     pub(crate) output: Option<PathBuf>,
     codec: bake::Codec,
     pub(crate) settings: Settings,
+}
+
+macro_rules! builder_methods {
+    ($(
+        $(#[$doc:meta])*
+        fn $name:ident($($argument:ident: $type:ty),*) -> $slot:ty = $item:expr;
+        $flag:literal $value_name:literal $help:literal
+    )*) => {
+        impl Config {$(
+            $(#[$doc])*
+            pub fn $name(mut self, $($argument: $type),*) -> Self {
+                self.settings.$name.put($item);
+                self
+            }
+        )*}
+    };
 }
 
 impl Config {
@@ -116,7 +134,7 @@ impl Config {
         log.warnings.retain(|warning| !settings.allow.contains(&warning.kind()));
         if let Some(warning) = log.warnings.first().filter(|_| settings.deny_warnings == Some(true))
         {
-            let help = format!("warnings are denied; mend this one, or allow `{}`", warning.kind());
+            let help = format!("warnings are denied; fix this one, or allow `{}`", warning.kind());
             return Err(Error::new(warning.place.clone(), warning.message.clone()).help(help));
         }
         let style = emit::Style {
@@ -138,5 +156,17 @@ impl Config {
             }
             _ => Ok(()),
         }
+    }
+}
+
+with_options!(builder_methods);
+
+impl OptionSpec {
+    /// Gives `config` a value of the option's kind.
+    ///
+    /// # Errors
+    /// If the option does not take that value.
+    pub fn apply(&self, config: &mut Config, value: Value) -> Result<(), String> {
+        (self.set)(&mut config.settings, value)
     }
 }

@@ -1,4 +1,6 @@
 //! Writes a file whole or not at all.
+//!
+//! `tempfile` would do the last step, but it adds six crates to every game's build.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Write};

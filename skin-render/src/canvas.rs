@@ -18,7 +18,6 @@ pub struct Canvas {
 
 impl Canvas {
     /// The format of [`view`](Self::view), which has one sample a pixel.
-    #[doc(hidden)]
     pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 
     /// One of this width and height, in pixels.
@@ -45,7 +44,6 @@ impl Canvas {
 
     /// The target for a pipeline of your own. A window's changes with its size.
     #[must_use]
-    #[doc(hidden)]
     pub const fn view(&self) -> &wgpu::TextureView {
         &self.view
     }

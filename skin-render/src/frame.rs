@@ -201,7 +201,6 @@ impl Object<'_> {
     }
 
     /// Gives it a look that the frame lacks. [`Look::Ao`] and [`Look::Dither`] are only for whole frames.
-    #[doc(hidden)]
     pub const fn with(&mut self, look: Look) -> &mut Self {
         self.with = self.with.and(look);
         self

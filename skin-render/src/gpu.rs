@@ -8,7 +8,8 @@ use bytemuck::Pod;
 use wgpu::util::DeviceExt;
 
 use crate::Error;
-use crate::scene::Layouts;
+use crate::layouts::Layouts;
+use crate::pipeline::PipelineKey;
 
 /// A graphics device. Clones share it, and threads that draw with it take turns.
 #[derive(Clone, Debug)]
@@ -18,7 +19,7 @@ pub struct Gpu {
     pub(crate) layouts: Layouts,
     device: wgpu::Device,
     queue: wgpu::Queue,
-    pipelines: Arc<Mutex<HashMap<String, wgpu::RenderPipeline>>>,
+    pipelines: Arc<Mutex<HashMap<PipelineKey, wgpu::RenderPipeline>>>,
     /// Held from a frame's uploads until it is submitted, since a character has one set of bones.
     pub(crate) drawing: Arc<Mutex<()>>,
     exhausted: Arc<AtomicBool>,
@@ -88,16 +89,14 @@ impl Gpu {
         Ok(())
     }
 
-    /// For a pipeline of your own.
+    /// The wgpu 31 device, for a pipeline of your own.
     #[must_use]
-    #[doc(hidden)]
     pub const fn device(&self) -> &wgpu::Device {
         &self.device
     }
 
     /// The device's queue.
     #[must_use]
-    #[doc(hidden)]
     pub const fn queue(&self) -> &wgpu::Queue {
         &self.queue
     }
@@ -106,7 +105,6 @@ impl Gpu {
     ///
     /// # Errors
     /// If the device is lost or out of memory.
-    #[doc(hidden)]
     pub fn read<T: Pod + Send>(&self, slice: wgpu::BufferSlice<'_>) -> Result<Vec<T>, Error> {
         self.check_memory()?;
         let (sender, receiver) = mpsc::channel();
@@ -118,14 +116,14 @@ impl Gpu {
         receiver.recv().ok().and_then(Result::ok).ok_or_else(lost)
     }
 
-    /// The pipeline called `name`, made when it is first asked for, so that an unused look costs nothing.
+    /// A pipeline is made when it is first asked for, so that an unused look costs nothing.
     pub(crate) fn pipeline(
         &self,
-        name: &str,
+        key: PipelineKey,
         make: impl FnOnce() -> wgpu::RenderPipeline,
     ) -> wgpu::RenderPipeline {
         let mut pipelines = self.pipelines.lock().unwrap_or_else(PoisonError::into_inner);
-        pipelines.entry(name.to_owned()).or_insert_with(make).clone()
+        pipelines.entry(key).or_insert_with(make).clone()
     }
 
     pub(crate) fn shader(&self, label: &str, sources: &[&str]) -> wgpu::ShaderModule {

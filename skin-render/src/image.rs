@@ -17,7 +17,6 @@ pub struct Image {
 
 impl Image {
     /// Calls `pixel(x, y)` for each pixel. A side of 0 counts as 1.
-    #[doc(hidden)]
     pub fn from_fn(size: [u32; 2], mut pixel: impl FnMut(u32, u32) -> [u8; 4]) -> Self {
         let size = size.map(|side| side.max(1));
         let places = (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (x, y)));

@@ -27,12 +27,12 @@
 //! - [`run`] lends a window's canvas, and [`record`] plays the same closure into a GIF. For one
 //!   picture, use [`Canvas::new`] and [`Canvas::read`].
 //! - On wasm32, `run_in_page` draws in a web page.
-//! - No other crate's types but `skin-runtime`'s appear in this API, so that it outlives any wgpu.
+//! - For a pipeline of your own, [`Gpu::device`] and [`Canvas::view`] give wgpu 31's objects. Nothing
+//!   else in this API needs wgpu.
 //! - The world is right-handed, with Y up. Lengths are metres, times seconds and angles radians.
 //!   Colours are linear RGB, but an [`Image`]'s pixels are sRGB.
 //!
-//! It does not cull, and it allocates in every frame. Items that these pages hide serve the
-//! `headerify` program, the `crowd` sample and the tests, and may change in any release.
+//! It does not cull, and it allocates in every frame.
 
 mod canvas;
 mod error;
@@ -40,9 +40,11 @@ mod frame;
 mod gif;
 mod gpu;
 mod image;
+mod layouts;
 mod looks;
 mod output;
 mod pass;
+mod pipeline;
 mod record;
 mod render;
 mod scene;

@@ -6,6 +6,8 @@ use glam::UVec2;
 use wgpu::{BlendComponent, BlendFactor, BlendState, Color, TextureFormat, TextureView};
 
 use crate::gpu::Resource;
+pub use crate::pipeline::Effect;
+use crate::pipeline::PipelineKey;
 use crate::{Gpu, table, texture};
 
 const fn blend(source: BlendFactor, target: BlendFactor) -> BlendState {
@@ -25,16 +27,6 @@ pub const OVER: BlendState = BlendState::PREMULTIPLIED_ALPHA_BLENDING;
 /// Targets that last from frame to frame, by name.
 pub type Targets = HashMap<(&'static str, u32), TextureView>;
 
-/// A shader that needs no mesh. `pass.wgsl` comes before its source.
-#[derive(Clone, Copy)]
-pub struct Effect {
-    pub wgsl: &'static str,
-    pub vertex: &'static str,
-    /// Unique in the crate, since it names the pipeline.
-    pub fragment: &'static str,
-    pub blend: Option<BlendState>,
-}
-
 impl Effect {
     /// One that runs at every pixel of its target.
     pub const fn new(
@@ -51,14 +43,17 @@ impl Effect {
         target: &TextureView,
         depth_stencil: Option<wgpu::DepthStencilState>,
     ) -> wgpu::RenderPipeline {
-        gpu.pipeline(self.fragment, || {
+        let (format, samples) = (target.texture().format(), target.texture().sample_count());
+        let key =
+            PipelineKey::Effect { effect: *self, format, samples, depth: depth_stencil.clone() };
+        gpu.pipeline(key, || {
             let module =
                 &gpu.shader(self.fragment, &[table::WGSL, include_str!("pass.wgsl"), self.wgsl]);
             let shaders = Shaders { module, vertex: self.vertex, fragment: Some(self.fragment) };
-            let outputs = [Some(output(target.texture().format(), self.blend))];
+            let outputs = [Some(output(format, self.blend))];
             gpu.device().create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 depth_stencil,
-                ..shaders.describe(&[], &outputs, target.texture().sample_count())
+                ..shaders.describe(&[], &outputs, samples)
             })
         })
     }

@@ -2,9 +2,7 @@
 
 use core::ops::Mul;
 
-use glam::{Affine3A, Mat3A, Quat, Vec3, Vec3A, Vec4};
-
-use crate::Transform;
+use glam::{Affine3A, Vec3, Vec3A, Vec4};
 
 /// An affine transform as three rows of four `f32`: the last column is the translation.
 ///
@@ -74,25 +72,6 @@ impl BoneMatrix {
         inverse.is_finite().then(|| Self::from_affine(inverse))
     }
 
-    /// The nearest translation, rotation and scale. Shear is lost, and a mirror shows as a negative
-    /// scale in x. With a scale of 0 on any axis, the rotation is the identity.
-    #[must_use]
-    pub fn to_transform(&self) -> Transform {
-        let m = self.to_affine().matrix3;
-        let mirror = if m.determinant() < 0.0 { -1.0 } else { 1.0 };
-        let axes = (m.x_axis * mirror).try_normalize().and_then(|x| {
-            let y = m.y_axis.reject_from_normalized(x).try_normalize()?;
-            Some(Mat3A::from_cols(x, y, x.cross(y)))
-        });
-        Transform {
-            translation: self.translation(),
-            rotation: axes
-                .map_or(Quat::IDENTITY, |axes| Quat::from_mat3a(&axes).normalize())
-                .into(),
-            scale: [m.x_axis.length() * mirror, m.y_axis.length(), m.z_axis.length()],
-        }
-    }
-
     pub(crate) fn to_affine(self) -> Affine3A {
         let [x, y, z] = self.rows;
         let col = |i: usize| Vec3A::new(x[i], y[i], z[i]);
@@ -119,46 +98,5 @@ impl Mul for BoneMatrix {
         let [x, y, z] = other.rows.map(Vec4::from);
         let row = |[a, b, c, d]: [f32; 4]| (x * a + y * b + z * c + Vec4::W * d).into();
         Self { rows: self.rows.map(row) }
-    }
-}
-
-impl From<Transform> for BoneMatrix {
-    fn from(transform: Transform) -> Self {
-        transform.to_matrix()
-    }
-}
-
-/// A bone for dual-quaternion skinning, which keeps a twisted limb's volume.
-///
-/// It is `bytemuck::Pod`, and as large as a [`BoneMatrix`]: the rotation, the dual part, and a
-/// scale that applies first. It cannot hold shear, which a non-uniform scale above a turned joint
-/// makes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(C)]
-pub struct DualQuatBone {
-    pub(crate) real: [f32; 4],
-    pub(crate) dual: [f32; 4],
-    /// The fourth is unused.
-    pub(crate) scale: [f32; 4],
-}
-crate::pod!(DualQuatBone, 48);
-
-impl DualQuatBone {
-    /// Changes nothing.
-    pub const IDENTITY: Self =
-        Self { real: [0.0, 0.0, 0.0, 1.0], dual: [0.0; 4], scale: [1.0, 1.0, 1.0, 0.0] };
-}
-
-impl Default for DualQuatBone {
-    fn default() -> Self {
-        Self::IDENTITY
-    }
-}
-
-impl From<BoneMatrix> for DualQuatBone {
-    fn from(matrix: BoneMatrix) -> Self {
-        let Transform { translation: [x, y, z], rotation, scale } = matrix.to_transform();
-        let dual = Quat::from_xyzw(x, y, z, 0.0) * Quat::from_array(rotation) * 0.5;
-        Self { real: rotation, dual: dual.into(), scale: Vec3::from(scale).extend(0.0).into() }
     }
 }

@@ -2,17 +2,8 @@
 
 use core::fmt;
 
+use crate::mesh::LevelDef;
 use crate::{Indices, Mesh, Submesh};
-
-/// A simplified list of a mesh's triangles, as generated code stores it.
-#[derive(Clone, Copy)]
-#[doc(hidden)]
-pub struct LevelDef<'a> {
-    pub(crate) error: f32,
-    pub(crate) indices: Indices<'a>,
-    /// Where each of the mesh's submeshes ends in `indices`.
-    pub(crate) submesh_ends: &'a [u32],
-}
 
 /// One level of detail of a [`Mesh`]. Every level uses the mesh's own vertices, so only the indices
 /// differ.

@@ -38,6 +38,7 @@ compile_error!("skin-runtime reads packed little-endian data, and this target is
 mod bone;
 mod bounds;
 mod clip;
+mod dual_quat;
 mod format;
 mod humanoid;
 mod level;
@@ -65,9 +66,10 @@ pub mod material;
 #[cfg(feature = "wgpu-31")]
 pub mod wgpu_31;
 
-pub use bone::{BoneMatrix, DualQuatBone};
+pub use bone::BoneMatrix;
 pub use bounds::Bounds;
 pub use clip::{Clip, Event};
+pub use dual_quat::DualQuatBone;
 #[doc(hidden)]
 pub use format::{v1, v2};
 pub use humanoid::Humanoid;
@@ -106,7 +108,8 @@ macro_rules! pod {
 }
 pub(crate) use pod;
 
-/// Refuses a file in a format that this runtime does not know. Every generated file starts with it.
+/// Refuses a file in a format that this runtime does not know. Every generated file starts with it,
+/// so although it is hidden, it is promised like any public item.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! require_format {

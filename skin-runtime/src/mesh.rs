@@ -3,7 +3,6 @@
 use core::fmt;
 use core::ops::Range;
 
-use crate::level::LevelDef;
 use crate::vertex::MorphDelta;
 use crate::{Influences, Material, Vertex};
 
@@ -192,4 +191,14 @@ impl fmt::Debug for Mesh<'_> {
             .field("vertices", &self.vertex_count())
             .finish_non_exhaustive()
     }
+}
+
+/// A simplified list of a mesh's triangles, as generated code stores it.
+#[derive(Clone, Copy)]
+#[doc(hidden)]
+pub struct LevelDef<'a> {
+    pub(crate) error: f32,
+    pub(crate) indices: Indices<'a>,
+    /// Where each of the mesh's submeshes ends in `indices`.
+    pub(crate) submesh_ends: &'a [u32],
 }

@@ -1,6 +1,6 @@
 //! Translation, rotation and scale.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Mat3A, Quat, Vec3};
 
 use crate::turn::Turn;
 use crate::{BoneMatrix, RootMotion};
@@ -73,5 +73,32 @@ impl Transform {
 impl Default for Transform {
     fn default() -> Self {
         Self::IDENTITY
+    }
+}
+
+impl BoneMatrix {
+    /// The nearest translation, rotation and scale. Shear is lost, and a mirror shows as a negative
+    /// scale in x. With a scale of 0 on any axis, the rotation is the identity.
+    #[must_use]
+    pub fn to_transform(&self) -> Transform {
+        let m = self.to_affine().matrix3;
+        let mirror = if m.determinant() < 0.0 { -1.0 } else { 1.0 };
+        let axes = (m.x_axis * mirror).try_normalize().and_then(|x| {
+            let y = m.y_axis.reject_from_normalized(x).try_normalize()?;
+            Some(Mat3A::from_cols(x, y, x.cross(y)))
+        });
+        Transform {
+            translation: self.translation(),
+            rotation: axes
+                .map_or(Quat::IDENTITY, |axes| Quat::from_mat3a(&axes).normalize())
+                .into(),
+            scale: [m.x_axis.length() * mirror, m.y_axis.length(), m.z_axis.length()],
+        }
+    }
+}
+
+impl From<Transform> for BoneMatrix {
+    fn from(transform: Transform) -> Self {
+        transform.to_matrix()
     }
 }

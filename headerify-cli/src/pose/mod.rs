@@ -5,13 +5,14 @@ mod obj;
 
 use std::path::PathBuf;
 
-use skin_runtime::{BoneMatrix, Model, Pose, SkinnedVertex};
+use skin_runtime::Pose;
 
 use crate::failure::Failure;
 use crate::model::{self, ModelArgs};
 use crate::output::{self, has_extension};
 #[cfg(feature = "render")]
 use crate::show::skin_on_gpu;
+use crate::skinning::skin;
 use crate::stance::StanceArgs;
 
 const EXAMPLES: &str = "\
@@ -57,19 +58,10 @@ impl WritePose {
     }
 }
 
-/// Each mesh's vertices.
-pub fn skin(model: &Model<'_>, pose: &Pose<'_>) -> Vec<Vec<SkinnedVertex>> {
-    let mut bones = vec![BoneMatrix::IDENTITY; model.skeleton().bone_count()];
-    pose.bone_matrices(&mut bones);
-    let skinned = model.meshes().iter().map(|mesh| {
-        let mut vertices = vec![SkinnedVertex::default(); mesh.vertex_count()];
-        mesh.skin(&bones, pose.morph_weights(), &mut vertices);
-        vertices
-    });
-    skinned.collect()
-}
-
 #[cfg(not(feature = "render"))]
-fn skin_on_gpu(_: &Model<'_>, _: &Pose<'_>) -> Result<Vec<Vec<SkinnedVertex>>, Failure> {
+fn skin_on_gpu(
+    _: &skin_runtime::Model<'_>,
+    _: &Pose<'_>,
+) -> Result<Vec<Vec<skin_runtime::SkinnedVertex>>, Failure> {
     Err(Failure::without_render("--gpu needs"))
 }

@@ -148,7 +148,7 @@ impl Extent {
     fn of(model: &Model<'_>, stance: &Stance, part: f32) -> Self {
         let mut pose = Pose::new(model.skeleton());
         stance.apply(model, &mut pose);
-        let skinned = crate::pose::skin(model, &pose);
+        let skinned = crate::skinning::skin(model, &pose);
         let mut points: Vec<Vec3> = skinned
             .iter()
             .flatten()

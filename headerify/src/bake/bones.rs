@@ -6,7 +6,7 @@ use glam::{DAffine3, Vec3};
 use skin_runtime::BoneMatrix;
 
 use crate::diagnostic::Place;
-use crate::scene::{Bind, Mesh, Scene};
+use crate::scene::{Bind, Influence, Mesh, Scene};
 use crate::{Error, limits};
 
 /// Bone `i` is joint `i` with its first inverse bind. Any other bind that moves a vertex follows.
@@ -159,4 +159,21 @@ fn rebase(mesh: &mut Mesh, inverse_bind: DAffine3) {
             .for_each(|triangle| triangle.swap(1, 2));
     }
     mesh.binds[0].inverse_bind = inverse_bind;
+}
+
+/// Where `influences` put a point, with their weights scaled to sum to 1.
+pub fn skin(
+    position: [f32; 3],
+    influences: &[Influence],
+    of_binds: &[u16],
+    bones: &[BoneMatrix],
+) -> Vec3 {
+    let (mut sum, mut total) = (Vec3::ZERO, 0.0);
+    for influence in influences {
+        sum += Vec3::from(
+            bones[usize::from(of_binds[influence.bind as usize])].transform_point(position),
+        ) * influence.weight;
+        total += influence.weight;
+    }
+    sum / total
 }

@@ -1,6 +1,7 @@
 //! Turns a scene into the arrays that the runtime plays, inside the error budget.
 
 mod bones;
+mod breakdown;
 mod clip;
 mod extent;
 mod humanoid;
@@ -10,7 +11,7 @@ mod mesh;
 mod packed;
 mod parallel;
 mod rig;
-mod shortfall;
+mod skeleton;
 mod view;
 
 use std::path::Path;
@@ -21,12 +22,12 @@ use crate::diagnostic::{Log, Place};
 use crate::plan::Plan;
 use crate::scene::Scene;
 use crate::settings::Settings;
+use breakdown::{ErrorBreakdown, Errors};
 pub use clip::Codec;
 pub use humanoid::PackedHumanoid;
-use mesh::Thinning;
+use mesh::InfluenceReducer;
 pub use packed::{Packed, PackedClip, PackedMesh, PackedSkeleton};
 use rig::Rig;
-use shortfall::{Errors, Shortfall};
 
 pub fn bake(
     mut scene: Scene,
@@ -41,16 +42,16 @@ pub fn bake(
     let rig = Rig::new(&scene, bones, settings, model)?;
     let skeleton = rig.pack(&scene);
 
-    let thinning = Thinning::new(&scene, &rig);
-    let mut widths = thinning.narrow();
-    let at_rest = Shortfall::of_skinning(&rig, &thinning, &mut widths, &[&rig.rest_bones]);
+    let reducer = InfluenceReducer::new(&scene, &rig);
+    let mut widths = reducer.narrow();
+    let at_rest = ErrorBreakdown::of_skinning(&rig, &reducer, &mut widths, &[&rig.rest_bones]);
     let mut errors = Errors::default();
     errors.add("the rest pose".to_owned(), Place::file(model), at_rest);
     let baker = clip::Baker {
         scene: &scene,
         rig: &rig,
         skeleton: &skeleton,
-        thinning: &thinning,
+        reducer: &reducer,
         widths: &widths,
         codec,
         cache,
@@ -58,7 +59,7 @@ pub fn bake(
     let (clips, mut widths) = baker.bake_all(&plan.clips, &mut errors, log)?;
     errors.warn(rig.budget, log);
     if clips.is_empty() {
-        thinning.widen_at_risk(&mut widths);
+        reducer.widen_at_risk(&mut widths);
     }
 
     let mut packed =

@@ -6,8 +6,8 @@ use skin_runtime::v2::Tracks;
 use skin_runtime::{Bounds, Indices};
 
 use super::humanoid::PackedHumanoid;
-use crate::cache::record;
 use crate::plan::{MaskPlan, Span};
+use crate::record::record;
 use crate::scene::{Image, Material};
 
 /// It owns what a generated file holds in statics. `skin_runtime::v1` describes the words.

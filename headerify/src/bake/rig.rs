@@ -6,11 +6,11 @@ use std::path::Path;
 use glam::{DAffine3, DVec3, Vec3};
 use skin_runtime::{BoneMatrix, v1};
 
-use super::bones::{Bones, is_playable, largest_scale, narrow, overflow, steady_inverse, stretch};
-use super::clip::pack_pose;
+use super::bones::{
+    Bones, is_playable, largest_scale, narrow, overflow, skin, steady_inverse, stretch,
+};
 use super::extent::{Extent, boxes};
 use super::local::Local;
-use super::packed::{PackedJoint, PackedMorph, PackedSkeleton};
 use crate::diagnostic::Place;
 use crate::scene::Scene;
 use crate::settings::Settings;
@@ -47,7 +47,7 @@ pub struct Rig {
     pub rest_world: Vec<DAffine3>,
     pub rest_bones: Vec<BoneMatrix>,
     /// For each bone, the box around its vertices, if it has any.
-    boxes: Vec<Option<Extent>>,
+    pub boxes: Vec<Option<Extent>>,
     /// For each bone, that box, or else one around its joint.
     pub probes: Vec<Extent>,
     /// For each joint, how far from it, in its own space, its bones' probes reach.
@@ -58,7 +58,7 @@ pub struct Rig {
     pub first_morphs: Vec<usize>,
     pub up: Axis,
     /// Output units in a metre.
-    scale: f32,
+    pub scale: f32,
     pub diagonal: f32,
     pub budget: f32,
 }
@@ -158,56 +158,6 @@ impl Rig {
             morphs.iter().map(move |morph| morph.reach * most)
         })
     }
-
-    pub fn pack(&self, scene: &Scene) -> PackedSkeleton {
-        let mut joints: Vec<_> = (scene.joints.iter().zip(0..))
-            .map(|(joint, index)| {
-                let parent = joint.parent.map_or(index, |parent| parent as u16);
-                PackedJoint { name: joint.name.clone(), parent, end: index + 1 }
-            })
-            .collect();
-        for index in (0..joints.len()).rev() {
-            let (parent, end) = (usize::from(joints[index].parent), joints[index].end);
-            joints[parent].end = joints[parent].end.max(end);
-        }
-        let names =
-            scene.meshes.iter().flat_map(|mesh| &mesh.morphs).map(|morph| morph.name.clone());
-        let bounded = |(own, probe): (&Option<Extent>, &Extent)| match own {
-            Some(own) => [own.centre, own.half],
-            None => [probe.centre, [if scene.meshes.is_empty() { 0.0 } else { -1.0 }; 3]],
-        };
-        let inverse_binds: Vec<_> =
-            self.bones.binds.iter().map(|bind| narrow(&bind.inverse_bind)).collect();
-        let extra_binds = &self.bones.binds[joints.len()..];
-        // Clips are shared by this id across releases, so what goes into it may never change. 0xff
-        // is in no UTF-8 text, so it ends each name.
-        let tree = (joints.iter())
-            .flat_map(|joint| joint.name.bytes().chain([0xff]).chain(joint.parent.to_le_bytes()));
-        let space = self.scale.to_le_bytes().into_iter().chain([self.up as u8]);
-        PackedSkeleton {
-            id: v1::hash(tree.chain(space)),
-            up: self.up as u8,
-            morphs: names
-                .zip(&self.morphs)
-                .map(|(name, m)| PackedMorph { name, id: m.id, default_weight: m.default_weight })
-                .collect(),
-            rest: pack_pose(self, &self.rest, &[]),
-            inverse_binds: bytemuck::cast_slice(&inverse_binds).to_vec(),
-            extra_bones: extra_binds
-                .iter()
-                .map(|bind| bind.joint.map_or(u32::MAX, |joint| joint as u32))
-                .collect(),
-            boxes: self
-                .boxes
-                .iter()
-                .zip(&self.probes)
-                .flat_map(bounded)
-                .flatten()
-                .map(f32::to_bits)
-                .collect(),
-            joints,
-        }
-    }
 }
 
 /// Turns local transforms into model-space ones.
@@ -230,7 +180,7 @@ fn diagonal(
     let mut include = |point: Vec3| (min, max) = (min.min(point), max.max(point));
     for (mesh, of_binds) in scene.meshes.iter().zip(&bones.of_binds) {
         for (vertex, &position) in mesh.positions.iter().enumerate() {
-            include(super::mesh::skin(position, mesh.influences_of(vertex), of_binds, rest_bones));
+            include(skin(position, mesh.influences_of(vertex), of_binds, rest_bones));
         }
     }
     if scene.meshes.is_empty() {

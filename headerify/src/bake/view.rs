@@ -6,9 +6,9 @@ use skin_runtime::{Clip, Event, Mesh, Model, Skeleton, Submesh, Texture, v1, v2}
 
 use super::{Packed, PackedClip, PackedMesh, PackedSkeleton, material};
 
-/// Room for the small arrays that a [`Model`] borrows, some of which borrow from the others.
+/// SampleLimit for the small arrays that a [`Model`] borrows, some of which borrow from the others.
 #[derive(Default)]
-struct Shelf<'a> {
+struct ViewStorage<'a> {
     joints: OnceCell<Vec<v1::JointDef<'a>>>,
     morphs: OnceCell<Vec<v1::MorphDef<'a>>>,
     skeleton: OnceCell<Skeleton<'a>>,
@@ -30,10 +30,10 @@ fn keep<T>(room: &OnceCell<Vec<T>>, items: impl Iterator<Item = T>) -> &[T] {
 
 impl PackedSkeleton {
     pub fn with_view<R>(&self, play: impl FnOnce(&Skeleton<'_>) -> R) -> R {
-        play(self.view(&Shelf::default()))
+        play(self.view(&ViewStorage::default()))
     }
 
-    fn view<'a>(&'a self, shelf: &'a Shelf<'a>) -> &'a Skeleton<'a> {
+    fn view<'a>(&'a self, storage: &'a ViewStorage<'a>) -> &'a Skeleton<'a> {
         let joints = self.joints.iter().zip(0..);
         let joints =
             joints.map(|(joint, i)| v1::joint_def(i, &joint.name, joint.parent, joint.end));
@@ -41,64 +41,64 @@ impl PackedSkeleton {
         let skeleton = v1::Skeleton {
             id: self.id,
             up: self.up,
-            joints: keep(&shelf.joints, joints),
-            morphs: keep(&shelf.morphs, morphs),
+            joints: keep(&storage.joints, joints),
+            morphs: keep(&storage.morphs, morphs),
             rest: &self.rest,
             inverse_binds: &self.inverse_binds,
             extra_bones: &self.extra_bones,
             boxes: &self.boxes,
         };
-        shelf.skeleton.get_or_init(|| skeleton.build())
+        storage.skeleton.get_or_init(|| skeleton.build())
     }
 }
 
 impl Packed {
     pub fn with_model<R>(&self, play: impl FnOnce(&Model<'_>) -> R) -> R {
-        play(&self.view(&Shelf::default()))
+        play(&self.view(&ViewStorage::default()))
     }
 
     pub fn leak(self) -> Model<'static> {
         Box::leak(Box::new(self)).view(Box::leak(Box::default()))
     }
 
-    fn view<'a>(&'a self, shelf: &'a Shelf<'a>) -> Model<'a> {
+    fn view<'a>(&'a self, storage: &'a ViewStorage<'a>) -> Model<'a> {
         let textures =
             self.images.iter().map(|image| v1::texture(&image.name, image.bytes.as_deref()));
-        let textures = keep(&shelf.textures, textures);
+        let textures = keep(&storage.textures, textures);
         let materials =
-            keep(&shelf.materials, self.materials.iter().map(|m| material::view(m, textures)));
+            keep(&storage.materials, self.materials.iter().map(|m| material::view(m, textures)));
         let submeshes = self.meshes.iter().map(|mesh| {
             let parts = mesh.submeshes.iter();
             parts.map(|(part, m)| v1::submesh(part.start, part.end, &materials[*m])).collect()
         });
-        let meshes = self.meshes.iter().zip(keep(&shelf.submeshes, submeshes));
+        let meshes = self.meshes.iter().zip(keep(&storage.submeshes, submeshes));
         let levels = self.meshes.iter().map(|mesh| {
             let levels = mesh.levels.iter();
             levels
                 .map(|level| v2::level(level.error, level.indices.view(), &level.submesh_ends))
                 .collect()
         });
-        let meshes = meshes.zip(keep(&shelf.levels, levels));
+        let meshes = meshes.zip(keep(&storage.levels, levels));
         let meshes = keep(
-            &shelf.meshes,
+            &storage.meshes,
             meshes.map(|((mesh, parts), levels)| self.mesh_view(mesh, parts, levels)),
         );
         let events = (self.clips.iter())
             .map(|clip| clip.events.iter().map(|(time, name)| (*time, v1::event(name))).collect());
-        let clips = self.clips.iter().zip(keep(&shelf.events, events));
+        let clips = self.clips.iter().zip(keep(&storage.events, events));
         let spans = self.clips.iter().map(|clip| {
             clip.spans
                 .iter()
                 .map(|span| v2::span(span.begin, span.end, v1::event(&span.name)))
                 .collect()
         });
-        let clips = clips.zip(keep(&shelf.spans, spans));
+        let clips = clips.zip(keep(&storage.spans, spans));
         let clips = clips.map(|((clip, events), spans)| self.clip_view(clip, events, spans));
-        let clips = keep(&shelf.clips, clips);
+        let clips = keep(&storage.clips, clips);
         v1::model(
-            self.skeleton.view(shelf),
-            keep(&shelf.mesh_list, meshes.iter()),
-            keep(&shelf.clip_list, clips.iter()),
+            self.skeleton.view(storage),
+            keep(&storage.mesh_list, meshes.iter()),
+            keep(&storage.clip_list, clips.iter()),
         )
     }
 

@@ -12,14 +12,14 @@ pub struct Bone {
     pub span_in_source: DVec3,
 }
 
-pub struct Evidence<'a> {
+pub struct AxisEstimator<'a> {
     pub bones: &'a [Bone],
     /// The root's axes, in model space.
     pub root_in_model: DMat3,
     pub root_in_source: DMat3,
 }
 
-impl Evidence<'_> {
+impl AxisEstimator<'_> {
     /// Each bone's offset from its parent in both files, unless it has none.
     fn offsets(&self) -> impl Iterator<Item = (DVec3, DVec3)> {
         let longest = self.bones.iter().map(|bone| bone.span_in_model.length()).fold(0.0, f64::max);

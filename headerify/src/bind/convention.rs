@@ -7,7 +7,7 @@
 
 use glam::{DAffine3, DMat3, DVec3};
 
-use super::axes::{Bone, Evidence, angle_between, as_axis_change, size};
+use super::axes::{AxisEstimator, Bone, angle_between, as_axis_change, size};
 use super::hierarchy::Pairing;
 use crate::scene::{Clip, Motion, Scene, Side, Track};
 
@@ -41,7 +41,7 @@ impl Route {
 }
 
 /// Both skeletons at rest.
-struct Rests<'a> {
+struct RestPoses<'a> {
     model: &'a Scene,
     source: &'a Scene,
     in_model: Vec<DAffine3>,
@@ -55,7 +55,7 @@ struct Rests<'a> {
 
 /// A route for each paired joint, in their order.
 pub fn routes(model: &Scene, source: &Scene, mut pairing: Pairing, up: DVec3) -> Vec<Route> {
-    let rests = Rests::new(model, source, &pairing, up);
+    let rests = RestPoses::new(model, source, &pairing, up);
     let roots: Vec<_> =
         pairing.roots.iter().filter_map(|&root| Some((root, pairing.nodes[root]?))).collect();
     // A rig's other roots are IK targets and the like.
@@ -118,7 +118,7 @@ pub fn routes(model: &Scene, source: &Scene, mut pairing: Pairing, up: DVec3) ->
     routes
 }
 
-impl<'a> Rests<'a> {
+impl<'a> RestPoses<'a> {
     fn new(model: &'a Scene, source: &'a Scene, pairing: &Pairing, up: DVec3) -> Self {
         let (in_model, in_source) = (model.rest_in_model_space(), source.rest_in_model_space());
         let bone = |joint: usize| {
@@ -148,8 +148,11 @@ impl<'a> Rests<'a> {
         // What it is if both exporters wrote the same numbers.
         let verbatim = self.model.basis * self.source.basis.inverse();
         let (in_model, in_source) = (self.in_model[root].matrix3, self.in_source[node].matrix3);
-        let evidence =
-            Evidence { bones: &self.bones, root_in_model: in_model, root_in_source: in_source };
+        let evidence = AxisEstimator {
+            bones: &self.bones,
+            root_in_model: in_model,
+            root_in_source: in_source,
+        };
         let unit = self.unit_ratio(root, node);
         let measured =
             evidence.length_ratio().unwrap_or(if is_other_unit(unit) { unit } else { 1.0 });

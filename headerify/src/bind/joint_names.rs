@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::names::{letters, shared_prefix, without_namespace};
+use super::names::letters;
 use crate::diagnostic::nearest;
 use crate::emit::constants;
+use crate::rig_prefix::{after_rig_word, shared_prefix, without_namespace};
 use crate::scene::Scene;
 
 /// Finds a joint by its own name, by its constant's, or by either with or without the rig's prefix.
@@ -55,10 +56,8 @@ impl<'a> JointNames<'a> {
         if let Some(&joint) = self.exact.get(name) {
             return Ok(joint);
         }
-        // A prefix that the rig lacks, such as `Bip01 `, ends at the first space or underscore.
-        let unprefixed = name.split_once([' ', '_']).filter(|(first, _)| is_rig_word(first));
-        let mut keys =
-            self.spellings(name).into_iter().chain(unprefixed.map(|(_, rest)| letters(rest)));
+        // The name may have a prefix that the rig lacks.
+        let mut keys = self.spellings(name).into_iter().chain(after_rig_word(name).map(letters));
         match keys.find_map(|key| self.loose.get(&key)).map(Vec::as_slice) {
             Some(&[joint]) => Ok(joint),
             Some(&[one, other, ..]) => {
@@ -67,9 +66,4 @@ impl<'a> JointNames<'a> {
             _ => Err(nearest(name, self.names.iter().copied())),
         }
     }
-}
-
-fn is_rig_word(word: &str) -> bool {
-    let word = word.trim_end_matches(|c: char| c.is_ascii_digit());
-    ["bip", "armature", "mixamorig"].iter().any(|known| known.eq_ignore_ascii_case(word))
 }

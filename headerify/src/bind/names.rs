@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::rig_prefix::{shared_prefix, without_namespace};
 use crate::scene::Joint;
 
 /// For each joint, the index of its node.
@@ -40,19 +41,26 @@ struct Pairs {
     taken: Vec<bool>,
 }
 
+/// The free joints and nodes that have one key.
+#[derive(Default)]
+struct Namesakes {
+    joints: Vec<usize>,
+    nodes: Vec<usize>,
+}
+
 impl Pairs {
     /// Pairs what is still free and has equal keys: all `in_order`, or only where there is no choice.
     fn add<K: std::hash::Hash + Eq>(&mut self, joints: Vec<K>, nodes: Vec<K>, in_order: bool) {
-        let mut sides: HashMap<K, (Vec<usize>, Vec<usize>)> = HashMap::new();
+        let mut sides: HashMap<K, Namesakes> = HashMap::new();
         for (joint, key) in
             joints.into_iter().enumerate().filter(|&(joint, _)| self.nodes[joint].is_none())
         {
-            sides.entry(key).or_default().0.push(joint);
+            sides.entry(key).or_default().joints.push(joint);
         }
         for (node, key) in nodes.into_iter().enumerate().filter(|&(node, _)| !self.taken[node]) {
-            sides.entry(key).and_modify(|side| side.1.push(node));
+            sides.entry(key).and_modify(|side| side.nodes.push(node));
         }
-        for (joints, nodes) in sides.into_values() {
+        for Namesakes { joints, nodes } in sides.into_values() {
             if in_order || (joints.len(), nodes.len()) == (1, 1) {
                 for (joint, node) in joints.into_iter().zip(nodes) {
                     (self.nodes[joint], self.taken[node]) = (Some(node), true);
@@ -71,29 +79,9 @@ pub fn letters(name: &str) -> String {
         .unwrap_or_else(|| name.to_owned())
 }
 
-/// Maya writes `rig:Hips` and `rig|Hips`. Mixamo writes `mixamorig:Hips`, numbers the prefix when a
-/// character is uploaded again, and has the colon replaced or dropped by other tools.
-pub fn without_namespace(name: &str) -> &str {
-    let name = name.rsplit([':', '|']).next().unwrap_or(name);
-    name.strip_prefix("mixamorig")
-        .map_or(name, |rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()))
-}
-
 /// The prefix of a rig's bones.
 fn rig_prefix(nodes: &[Joint]) -> &str {
     let typed = nodes.iter().any(|node| node.is_bone);
     let bones = nodes.iter().filter(|node| node.is_bone || !typed);
     shared_prefix(&bones.map(|node| node.name.as_str()).collect::<Vec<_>>())
-}
-
-/// The first word, with what ends it, of more than half of the names: `Armature_`, `Bip01 `.
-pub fn shared_prefix<'a>(names: &[&'a str]) -> &'a str {
-    let mut counts: HashMap<&str, usize> = HashMap::new();
-    for word in names.iter().filter_map(|name| Some(&name[..=name.find(['_', ' ', '-', '.'])?])) {
-        *counts.entry(word).or_default() += 1;
-    }
-    counts
-        .into_iter()
-        .find(|&(_, count)| count > 1 && count * 2 > names.len())
-        .map_or("", |(word, _)| word)
 }

@@ -12,7 +12,7 @@ use crate::scene::{Clip, Joint, Motion, Scene, Track};
 
 /// Where one of the outfit's joints is in the body's skeleton.
 #[derive(Clone, Copy)]
-struct Home {
+struct JointInBody {
     joint: usize,
     /// Takes the space of the outfit's joint to that one's.
     change: DAffine3,
@@ -52,20 +52,24 @@ pub fn wear(body: &mut Scene, mut outfit: Scene, socket: Option<usize>, file: &P
         let scale = ours[joint].matrix3.determinant().abs().cbrt().recip();
         let change =
             DAffine3::from_scale(DVec3::splat(if scale.is_normal() { scale } else { 1.0 }));
-        Home { joint, change, is_new: false }
+        JointInBody { joint, change, is_new: false }
     });
     let is_needed = needed(&outfit, &shared);
-    let mut homes: Vec<Option<Home>> = Vec::new();
+    let mut homes: Vec<Option<JointInBody>> = Vec::new();
     for (node, own) in outfit.joints.iter().enumerate() {
         let home = if let Some(joint) = shared[node] {
             let change = Some(ours[joint].inverse() * theirs[node])
                 .filter(|change| is_in_place && change.is_finite());
-            Some(Home { joint, change: change.unwrap_or_default(), is_new: false })
+            Some(JointInBody { joint, change: change.unwrap_or_default(), is_new: false })
         } else if is_needed[node] {
             let above = own.parent.map_or(socket, |parent| homes[parent]);
             let rest = above.map_or(own.rest, |above| above.change * own.rest);
             body.joints.push(Joint { parent: above.map(|above| above.joint), rest, ..own.clone() });
-            Some(Home { joint: body.joints.len() - 1, change: DAffine3::IDENTITY, is_new: true })
+            Some(JointInBody {
+                joint: body.joints.len() - 1,
+                change: DAffine3::IDENTITY,
+                is_new: true,
+            })
         } else {
             None
         };
@@ -117,7 +121,12 @@ fn needed(outfit: &Scene, shared: &[Option<usize>]) -> Vec<bool> {
 
 /// Keeps what the outfit's clips do to its own joints and morphs, in the body's clip of the same
 /// name or else in a new one.
-fn add_clips(body: &mut Scene, outfit: &Scene, homes: &[Option<Home>], socket: Option<Home>) {
+fn add_clips(
+    body: &mut Scene,
+    outfit: &Scene,
+    homes: &[Option<JointInBody>],
+    socket: Option<JointInBody>,
+) {
     for clip in &outfit.clips {
         let track = |track: &Track| {
             let home = homes[track.joint].filter(|home| home.is_new)?;

@@ -3,20 +3,15 @@
 //! Each result is a file that is named after its [`Key`], and starts with a checksum. One that is
 //! missing, damaged or cannot be written only costs the time to work it out again.
 
-mod key;
-mod record;
-
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-pub use self::key::Key;
-pub use self::record::Record;
-pub(crate) use self::record::record;
 use crate::diagnostic::{Log, Place, Spot};
 use crate::import::Search;
+use crate::record::{Key, Record, record};
 use crate::{Error, Warning, WarningKind};
 
 /// The default one keeps nothing.

@@ -36,20 +36,13 @@ pub fn constants<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<Ident> {
 
 /// Only ASCII, because rustc's lints on other scripts cannot be allowed from inside a module.
 fn constant(name: &str) -> String {
-    let ascii: String = without_rig_prefix(name).chars().take(LONGEST).map(ascii).collect();
+    let ascii: String =
+        crate::rig_prefix::without_mixamo_prefix(name).chars().take(LONGEST).map(ascii).collect();
     match ascii.to_shouty_snake_case() {
         words if words.is_empty() => "UNNAMED".to_owned(),
         words if words.starts_with(|c: char| c.is_ascii_digit()) => format!("_{words}"),
         words => words,
     }
-}
-
-/// Mixamo starts each joint with `mixamorig_`, `mixamorig:` or `mixamorig7:`.
-fn without_rig_prefix(name: &str) -> &str {
-    let rest = name
-        .strip_prefix("mixamorig")
-        .map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()));
-    rest.and_then(|rest| rest.strip_prefix([':', '_'])).unwrap_or(name)
 }
 
 fn ascii(c: char) -> String {

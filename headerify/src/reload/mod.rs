@@ -87,7 +87,9 @@ impl HotReload {
         Ok(self)
     }
 
-    /// Reloads when this file is saved too, though the model does not read it.
+    /// Reloads when this file is saved too, though the model does not read it. It serves the
+    /// `headerify` program, and any release may change it.
+    #[doc(hidden)]
     pub fn also_watch(&self, file: impl AsRef<Path>) {
         // The thread outlives the sender, so this cannot fail.
         self.more_files.send(file.as_ref().to_owned()).ok();

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::cache::record;
+use crate::record::record;
 
 /// The most that an angle turns between two knots, in degrees.
 pub(super) const KNOT_DEGREES: f64 = 45.0;

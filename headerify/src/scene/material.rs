@@ -5,8 +5,8 @@ use std::ops::{Index, IndexMut};
 use glam::{Affine2, Vec3};
 pub use skin_runtime::material::{Channel, Filter, MapKind, Wrap};
 
-use crate::cache::{Record, record};
 use crate::diagnostic::Place;
+use crate::record::{Record, record};
 
 /// How much light a surface that is no metal reflects, seen from straight ahead.
 const DIELECTRIC: f32 = 0.04;

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 use super::curve::{KNOT_DEGREES, Knot, Side, bearing_on, key_knots, locate, smooth_knots};
-use crate::cache::record;
+use crate::record::record;
 
 #[derive(Clone, Debug)]
 pub struct MatrixKeys {

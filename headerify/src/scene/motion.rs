@@ -6,8 +6,8 @@ use super::curve::{Curve, Knot, Side};
 use super::matrix_keys::MatrixKeys;
 use super::operation::{Operation, is_moderate, reach};
 use super::trs::Trs;
-use crate::cache::record;
 use crate::limits;
+use crate::record::record;
 
 /// A joint's transform relative to its parent, at any time: a product of steps, which starts as
 /// the identity.

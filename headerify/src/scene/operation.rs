@@ -2,8 +2,8 @@
 
 use glam::{DAffine3, DMat3, DVec3};
 
-use crate::cache::record;
 use crate::limits;
+use crate::record::record;
 
 /// The steepest skew, in degrees. At 90 it is infinite.
 const STEEPEST: f64 = 89.9;

@@ -3,7 +3,7 @@
 use super::{
     Bind, Clip, Influence, Joint, Mesh, Morph, MorphDelta, Scene, Submesh, Track, WeightTrack,
 };
-use crate::cache::{Key, record};
+use crate::record::{Key, record};
 
 impl Scene {
     /// Adds the skeleton and the meshes to a key.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DQuat, DVec3, DVec4, Vec4};
 
 use super::curve::{KNOT_DEGREES, Knot, Side, bearing_on, locate, smooth_knots};
-use crate::cache::record;
+use crate::record::record;
 
 /// How a key leads to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,24 +1,16 @@
 //! The options that a manifest and a `Config` can both give.
 
 mod filter;
+mod list;
 mod table;
 mod value;
 
 pub use self::filter::Filter;
-pub use self::table::{OPTIONS, Settings};
-pub use self::value::{Kind, LENGTH, OptionSpec, Replacement, Value, is_length};
+pub(crate) use self::list::with_options;
+pub use self::table::{OPTIONS, OptionSpec, Settings};
+pub use self::value::{Kind, LENGTH, Replacement, Slot, Value, is_length};
+use crate::import;
 use crate::space::Space;
-use crate::{Config, import};
-
-impl OptionSpec {
-    /// Gives `config` a value of the option's kind.
-    ///
-    /// # Errors
-    /// If the option does not take that value.
-    pub fn apply(&self, config: &mut Config, value: Value) -> Result<(), String> {
-        (self.set)(&mut config.settings, value)
-    }
-}
 
 impl Settings {
     pub fn space(&self) -> Space {

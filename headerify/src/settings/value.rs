@@ -13,24 +13,6 @@ pub fn is_length(value: f64) -> bool {
     (1e-9..=1e9).contains(&value)
 }
 
-/// One option.
-#[derive(Debug)]
-pub struct OptionSpec {
-    /// In the builder, the macro and the manifest.
-    pub name: &'static str,
-    /// In the command. One that starts with `no-` makes the option false.
-    pub flag: &'static str,
-    /// What the command's help calls its value.
-    pub value_name: &'static str,
-    /// Its line in the command's help.
-    pub help: &'static str,
-    /// What it takes.
-    pub kind: Kind,
-    /// Whether it takes a list.
-    pub repeats: bool,
-    pub(crate) set: fn(&mut super::Settings, Value) -> Result<(), String>,
-}
-
 /// What an option takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

@@ -132,8 +132,8 @@ impl Actor {
     pub fn resident(&self, ids: &Ids) -> Resident {
         let ([old, new], [strides, metres]) = (self.gaits.map(|gait| ids.gaits[gait]), self.pace());
         let resident = Resident::new(self.placement(), new, self.phase * new.duration())
-            .speed(strides * new.duration())
-            .velocity([self.facing.x * metres, 0.0, self.facing.y * metres])
+            .with_speed(strides * new.duration())
+            .with_velocity([self.facing.x * metres, 0.0, self.facing.y * metres])
             .layer(old, self.phase * old.duration(), ids.whole_body, 1.0 - self.fade());
         let weight_rate = match self.progress() {
             Progress::Waiting => return resident,
@@ -142,7 +142,7 @@ impl Actor {
         };
         resident
             .layer(ids.actions[self.action], self.action_time, ids.upper_body, self.action_weight())
-            .weight_rate(weight_rate)
+            .with_weight_rate(weight_rate)
     }
 
     /// Strides a second, and metres a second.

@@ -184,7 +184,7 @@ impl Show {
                 culled.crowd.set(index, self.actors[index].resident(&culled.ids));
             }
         }
-        let view = *culled.view.insert(view.max_error(culled.max_error));
+        let view = *culled.view.insert(view.with_max_error(culled.max_error));
         let mut encoder = self.gpu.device().create_command_encoder(&Default::default());
         culled.crowd.update(&mut encoder, &[view]);
         let animation = start.elapsed();

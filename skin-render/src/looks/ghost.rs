@@ -10,7 +10,6 @@ use crate::texture::{HDR, SAMPLES};
 
 const REVEALAGE: TextureFormat = TextureFormat::R16Float;
 const ACCUMULATE: Stage = Stage {
-    name: "ghost",
     fragment: Some("accumulate"),
     outputs: &[
         Some(pass::output(HDR, Some(pass::ADD))),

@@ -22,7 +22,6 @@ const BRIGHTEST: BlendComponent = BlendComponent {
     operation: wgpu::BlendOperation::Max,
 };
 const EMIT: Stage = Stage {
-    name: "glow",
     fragment: Some("emit"),
     outputs: &[Some(pass::output(HDR, Some(BlendState { color: BRIGHTEST, alpha: BRIGHTEST })))],
     depth: None,

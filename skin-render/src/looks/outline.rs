@@ -50,7 +50,6 @@ fn silhouette(passes: &mut Passes<'_>, scene: &Scene<'_>, depth: &TextureView) -
     })];
     let marking = Some(with_stencil(CompareFunction::Always, StencilOperation::Replace));
     let mark = |name| Stage {
-        name,
         fragment: Some(name),
         outputs: UNTOUCHED,
         depth: marking.clone(),

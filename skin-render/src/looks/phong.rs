@@ -44,7 +44,6 @@ pub struct Solid {
 pub fn draw(passes: &mut Passes<'_>, scene: &Scene<'_>) -> Solid {
     const OUTPUTS: &[Option<wgpu::ColorTargetState>] = &[Some(pass::output(HDR, None))];
     let stage = |name| Stage {
-        name,
         fragment: Some(name),
         outputs: OUTPUTS,
         depth: Some(depth_test(DEPTH, true)),

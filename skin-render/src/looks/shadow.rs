@@ -57,11 +57,8 @@ pub fn sampler(gpu: &Gpu) -> wgpu::Sampler {
 
 /// For a target of [`FORMAT`], and surfaces with this alpha.
 pub fn depth_only(alpha: Alpha) -> Stage {
-    let (name, fragment) = match alpha {
-        Alpha::Solid => ("depth", None),
-        _ => ("depth in places", Some("mostly_solid")),
-    };
-    Stage { name, fragment, outputs: &[], depth: Some(depth_test(FORMAT, true)), samples: 1 }
+    let fragment = (alpha != Alpha::Solid).then_some("mostly_solid");
+    Stage { fragment, outputs: &[], depth: Some(depth_test(FORMAT, true)), samples: 1 }
 }
 
 pub fn draw(passes: &mut Passes<'_>, scene: &Scene<'_>) -> Option<TextureView> {

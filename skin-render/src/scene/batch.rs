@@ -7,8 +7,8 @@ use glam::Mat4;
 use skin_runtime::wgpu_31::Characters;
 use skin_runtime::{BoneMatrix, Bounds, Mask};
 
-use super::stage::{Faces, Source, Stage};
 use crate::looks::{Looks, weights};
+use crate::pipeline::{Faces, Source, Stage};
 use crate::shape::{Alpha, Shape, Triangles};
 use crate::{Gpu, Look, Object};
 

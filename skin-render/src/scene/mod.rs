@@ -1,7 +1,6 @@
 //! A frame's objects on the GPU, ready for any pass to draw.
 
 mod batch;
-mod layouts;
 mod stage;
 mod uniform;
 
@@ -10,12 +9,12 @@ use skin_runtime::Bounds;
 use wgpu::{TextureFormat, TextureView};
 
 pub use batch::{Member, Surface};
-pub use layouts::Layouts;
-pub use stage::{Faces, Source, Stage, depth_test};
+pub use stage::depth_test;
 use uniform::Uniform;
 
 use crate::looks::{Looks, shadow, uv};
 use crate::pass::Passes;
+pub use crate::pipeline::{Faces, Source, Stage};
 use crate::shape::Shape;
 use crate::{Camera, Frame, Gpu, Look};
 use batch::Batch;

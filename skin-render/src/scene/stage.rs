@@ -3,33 +3,8 @@
 use skin_runtime::wgpu_31::Skinning;
 
 use crate::pass::Shaders;
+use crate::pipeline::{Faces, PipelineKey, Source, Stage};
 use crate::{Gpu, Vertex, looks, table};
-
-/// One way to draw triangles: a pass's fragment shader and targets.
-#[derive(Clone)]
-pub struct Stage {
-    /// Unique in the crate, since it names the pipelines.
-    pub name: &'static str,
-    pub fragment: Option<&'static str>,
-    pub outputs: &'static [Option<wgpu::ColorTargetState>],
-    pub depth: Option<wgpu::DepthStencilState>,
-    pub samples: u32,
-}
-
-/// Where the vertices come from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
-    Character,
-    Prop,
-    /// This vertex shader makes them, and binds only the scene.
-    Shader(&'static str),
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Faces {
-    pub mirrored: bool,
-    pub double_sided: bool,
-}
 
 /// Depth is reversed, for its precision: 1 is nearest, and 0 infinitely far.
 pub fn depth_test(format: wgpu::TextureFormat, write: bool) -> wgpu::DepthStencilState {
@@ -44,7 +19,7 @@ pub fn depth_test(format: wgpu::TextureFormat, write: bool) -> wgpu::DepthStenci
 
 impl Stage {
     pub fn pipeline(&self, gpu: &Gpu, source: Source, faces: Faces) -> wgpu::RenderPipeline {
-        gpu.pipeline(&format!("{} {source:?} {faces:?}", self.name), || {
+        gpu.pipeline(PipelineKey::Triangles { stage: self.clone(), source, faces }, || {
             let layouts = &gpu.layouts;
             let groups = [
                 &layouts.scene,
@@ -62,7 +37,7 @@ impl Stage {
                 ..Default::default()
             });
             let module = &gpu
-                .shader(self.name, &[table::WGSL, &looks::scene_wgsl(), &layouts.skinning.wgsl()]);
+                .shader("scene", &[table::WGSL, &looks::scene_wgsl(), &layouts.skinning.wgsl()]);
             let shaders = Shaders { module, vertex, fragment: self.fragment };
             let front_face =
                 if faces.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw };

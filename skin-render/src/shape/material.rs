@@ -8,18 +8,7 @@ use super::Alpha;
 use super::map::{Map, MapUniform};
 use crate::Gpu;
 use crate::gpu::Resource;
-
-/// The kinds of map that `material.wgsl` reads, in the order of its bindings.
-pub const MAP_KINDS: [MapKind; 8] = [
-    MapKind::Diffuse,
-    MapKind::Specular,
-    MapKind::Emission,
-    MapKind::Normal,
-    MapKind::Metallic,
-    MapKind::Roughness,
-    MapKind::Occlusion,
-    MapKind::Opacity,
-];
+use crate::layouts::MAP_KINDS;
 
 /// A material before it is bound.
 pub struct Recipe {

@@ -13,7 +13,7 @@ use skin_runtime::wgpu_31::{Characters, GpuMesh};
 
 pub use alpha::Alpha;
 pub use character::Character;
-pub use material::{MAP_KINDS, Material};
+pub use material::Material;
 pub use prop::{Paint, Prop, Vertex};
 
 use crate::looks::uv;

@@ -20,10 +20,8 @@ pub struct Vertex {
     /// Of any length. Zero stands for the triangle's own, which shades it flat.
     pub normal: [f32; 3],
     /// On the paint's texture, which repeats. V points down.
-    #[doc(hidden)]
     pub uv: [f32; 2],
     /// On the lightmap.
-    #[doc(hidden)]
     pub second_uv: [f32; 2],
     /// Multiplies the paint's colour, and its fourth number is an opacity from 0 to 1.
     pub color: [f32; 4],
@@ -63,22 +61,16 @@ impl From<[f32; 3]> for Vertex {
 #[non_exhaustive]
 pub struct Paint {
     /// The diffuse and ambient colour.
-    #[doc(hidden)]
     pub color: [f32; 3],
     /// The light that it gives off.
-    #[doc(hidden)]
     pub emission: [f32; 3],
     /// The strength of highlights, from 0 to 1.
-    #[doc(hidden)]
     pub gloss: f32,
     /// From 0 (invisible) to 1 (opaque).
-    #[doc(hidden)]
     pub opacity: f32,
     /// An sRGB image that multiplies the colour, the emission and the opacity.
-    #[doc(hidden)]
     pub texture: Option<Image>,
     /// Whether back faces are drawn too.
-    #[doc(hidden)]
     pub double_sided: bool,
 }
 

@@ -7,8 +7,8 @@ use core::fmt;
 
 use crate::clip::Span;
 use crate::format::Tracks;
-use crate::level::LevelDef;
 use crate::material::{Map, Material, Texture};
+use crate::mesh::LevelDef;
 use crate::skeleton::{JointDef, MorphDef};
 use crate::{Clip, Event, Indices, Mesh, Model, Skeleton, Submesh};
 use arena::Arena;

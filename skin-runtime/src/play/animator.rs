@@ -5,7 +5,7 @@ use core::ops::{Bound, Index, IndexMut, RangeBounds};
 use super::cue::Cue;
 use super::overrides::Overrides;
 use super::save::{AnimatorState, Catalog, RestoreError};
-use super::step::CUES;
+use super::step::Firing;
 use super::{EVEN_STEP, Layer, PARTS, Step, finite};
 use crate::{Clip, Event, Mask, Pose, RootMotion};
 
@@ -62,7 +62,7 @@ impl<'a, const LAYERS: usize> Animator<'a, LAYERS> {
         let mut step = Step {
             root_motion: RootMotion::NONE,
             inertial_fade: 0.0,
-            cues: [[Cue::SILENT; CUES]; LAYERS],
+            cues: [Firing::splat(Cue::SILENT); LAYERS],
         };
         for (layer, cues) in self.layers.iter_mut().zip(&mut step.cues) {
             let cut = layer.update(overrides, dt, &mut step.root_motion, cues);
@@ -160,7 +160,7 @@ fn motion_in_parts(layers: &mut [Layer<'_>], overrides: Overrides<'_>, dt: f32) 
     let advance = |layers: &mut [Layer<'_>], dt| {
         let mut motion = RootMotion::NONE;
         for layer in layers {
-            layer.update(overrides, dt, &mut motion, &mut [Cue::SILENT; CUES]);
+            layer.update(overrides, dt, &mut motion, &mut Firing::splat(Cue::SILENT));
         }
         motion
     };

@@ -11,6 +11,7 @@ use crate::{Clip, Event};
 
 /// Whether a [`FiredEvent`] is a moment or an edge of a span.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum EventKind {
     /// A moment was passed.
     Instant,

@@ -1,10 +1,11 @@
 //! One layer of an animator.
 
 use super::cue::{Cue, OpenSpans};
+use super::interval::Played;
 use super::overrides::Overrides;
 use super::save::{Catalog, Reader, RestoreError, Writer};
 use super::stack::{SLOTS, Stack};
-use super::step::CUES;
+use super::step::Firing;
 use super::track::{Shares, Track, TrackStep};
 use super::{BLENDED, Playhead, Source, finite};
 use crate::simd::unit;
@@ -23,7 +24,7 @@ pub struct Layer<'a> {
     model_space: bool,
     inertial: bool,
     stack: Stack<'a>,
-    open: [OpenSpans<'a>; CUES],
+    open: Firing<OpenSpans<'a>>,
     /// Whether time has passed. Before that nothing has been seen that a clip could fade from.
     started: bool,
 }
@@ -37,7 +38,7 @@ impl<'a> Layer<'a> {
             model_space: false,
             inertial: false,
             stack: Stack::EMPTY,
-            open: [OpenSpans::NONE; CUES],
+            open: Firing::splat(OpenSpans::NONE),
             started: false,
         }
     }
@@ -102,7 +103,7 @@ impl<'a> Layer<'a> {
     /// Whether a span with this name has begun on this layer and not ended, as of the last update.
     #[must_use]
     pub fn is_open(&self, span: Event<'_>) -> bool {
-        self.open.iter().any(|open| open.has(span))
+        self.open.each().iter().any(|open| open.has(span))
     }
 
     /// How strongly the whole layer shows, from 0 to 1. It starts at 1.
@@ -171,20 +172,24 @@ impl<'a> Layer<'a> {
         overrides: Overrides<'m>,
         dt: f32,
         motion: &mut RootMotion,
-        cues: &mut [Cue<'m>; CUES],
+        cues: &mut Firing<Cue<'m>>,
     ) -> f32
     where
         'a: 'm,
     {
         self.started = true;
-        for (cue, open) in cues.iter_mut().zip(&mut self.open).filter(|(_, open)| open.bits != 0) {
+        let slots = cues.each_mut().into_iter().zip(self.open.each_mut());
+        for (cue, open) in slots.filter(|(_, open)| open.bits != 0) {
             let OpenSpans { clip, bits } = core::mem::take(open);
             cue.was_open = OpenSpans { clip: clip.map(|clip| overrides.of(clip)), bits };
         }
-        let (below, mut shares, mut untidy) =
-            (*motion, Shares::of(self.weight), self.stack.len() > 1);
+        let below = *motion;
+        let mut shares = Shares::of(self.weight);
+        let mut needs_pruning = self.stack.len() > 1;
+        // Only the newest lasting track and the newest one-shot fire events.
         let (mut met_lasting, mut met_one_shot) = (false, false);
-        let (mut uncovered, mut cut) = (Shares::of(1.0), 0.0_f32);
+        let mut uncovered = Shares::of(1.0);
+        let mut cut = 0.0_f32;
         for track in self.stack.iter_mut().rev() {
             let TrackStep { source, opacity, played, fade } =
                 track.update(overrides, dt, self.speed);
@@ -193,27 +198,31 @@ impl<'a> Layer<'a> {
             let own = finite(weight / played);
             *motion = motion.plus(source.root_motion, own).plus(below, -weight * source.replacing);
 
-            let (met, first_cue) = if track.is_one_shot() {
-                (&mut met_one_shot, CUES - 1)
-            } else {
-                (&mut met_lasting, 0)
-            };
+            let met = if track.is_one_shot() { &mut met_one_shot } else { &mut met_lasting };
             if !core::mem::replace(met, true) && !track.is_leaving() {
-                for (slot, fired) in (first_cue..).zip(&source.played) {
-                    let Some(fired) = fired else { continue };
-                    cues[slot].interval = Some(fired.interval);
-                    cues[slot].weight = finite(share / played) * fired.weight;
-                    self.open[slot] = OpenSpans::new(fired.original, cues[slot].open().bits);
+                let fire =
+                    |fired: Option<Played<'a, 'm>>, cue: &mut Cue<'m>, open: &mut OpenSpans<'a>| {
+                        let Some(fired) = fired else { return };
+                        cue.interval = Some(fired.interval);
+                        cue.weight = finite(share / played) * fired.weight;
+                        *open = OpenSpans::new(fired.original, cue.open().bits);
+                    };
+                let [leading, standing] = source.played;
+                if track.is_one_shot() {
+                    fire(leading, &mut cues.one_shot, &mut self.open.one_shot);
+                } else {
+                    fire(leading, &mut cues.leading, &mut self.open.leading);
+                    fire(standing, &mut cues.standing, &mut self.open.standing);
                 }
             }
             if self.inertial && uncovered.left_for(track) > 0.0 {
                 cut = cut.max(fade.unwrap_or(0.0));
                 uncovered.take(track, track.cut_opacity());
             }
-            untidy |= track.is_over();
+            needs_pruning |= track.is_over();
         }
-        if untidy {
-            self.stack.tidy();
+        if needs_pruning {
+            self.stack.prune();
         }
         cut
     }
@@ -242,7 +251,7 @@ impl<'a> Layer<'a> {
         out.put_mask(&self.mask);
         out.put([self.weight, self.speed]);
         out.put_flags([self.model_space, self.inertial, self.started]);
-        for OpenSpans { clip, bits } in self.open {
+        for OpenSpans { clip, bits } in self.open.each() {
             out.put(bits);
             clip.into_iter().for_each(|clip| out.put_clip(clip));
         }
@@ -257,8 +266,8 @@ impl<'a> Layer<'a> {
         let (stack, mask) = (Stack::restore(from, catalog)?, from.get_mask(self.mask, catalog)?);
         let (weight, speed) = (unit(from.get()?), finite(from.get()?));
         let [model_space, inertial, started] = from.get_flags()?;
-        let mut open = [OpenSpans::NONE; CUES];
-        for open in &mut open {
+        let mut open = Firing::splat(OpenSpans::NONE);
+        for open in open.each_mut() {
             let bits = from.get()?;
             if bits != 0 {
                 *open = OpenSpans::new(from.get_clip(catalog)?, bits);

@@ -59,7 +59,7 @@ impl<'a> Stack<'a> {
             &mut self.waiting_lasting
         };
         *waiting = Some(track);
-        self.tidy();
+        self.prune();
     }
 
     /// Sends the tracks that are `chosen` away.
@@ -93,7 +93,7 @@ impl<'a> Stack<'a> {
     }
 
     /// Drops the tracks that can never show again, and lets waiting ones in.
-    pub fn tidy(&mut self) {
+    pub fn prune(&mut self) {
         let (mut hidden, mut one_shots_hidden) = (false, false);
         for slot in self.tracks.iter_mut().rev() {
             let Some(track) = slot else { continue };

@@ -3,8 +3,29 @@
 use super::cue::{Cue, FiredEvent};
 use crate::{Event, RootMotion};
 
-/// The clips of one layer whose events fire: the two of its source, and its one-shot.
-pub const CUES: usize = 3;
+/// Something for each of the clips of one layer whose events fire.
+#[derive(Clone, Copy, Debug)]
+pub struct Firing<T> {
+    /// Its newest clip, or the heaviest stepping gait of its newest blend.
+    pub leading: T,
+    /// A standing gait of that blend, while it outweighs those that step.
+    pub standing: T,
+    pub one_shot: T,
+}
+
+impl<T: Copy> Firing<T> {
+    pub const fn splat(value: T) -> Self {
+        Self { leading: value, standing: value, one_shot: value }
+    }
+
+    pub fn each(self) -> [T; 3] {
+        [self.leading, self.standing, self.one_shot]
+    }
+
+    pub fn each_mut(&mut self) -> [&mut T; 3] {
+        [&mut self.leading, &mut self.standing, &mut self.one_shot]
+    }
+}
 
 /// What one update passed: root motion and events. It borrows nothing from its player, so an event
 /// can start the next clip.
@@ -12,12 +33,16 @@ pub const CUES: usize = 3;
 pub struct Step<'a, const LAYERS: usize = 1> {
     pub(super) root_motion: RootMotion,
     pub(super) inertial_fade: f32,
-    pub(super) cues: [[Cue<'a>; CUES]; LAYERS],
+    pub(super) cues: [Firing<Cue<'a>>; LAYERS],
 }
 
 impl<'a> Step<'a> {
-    pub(super) fn single(root_motion: RootMotion, [first, second]: [Cue<'a>; 2]) -> Self {
-        Self { root_motion, inertial_fade: 0.0, cues: [[first, second, Cue::SILENT]] }
+    pub(super) fn single(root_motion: RootMotion, [leading, standing]: [Cue<'a>; 2]) -> Self {
+        Self {
+            root_motion,
+            inertial_fade: 0.0,
+            cues: [Firing { leading, standing, one_shot: Cue::SILENT }],
+        }
     }
 }
 
@@ -31,7 +56,7 @@ impl<'a, const LAYERS: usize> Step<'a, LAYERS> {
     /// Each event that was passed, once for each time that it was passed. They come layer by layer,
     /// and for each clip in the order played. Spans are not among them.
     pub fn events(&self) -> impl Iterator<Item = Event<'a>> + use<'a, LAYERS> {
-        self.cues.into_iter().flatten().flat_map(Cue::instants)
+        self.cues.into_iter().flat_map(Firing::each).flat_map(Cue::instants)
     }
 
     /// As [`events`](Self::events), with the begins and ends of spans too, and with the clip, layer
@@ -41,13 +66,14 @@ impl<'a, const LAYERS: usize> Step<'a, LAYERS> {
     /// replaced or sought out of the span. A clip that starts inside a span begins it.
     pub fn fired(&self) -> impl Iterator<Item = FiredEvent<'a>> + use<'a, LAYERS> {
         let layers = self.cues.into_iter().enumerate();
-        layers.flat_map(|(layer, cues)| cues.into_iter().flat_map(move |cue| cue.fired(layer)))
+        layers
+            .flat_map(|(layer, cues)| cues.each().into_iter().flat_map(move |cue| cue.fired(layer)))
     }
 
     /// Whether a span with this name has begun and not ended, after this step.
     #[must_use]
     pub fn is_open(&self, span: Event<'_>) -> bool {
-        self.cues.as_flattened().iter().any(|cue| cue.open().has(span))
+        self.cues.iter().flat_map(|cues| cues.each()).any(|cue| cue.open().has(span))
     }
 
     /// The seconds of the fade that an [inertial](crate::Layer::set_inertial) layer made as a cut in

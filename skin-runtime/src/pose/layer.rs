@@ -3,46 +3,11 @@
 use fearless_simd::{dispatch, f32x8, prelude::*};
 
 use super::mix::{self, load};
-use super::model_space::Tops;
+use super::model_space::MaskRoots;
 use super::storage::Group;
-use super::{Pose, Storage, ViewMut};
+use super::{Pose, Share, Storage, ViewMut};
 use crate::format::{Channel, Moment};
-use crate::simd::unit;
 use crate::{Clip, Mask};
-
-/// One clip's part in a layer of several, which are applied one after another.
-#[derive(Clone, Copy)]
-pub struct Share<'a> {
-    pub mask: &'a Mask<'a>,
-    pub weight: f32,
-    /// The total weight of the clips still to come. They will thin this one out, so it is applied
-    /// that much stronger, and a cross-fade needs no second pose.
-    pub later: f32,
-    pub model_space: bool,
-}
-
-impl<'a> Share<'a> {
-    pub fn alone(mask: &'a Mask<'a>, weight: f32) -> Self {
-        Self { mask, weight: unit(weight), later: 0.0, model_space: false }
-    }
-
-    /// What to mix by where the mask's weight is `masked`.
-    #[inline(always)]
-    pub(super) fn under(&self, masked: f32) -> f32 {
-        unit(masked * self.weight / (1.0 - masked * self.later).max(f32::MIN_POSITIVE))
-    }
-
-    /// The same for a whole group; `None` if the mask leaves it alone.
-    #[inline(always)]
-    fn lanes<S: Simd>(&self, simd: S, group: usize) -> Option<f32x8<S>> {
-        let masked = self.mask.lanes(simd, group)?;
-        if self.later == 0.0 {
-            return Some(masked * self.weight);
-        }
-        let left = masked.mul_add(-self.later, 1.0).max(f32::MIN_POSITIVE);
-        Some((masked * self.weight / left).min(1.0))
-    }
-}
 
 impl<S: Storage + ?Sized> Pose<'_, S> {
     /// Moves the joints under `mask` towards `clip` at `time` seconds; at `weight` 1 they are the
@@ -96,7 +61,7 @@ impl ViewMut<'_, '_> {
         if clip.is_additive() {
             dispatch!(level, simd => add_groups(simd, &moment, self.groups, &share));
         } else {
-            let tops = share.model_space.then(|| Tops::new(skeleton, share.mask));
+            let tops = share.model_space.then(|| MaskRoots::new(skeleton, share.mask));
             if let Some(tops) = &tops {
                 self.blend_tops_in_model_space(tops, &moment, &share);
             }
@@ -126,7 +91,7 @@ fn layer_groups<S: Simd>(
     moment: Moment<'_>,
     groups: &mut [Group],
     share: Share<'_>,
-    tops: Option<&Tops<'_>>,
+    tops: Option<&MaskRoots<'_>>,
     shear: bool,
 ) {
     for (index, (entries, group)) in

@@ -14,6 +14,7 @@ mod ragdoll;
 mod reach;
 mod retarget;
 mod sample;
+mod share;
 mod storage;
 mod weighted;
 
@@ -24,9 +25,9 @@ use fearless_simd::Level;
 use crate::skeleton::check_len;
 use crate::{Morph, Skeleton};
 pub use inertia::Inertializer;
-use layer::Share;
 pub use limits::{AimLimits, ReachLimits};
 pub use retarget::Retargeter;
+use share::Share;
 use storage::Group;
 #[cfg(feature = "alloc")]
 pub use storage::Heap;

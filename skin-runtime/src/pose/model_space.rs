@@ -15,13 +15,13 @@ use super::{Pose, Share, Storage, ViewMut};
 use crate::format::{Channel, LANES, Moment};
 use crate::{Clip, Mask, Skeleton};
 
-pub struct Tops<'a> {
+pub struct MaskRoots<'a> {
     skeleton: &'a Skeleton<'a>,
     mask: &'a Mask<'a>,
     within: Range<usize>,
 }
 
-impl<'a> Tops<'a> {
+impl<'a> MaskRoots<'a> {
     pub fn new(skeleton: &'a Skeleton<'a>, mask: &'a Mask<'a>) -> Self {
         Self { skeleton, mask, within: mask.rises(skeleton) }
     }
@@ -77,19 +77,20 @@ impl ViewMut<'_, '_> {
     /// local one while its parents are layered.
     pub(super) fn blend_tops_in_model_space(
         &mut self,
-        tops: &Tops<'_>,
+        tops: &MaskRoots<'_>,
         moment: &Moment<'_>,
         share: &Share<'_>,
     ) {
         // A top's parents mostly share its group, which is then decoded once.
-        let mut decoded = (usize::MAX, Default::default());
+        let (mut decoded_group, mut decoded) = (usize::MAX, Default::default());
         // Children go first, while their parents' rotations are still local.
         for top in tops.iter().rev() {
             let in_clip = chain(tops.skeleton.lineage(Some(top)).map(|joint| {
-                if decoded.0 != joint / LANES {
-                    decoded = (joint / LANES, self.rotations_and_scales_in(moment, joint / LANES));
+                if decoded_group != joint / LANES {
+                    decoded_group = joint / LANES;
+                    decoded = self.rotations_and_scales_in(moment, decoded_group);
                 }
-                let (rotations, scales) = &decoded.1;
+                let (rotations, scales) = &decoded;
                 Quat::from_array(read(rotations, joint)).normalize()
                     * flip(read(scales, joint).into())
             }));
@@ -102,7 +103,7 @@ impl ViewMut<'_, '_> {
     }
 
     /// Follows `blend_tops_in_model_space`, once the parents are layered.
-    pub(super) fn make_tops_local(&mut self, tops: &Tops<'_>) {
+    pub(super) fn make_tops_local(&mut self, tops: &MaskRoots<'_>) {
         for top in tops.iter() {
             let parent = self.model_rotation(tops.skeleton.parent_of(top));
             let unflip = flip(self.view().scale(top)).conjugate();

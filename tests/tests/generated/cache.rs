@@ -164,10 +164,11 @@ fn a_changed_clip_file_replaces_only_its_own_results() {
 
 #[test]
 fn a_damaged_cache_is_rebuilt() {
+    type Damage<'a> = &'a dyn Fn(&mut Vec<u8>);
     let project = Project::new();
     let (build, cache) = (project.build(), project.cache());
     let first = cache.values().next().unwrap();
-    let damages: [&dyn Fn(&mut Vec<u8>); 4] = [
+    let damages: [Damage<'_>; 4] = [
         &Vec::clear,
         &|bytes| bytes.truncate(bytes.len() / 2),
         &|bytes| *bytes.iter_mut().rev().nth(40).unwrap() ^= 1,

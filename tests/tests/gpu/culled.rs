@@ -73,5 +73,5 @@ pub fn view(clip_from_world: Mat4) -> View {
 
 /// It sees everything near the origin, and allows no error.
 pub fn all_seeing() -> View {
-    view(sun(Vec3::ZERO, 1000.0)).max_error(0.0)
+    view(sun(Vec3::ZERO, 1000.0)).with_max_error(0.0)
 }

@@ -88,7 +88,7 @@ fn check_edges(model: &Model<'_>, blending: Blending, gap: f32, adds_scale: bool
             assert!(shows(camera, edge.extend(1.0)));
             placement.translation =
                 (edge - tip - inward * if index % 2 == 0 { 0.0 } else { gap }).into();
-            stage.crowd.insert(member.placed(placement));
+            stage.crowd.insert(member.with_placement(placement));
         }
         stage.update(&cameras.map(view));
         for view in 0..2 {
@@ -133,7 +133,7 @@ fn each_member_gets_a_coarse_level_whose_error_is_under_a_pixel_in_each_view() {
         for index in 0..24 {
             stage.crowd.insert(Resident::new(placement(index), stage.clips[0], 0.2));
         }
-        let views = [1.0, 5.0].map(|pixels| (pixels, view(camera()).max_error(pixels)));
+        let views = [1.0, 5.0].map(|pixels| (pixels, view(camera()).with_max_error(pixels)));
         stage.update(&views.map(|(_, view)| view));
         for (number, (pixels, view)) in views.into_iter().enumerate() {
             let mut used = vec![0; levels.len()];

@@ -17,13 +17,16 @@ const VELOCITY: Vec3 = Vec3::new(0.5, 0.0, -0.25);
 /// over a second, and some have the additive third on a branch, fading out.
 fn resident(stage: &Stage<'_>, index: usize) -> Resident {
     let mut member = Resident::new(placement(index), stage.clips[0], 0.11)
-        .speed(speed(index))
-        .velocity(VELOCITY.into());
+        .with_speed(speed(index))
+        .with_velocity(VELOCITY.into());
     if index % 2 == 1 {
         member = member.fade(stage.clips[1], 0.013, 1.0);
     }
     if index % 3 == 1 {
-        member = member.layer(stage.clips[2], 0.3, stage.branch, 0.8).speed(0.0).weight_rate(-0.5);
+        member = member
+            .layer(stage.clips[2], 0.3, stage.branch, 0.8)
+            .with_speed(0.0)
+            .with_weight_rate(-0.5);
     }
     member
 }
@@ -127,7 +130,9 @@ fn a_loop_keeps_its_phase_for_a_year() {
     let time = (f64::from(0.7_f32) * (f64::from(year) + 0.25) % f64::from(clip.duration())) as f32;
     for gpu in both() {
         let mut stage = Stage::new(gpu, model, Blending::Linear);
-        stage.crowd.insert(Resident::new(BoneMatrix::IDENTITY, stage.clips[index], 0.0).speed(0.7));
+        stage
+            .crowd
+            .insert(Resident::new(BoneMatrix::IDENTITY, stage.clips[index], 0.0).with_speed(0.7));
         [year, 0.25, -1.0, f32::NAN].into_iter().for_each(|seconds| stage.crowd.advance(seconds));
         // A second adds a fraction of a loop that is rounded by under 2^-32.
         let now = stage.crowd.get(0).unwrap().time();

@@ -100,7 +100,7 @@ fn silhouettes_stay_within_the_allowed_pixels_of_the_whole_meshes() {
             stage.crowd.insert(Resident::new(placement, stage.clips[clip], 0.2));
         }
         characters.upload();
-        let view = view(camera()).max_error(PIXELS as f32);
+        let view = view(camera()).with_max_error(PIXELS as f32);
         stage.update(&[view]);
 
         let whole = silhouette(

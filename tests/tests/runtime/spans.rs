@@ -116,7 +116,7 @@ proptest! {
                     match fired.kind {
                         Begin => open.push(span),
                         End => drop(open.remove(open.iter().position(|open| *open == span).unwrap())),
-                        Instant => {}
+                        _ => {}
                     }
                 }
                 for name in ["hit", "combo", "block"].map(span) {

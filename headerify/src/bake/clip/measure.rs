@@ -3,13 +3,11 @@
 use glam::Vec3;
 use skin_runtime::{BoneMatrix, Bounds, Clip, Mask, Pose, Skeleton, v2};
 
-use super::format_1::pack_pose;
 use super::source::{Sample, Source};
 use super::timeline::Timeline;
 use super::windows::{self, PackedWindow};
 use crate::bake::local::Local;
 use crate::bake::packed::PackedTracks;
-use crate::bake::rig::Rig;
 
 /// How far a path may bulge between two samples, as a part of the distance between them. A twelfth
 /// would hold an arc of 40 degrees.
@@ -46,8 +44,8 @@ pub struct Fault {
 }
 
 impl<'a> ReferencePose<'a> {
-    pub fn new(rig: &Rig, sample: &'a Sample) -> Self {
-        let words = pack_pose(rig, &sample.locals, &sample.weights);
+    /// `words` are the sample, packed as a pose.
+    pub fn new(sample: &'a Sample, words: Vec<u32>) -> Self {
         Self { locals: &sample.locals, tracks: PackedTracks { words, windowed: false } }
     }
 }

@@ -7,6 +7,7 @@ mod format_1;
 mod format_2;
 mod lever;
 mod measure;
+mod raw;
 mod reduce;
 mod root;
 mod sampling;
@@ -18,22 +19,23 @@ mod windows;
 
 use skin_runtime::{BoneMatrix, Bounds, Skeleton};
 
+use super::breakdown::{ErrorBreakdown, Errors};
 use super::extent::weight_ranges;
-use super::mesh::{Thinning, Widths};
+use super::mesh::{InfluenceReducer, Widths};
 use super::packed::{PackedClip, PackedSkeleton};
 use super::parallel;
 use super::rig::Rig;
-use super::shortfall::{Errors, Shortfall};
-use crate::cache::{Cache, record};
+use crate::cache::Cache;
 use crate::diagnostic::Log;
 use crate::plan::{ClipPlan, Reference};
+use crate::record::record;
 use crate::scene::{Scene, Side};
 use crate::{Error, WarningKind, limits};
 pub use codec::Codec;
 use codec::Encoder;
 pub use format_1::pack_pose;
 use measure::{ErrorMetric, ReferencePose};
-use sampling::{Room, Schedule};
+use sampling::{SampleLimit, Schedule};
 use source::{Sample, Source};
 
 /// A loop whose ends are further apart than this, in diagonals, shows a jerk.
@@ -50,7 +52,7 @@ pub struct Baker<'a> {
     pub scene: &'a Scene,
     pub rig: &'a Rig,
     pub skeleton: &'a PackedSkeleton,
-    pub thinning: &'a Thinning<'a>,
+    pub reducer: &'a InfluenceReducer<'a>,
     /// The meshes that need eight influences at rest.
     pub widths: &'a Widths,
     pub codec: Codec,
@@ -66,7 +68,7 @@ struct Job<'a> {
 /// A packed clip, and what baking found out about it.
 struct Outcome {
     clip: PackedClip,
-    shortfall: Shortfall,
+    breakdown: ErrorBreakdown,
     /// How far its last pose is from its first.
     seam: f32,
     widths: Widths,
@@ -105,7 +107,7 @@ impl Baker<'_> {
 
         let (mut clips, mut widths) = (Vec::new(), self.widths.clone());
         for (outcome, plan) in outcomes.into_iter().zip(plans) {
-            errors.add(format!("clip `{}`", plan.name), plan.place.clone(), outcome.shortfall);
+            errors.add(format!("clip `{}`", plan.name), plan.place.clone(), outcome.breakdown);
             self.check_seam(outcome.seam, plan, log);
             widths.include(&outcome.widths);
             clips.push(outcome.clip);
@@ -122,18 +124,20 @@ impl Baker<'_> {
         growth: usize,
     ) -> Result<Outcome, Error> {
         let (rig, plan) = (self.rig, source.plan);
-        let pose = reference.map(|sample| ReferencePose::new(rig, sample));
+        let pose = reference.map(|sample| {
+            ReferencePose::new(sample, pack_pose(rig, &sample.locals, &sample.weights))
+        });
         let window = match self.codec {
             Codec::Smallest => schedule.window(),
             Codec::Format1 => limits::ALL_BAKED_KEYS,
         };
         let mut encoder = Encoder::new(self.codec);
         let (mut windows, mut widths) = (Vec::new(), self.widths.clone());
-        let (mut shortfall, mut bounds) = (Shortfall::default(), Bounds::EMPTY);
+        let (mut breakdown, mut bounds) = (ErrorBreakdown::default(), Bounds::EMPTY);
         let (mut first, mut seam, mut duration) = (None::<Vec<BoneMatrix>>, 0.0, 0.0);
-        schedule.sample(source, reference, Room { window, growth }, |mut timeline| {
+        schedule.sample(source, reference, SampleLimit { window, growth }, |mut timeline| {
             let poses: Vec<_> = timeline.samples.iter().map(|sample| &sample.bones[..]).collect();
-            let mut error = Shortfall::of_skinning(rig, self.thinning, &mut widths, &poses);
+            let mut error = ErrorBreakdown::of_skinning(rig, self.reducer, &mut widths, &poses);
             seam = rig.gap(
                 first.get_or_insert_with(|| poses[0].to_vec()),
                 poses[poses.len() - 1],
@@ -148,10 +152,10 @@ impl Baker<'_> {
             let packed = encoder.pack(&metric, rig.budget - error.total().min(rig.budget / 2.0));
             error.tracks = packed.error;
             bounds = bounds.union(metric.bounds(&packed.window, error.total()));
-            shortfall = shortfall.max(error);
+            breakdown = breakdown.max(error);
             windows.push(packed.window);
         })?;
-        if !shortfall.total().is_finite() {
+        if !breakdown.total().is_finite() {
             return Err(source.overflow());
         }
         let clip = PackedClip {
@@ -163,9 +167,9 @@ impl Baker<'_> {
             events: source.events(),
             spans: plan.spans.clone(),
             tracks: windows::join(windows, rig, root_joint),
-            error: shortfall.total(),
+            error: breakdown.total(),
         };
-        Ok(Outcome { clip, shortfall, seam, widths })
+        Ok(Outcome { clip, breakdown, seam, widths })
     }
 
     fn check_seam(
@@ -212,4 +216,4 @@ fn reference_pose(source: &Source<'_>, sources: &[Source<'_>]) -> Option<Sample>
     })
 }
 
-record!(Outcome { clip, shortfall, seam, widths });
+record!(Outcome { clip, breakdown, seam, widths });

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::{DAffine3, DQuat, DVec3};
 
-use super::source::Source;
+use super::raw::RawClip;
 use crate::bake::bones::steady_inverse;
 use crate::plan::RootMode;
 use crate::scene::Side;
@@ -33,7 +33,7 @@ pub struct Root {
 
 impl Root {
     /// `None` for a clip that moves no joint.
-    pub fn new(source: &Source<'_>, mode: RootMode) -> Option<Self> {
+    pub fn new(source: &RawClip<'_>, mode: RootMode) -> Option<Self> {
         let (rig, plan) = (source.rig, source.plan);
         let joint = plan.root_joint.or_else(|| find_joint(source))?;
         let up = DVec3::AXES[rig.up as usize];
@@ -63,7 +63,7 @@ impl Root {
     /// siblings, such as a prop that is not parented to a hand, come along.
     pub fn take_out(
         &self,
-        source: &Source<'_>,
+        source: &RawClip<'_>,
         matrices: &mut [DAffine3],
         near: &Ground,
     ) -> Ground {
@@ -110,13 +110,13 @@ impl Root {
     }
 }
 
-fn world(source: &Source<'_>, matrices: &[DAffine3], joint: Option<usize>) -> DAffine3 {
+fn world(source: &RawClip<'_>, matrices: &[DAffine3], joint: Option<usize>) -> DAffine3 {
     std::iter::successors(joint, |&joint| source.rig.parents[joint])
         .fold(DAffine3::IDENTITY, |below, joint| matrices[joint] * below)
 }
 
 /// The joint with most below it among those that change place; else among those that change at all.
-fn find_joint(source: &Source<'_>) -> Option<usize> {
+fn find_joint(source: &RawClip<'_>) -> Option<usize> {
     let (rig, plan) = (source.rig, source.plan);
     let mut sizes = vec![1; rig.parents.len()];
     for (joint, parent) in rig.parents.iter().enumerate().rev() {

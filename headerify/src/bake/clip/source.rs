@@ -2,19 +2,19 @@
 
 use std::path::Path;
 
-use glam::DAffine3;
 use skin_runtime::BoneMatrix;
 
+use super::raw::RawClip;
 use super::root::{Ground, Root};
 use super::stride::Stride;
 use crate::Error;
 use crate::bake::bones::overflow;
 use crate::bake::local::Local;
 use crate::bake::rig::{Rig, Shape, to_model_space};
-use crate::cache::Key;
 use crate::diagnostic::Place;
 use crate::plan::{ClipPlan, Reference};
-use crate::scene::{Clip, Knot, Scene, Side};
+use crate::record::Key;
+use crate::scene::{Knot, Scene, Side};
 
 /// Why a sample was taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,31 +54,23 @@ impl Sample {
 pub struct Source<'a> {
     pub rig: &'a Rig,
     pub plan: &'a ClipPlan,
-    scene: &'a Scene,
-    clip: &'a Clip,
+    raw: RawClip<'a>,
     root: Option<Root>,
     stride: Stride,
 }
 
 impl<'a> Source<'a> {
     pub fn new(scene: &'a Scene, rig: &'a Rig, plan: &'a ClipPlan) -> Self {
-        let mut source = Self {
-            rig,
-            plan,
-            scene,
-            clip: &scene.clips[plan.source],
-            root: None,
-            stride: Stride::default(),
-        };
-        source.root = plan.root_motion.and_then(|mode| Root::new(&source, mode));
-        source.stride = Stride::measure(rig, plan, |time| {
-            let mut matrices = source.matrices(time, Side::After);
-            if let Some(root) = source.root.as_ref().filter(|root| !root.travels()) {
-                root.take_out(&source, &mut matrices, &Ground::default());
+        let raw = RawClip { rig, plan, scene, clip: &scene.clips[plan.source] };
+        let root = plan.root_motion.and_then(|mode| Root::new(&raw, mode));
+        let stride = Stride::measure(rig, plan, |time| {
+            let mut matrices = raw.matrices(time, Side::After);
+            if let Some(root) = root.as_ref().filter(|root| !root.travels()) {
+                root.take_out(&raw, &mut matrices, &Ground::default());
             }
             matrices
         });
-        source
+        Self { rig, plan, raw, root, stride }
     }
 
     /// The manifest's events and the footsteps that were found, in order of time.
@@ -96,7 +88,7 @@ impl<'a> Source<'a> {
             additive: self.plan.additive.map(|_| Reference::Rest),
             ..self.plan.clone()
         };
-        key.with(&self.clip.tracks).with(&self.clip.weights).with_text_of(&plan)
+        key.with(&self.raw.clip.tracks).with(&self.raw.clip.weights).with_text_of(&plan)
     }
 
     pub fn root_joint(&self) -> Option<usize> {
@@ -110,7 +102,7 @@ impl<'a> Source<'a> {
 
     /// The joints that have a track.
     pub fn tracked(&self) -> impl Iterator<Item = usize> + Clone {
-        self.clip.tracks.iter().map(|track| track.joint)
+        self.raw.tracked()
     }
 
     /// The joints that can differ from the rest pose, some of them twice.
@@ -120,7 +112,7 @@ impl<'a> Source<'a> {
 
     /// The morphs that have a track, as indices into the rig's.
     pub fn morphed(&self) -> impl Iterator<Item = usize> {
-        self.clip.weights.iter().map(|track| self.rig.first_morphs[track.mesh] + track.morph)
+        self.raw.clip.weights.iter().map(|track| self.rig.first_morphs[track.mesh] + track.morph)
     }
 
     /// Every track's knots, ascending, with both ends of the clip and no time twice. `None` if
@@ -137,10 +129,10 @@ impl<'a> Source<'a> {
             (knots.len() <= limit).then_some(())
         };
         let mut merged = 0;
-        for index in 0..self.clip.tracks.len() + self.clip.weights.len() {
-            match self.clip.tracks.get(index) {
+        for index in 0..self.raw.clip.tracks.len() + self.raw.clip.weights.len() {
+            match self.raw.clip.tracks.get(index) {
                 Some(track) => track.motion.knots(start, end, &mut knots),
-                None => self.clip.weights[index - self.clip.tracks.len()]
+                None => self.raw.clip.weights[index - self.raw.clip.tracks.len()]
                     .curve
                     .knots(start, end, &mut knots),
             }
@@ -151,15 +143,6 @@ impl<'a> Source<'a> {
             }
         }
         merge(&mut knots).map(|()| knots)
-    }
-
-    /// Every joint's local matrix at `time` on the file's time line, before root motion.
-    pub fn matrices(&self, time: f64, side: Side) -> Vec<DAffine3> {
-        let mut matrices: Vec<_> = self.scene.joints.iter().map(|joint| joint.rest).collect();
-        for track in &self.clip.tracks {
-            matrices[track.joint] = track.motion.at(time, side);
-        }
-        matrices
     }
 
     pub fn rest(&self) -> Sample {
@@ -175,16 +158,16 @@ impl<'a> Source<'a> {
 
     /// The sample at `time` on the file's time line, continuous with the earlier sample `near`.
     pub fn sample(&self, time: f64, side: Side, near: &Sample) -> Sample {
-        let mut matrices = self.matrices(time, side);
+        let mut matrices = self.raw.matrices(time, side);
         let ground =
-            self.root.as_ref().map(|root| root.take_out(self, &mut matrices, &near.ground));
+            self.root.as_ref().map(|root| root.take_out(&self.raw, &mut matrices, &near.ground));
         let steady = |velocity| Ground { position: velocity * (time - self.plan.start), yaw: 0.0 };
         let ground = self.stride.velocity.map(steady).or(ground);
         let (mut locals, mut weights) = (near.locals.clone(), near.weights.clone());
         for joint in self.moved() {
             locals[joint] = Local::split(&matrices[joint], &near.locals[joint]);
         }
-        for (morph, track) in self.morphed().zip(&self.clip.weights) {
+        for (morph, track) in self.morphed().zip(&self.raw.clip.weights) {
             weights[morph] = track.curve.at(time, side) as f32;
         }
         to_model_space(&self.rig.parents, &mut matrices);

@@ -1,20 +1,20 @@
 //! Bakes a mesh: interleaved, welded vertices, in the order that the GPU's caches like.
 
+mod influences;
 pub mod levels;
 mod order;
 mod tangents;
-mod thinning;
 mod weights;
 
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use glam::{Mat3, Vec3};
+use glam::Mat3;
 use skin_runtime::{BoneMatrix, Influences, Vertex, v1};
 
 use super::packed::{IndexBuffer, PackedMesh};
-use crate::scene::{Influence, MapKind, Material, Mesh};
-pub use thinning::{Thinning, Widths};
+use crate::scene::{MapKind, Material, Mesh};
+pub use influences::{InfluenceReducer, Widths};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -24,23 +24,6 @@ pub struct Options {
     pub tangents: Option<bool>,
     /// The skeleton's index for the mesh's first morph.
     pub first_morph: u32,
-}
-
-/// Where `influences` put a point, with their weights scaled to sum to 1.
-pub fn skin(
-    position: [f32; 3],
-    influences: &[Influence],
-    of_binds: &[u16],
-    bones: &[BoneMatrix],
-) -> Vec3 {
-    let (mut sum, mut total) = (Vec3::ZERO, 0.0);
-    for influence in influences {
-        sum += Vec3::from(
-            bones[usize::from(of_binds[influence.bind as usize])].transform_point(position),
-        ) * influence.weight;
-        total += influence.weight;
-    }
-    sum / total
 }
 
 pub fn bake(
@@ -73,7 +56,8 @@ pub fn bake(
         .for_each(|(triangle, _)| triangle.swap(1, 2));
 
     let (mut submeshes, mut start) = (Vec::new(), 0);
-    let mut orderer = order::Orderer::new(split.as_ref().map_or(mesh.positions.len(), Vec::len));
+    let mut orderer =
+        order::VertexOrderer::new(split.as_ref().map_or(mesh.positions.len(), Vec::len));
     for part in &mesh.submeshes {
         let end = start + part.triangles.len();
         orderer.order(&mut triangles[start..end]);

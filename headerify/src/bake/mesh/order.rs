@@ -6,13 +6,13 @@ use optimesh::vcacheoptimizer::optimize_vertex_cache_fifo;
 const CACHE: u32 = 16;
 const UNSEEN: u32 = u32::MAX;
 
-pub struct Orderer {
+pub struct VertexOrderer {
     /// A new number for each vertex. It is all `UNSEEN` between calls, so that many small submeshes
     /// take linear time together.
     numbers: Vec<u32>,
 }
 
-impl Orderer {
+impl VertexOrderer {
     pub fn new(vertices: usize) -> Self {
         Self { numbers: vec![UNSEEN; vertices] }
     }

@@ -7,13 +7,13 @@ use crate::diagnostic::{Error, Place, short};
 use crate::scene::Scene;
 
 #[derive(Clone, Debug)]
-pub struct Doubt {
+pub struct Ambiguity {
     pub cause: String,
     /// The roles to set, each with a likely joint if there is one.
     pub guesses: Vec<(Role, Option<usize>)>,
 }
 
-impl Doubt {
+impl Ambiguity {
     /// Several joints fit one role.
     pub fn between(scene: &Scene, role: Role, joints: &[usize]) -> Self {
         let cause = format!("{} could each be `{role}`", list(scene, joints));

@@ -16,7 +16,7 @@ mod words;
 use glam::DVec3;
 
 pub use self::body::{Body, Hierarchy, arc, rotation_of, twist_about};
-use self::doubt::Doubt;
+use self::doubt::Ambiguity;
 pub use self::doubt::quoted;
 pub use self::role::{Map, Part, Role, Side};
 use self::tree::Tree;
@@ -37,7 +37,7 @@ pub struct Humanoid {
 
 impl Humanoid {
     /// `given` holds the roles that a manifest sets.
-    pub fn find(scene: &Scene, given: Map, up: DVec3) -> Result<Self, Doubt> {
+    pub fn find(scene: &Scene, given: Map, up: DVec3) -> Result<Self, Ambiguity> {
         let count = scene.joints.len();
         if !JOINTS.contains(&count) {
             let cause = format!(
@@ -45,7 +45,7 @@ impl Humanoid {
                 JOINTS.start(),
                 JOINTS.end()
             );
-            return Err(Doubt { cause, guesses: Vec::new() });
+            return Err(Ambiguity { cause, guesses: Vec::new() });
         }
         let (tree, mut map) = (Tree::new(scene), given);
         for side in Side::BOTH {
@@ -59,7 +59,7 @@ impl Humanoid {
             trunk::find(&tree, legs.map(|leg| leg[0]), arms.map(|arm| arm[0]), up, &mut map);
             Side::BOTH.into_iter().for_each(|side| extremities::find(&tree, side, &mut map));
         }
-        match (limbs, Doubt::of_missing(&map)) {
+        match (limbs, Ambiguity::of_missing(&map)) {
             (Some((legs, arms)), None) => {
                 let body = reference::body(scene, &map, stance::Limbs { legs, arms }, up)?;
                 Ok(Self { map, legs, body })

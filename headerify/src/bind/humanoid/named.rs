@@ -3,7 +3,7 @@
 //! Schemes disagree on the top of a limb: `LeftShoulder` is Mixamo's collarbone and others' upper
 //! arm. They agree on elbows and knees, so the search starts there and follows the hierarchy.
 
-use super::doubt::Doubt;
+use super::doubt::Ambiguity;
 use super::role::{Map, Part, Side};
 use super::tree::Tree;
 
@@ -34,7 +34,7 @@ pub const LEG: Limb = Limb {
 
 impl Limb {
     /// Adds what the names say of this limb to the map.
-    pub fn find(&self, tree: &Tree, side: Side, map: &mut Map) -> Result<(), Doubt> {
+    pub fn find(&self, tree: &Tree, side: Side, map: &mut Map) -> Result<(), Ambiguity> {
         let [upper, middle, end] = self.parts.map(|part| part.on(side));
         let is_plain = |joint: usize| tree.is_usable[joint] && !tree.names[joint].is_twist();
         let says = |joint: usize, words: &[&str]| {
@@ -62,7 +62,7 @@ impl Limb {
                 {
                     [] => return Ok(()),
                     [only] => only,
-                    ref several => return Err(Doubt::between(tree.scene, middle, several)),
+                    ref several => return Err(Ambiguity::between(tree.scene, middle, several)),
                 }
             }
         };

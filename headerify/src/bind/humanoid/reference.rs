@@ -7,13 +7,13 @@
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 use super::body::{Body, Hierarchy, arc, rotation_of};
-use super::doubt::{Doubt, list};
+use super::doubt::{Ambiguity, list};
 use super::role::{Map, Part, Side};
 use super::stance::{Limbs, Stance, facing};
 use super::vertices;
 use crate::scene::Scene;
 
-pub fn body(scene: &Scene, map: &Map, limbs: Limbs, up: DVec3) -> Result<Body, Doubt> {
+pub fn body(scene: &Scene, map: &Map, limbs: Limbs, up: DVec3) -> Result<Body, Ambiguity> {
     check(scene, limbs, up)?;
     let toes = Side::BOTH.map(|side| map.joint(Part::Toes.on(side)));
     let stance = Stance::find(scene, limbs, toes, up);
@@ -53,14 +53,15 @@ pub fn body(scene: &Scene, map: &Map, limbs: Limbs, up: DVec3) -> Result<Body, D
     body.usual_ankle_height = if stance.is_rest && !is_sunk {
         ankles.y
     } else {
-        ankle_height(scene, &body, limbs.legs[0][2], toes[0])
+        let ([[_, _, left_foot], _], [left_toes, _]) = (limbs.legs, toes);
+        ankle_height(scene, &body, left_foot, left_toes)
     };
     body.base =
         if stance.is_rest { hips.with_y(ankles.y) } else { DVec3::Y * body.usual_ankle_height };
     Ok(body)
 }
 
-fn check(scene: &Scene, limbs: Limbs, up: DVec3) -> Result<(), Doubt> {
+fn check(scene: &Scene, limbs: Limbs, up: DVec3) -> Result<(), Ambiguity> {
     let rest = scene.rest_in_model_space();
     let [left, right] = limbs.legs;
     let limb_bones =
@@ -72,11 +73,12 @@ fn check(scene: &Scene, limbs: Limbs, up: DVec3) -> Result<(), Doubt> {
     let cause = if let Some(bone) = limb_bones.chain([[left[0], right[0]]]).find(is_void) {
         format!("{} are in one place at rest", list(scene, &bone))
     } else if limbs.is_on_all_fours(&rest, up) {
-        format!("it stands on all fours, on {}", list(scene, &[limbs.arms[0][2], left[2]]))
+        let ([[_, _, hand], _], [_, _, foot]) = (limbs.arms, left);
+        format!("it stands on all fours, on {}", list(scene, &[hand, foot]))
     } else {
         return Ok(());
     };
-    Err(Doubt { cause, guesses: Vec::new() })
+    Err(Ambiguity { cause, guesses: Vec::new() })
 }
 
 /// How high the ankle of a flat foot is above its sole.

@@ -2,24 +2,25 @@
 
 use glam::DVec3;
 
-use super::doubt::{Doubt, list};
+use super::doubt::{Ambiguity, list};
 use super::role::{Map, Part, Side};
 use super::tree::Tree;
 use super::vertices;
 
 /// Two branches of one joint that are about as long as each other.
-struct Twins {
+struct BranchPair {
     paths: [Vec<usize>; 2],
     length: f64,
 }
 
-impl Twins {
+impl BranchPair {
     fn tips(&self, tree: &Tree) -> DVec3 {
         self.paths.iter().map(|path| tree.at[path[path.len() - 1]] / 2.0).sum()
     }
 
     fn start(&self, tree: &Tree) -> DVec3 {
-        tree.at[self.paths[0][0]].midpoint(tree.at[self.paths[1][0]])
+        let [left, right] = &self.paths;
+        tree.at[left[0]].midpoint(tree.at[right[0]])
     }
 
     fn holds(&self, tree: &Tree, joint: usize) -> bool {
@@ -28,7 +29,7 @@ impl Twins {
 }
 
 /// Adds the limbs that the map lacks.
-pub fn find_limbs(tree: &Tree, up: DVec3, map: &mut Map) -> Result<(), Doubt> {
+pub fn find_limbs(tree: &Tree, up: DVec3, map: &mut Map) -> Result<(), Ambiguity> {
     let has = |map: &Map, parts| Side::BOTH.iter().all(|&side| map.limb(parts, side).is_some());
     if has(map, Part::LEG) && has(map, Part::ARM) {
         return Ok(());
@@ -38,7 +39,7 @@ pub fn find_limbs(tree: &Tree, up: DVec3, map: &mut Map) -> Result<(), Doubt> {
     twins.retain(|pair| pair.length > 0.3 * longest);
     if !has(map, Part::LEG) {
         // A skirt hangs as low, but is not as long.
-        let depth = |pair: &&Twins| pair.length * 0.1 - pair.tips(tree).dot(up);
+        let depth = |pair: &&BranchPair| pair.length * 0.1 - pair.tips(tree).dot(up);
         let given = Side::BOTH.into_iter().flat_map(|side| Part::LEG.map(|part| part.on(side)));
         let given: Vec<_> = given.filter_map(|role| map.joint(role)).collect();
         let fitting = twins.iter().filter(|pair| given.iter().all(|&j| pair.holds(tree, j)));
@@ -55,7 +56,7 @@ pub fn find_limbs(tree: &Tree, up: DVec3, map: &mut Map) -> Result<(), Doubt> {
             None => {
                 let joints = list(tree.scene, &[one[0], other[0]]);
                 let roles = Side::BOTH.map(|side| Part::UpperLeg.on(side));
-                return Err(Doubt {
+                return Err(Ambiguity {
                     cause: format!("{joints} are legs, but nothing says which is the left"),
                     guesses: vec![(roles[0], Some(one[0])), (roles[1], Some(other[0]))],
                 });
@@ -66,7 +67,7 @@ pub fn find_limbs(tree: &Tree, up: DVec3, map: &mut Map) -> Result<(), Doubt> {
     if has(map, Part::ARM) { Ok(()) } else { find_arms(tree, twins, map) }
 }
 
-fn find_arms(tree: &Tree, mut twins: Vec<Twins>, map: &mut Map) -> Result<(), Doubt> {
+fn find_arms(tree: &Tree, mut twins: Vec<BranchPair>, map: &mut Map) -> Result<(), Ambiguity> {
     let [Some(left), Some(right)] = Side::BOTH.map(|side| map.limb(Part::LEG, side)) else {
         return Ok(());
     };
@@ -81,12 +82,12 @@ fn find_arms(tree: &Tree, mut twins: Vec<Twins>, map: &mut Map) -> Result<(), Do
             && given.iter().all(|&joint| pair.holds(tree, joint))
     });
     // Fingers tell arms from wings and plaits.
-    let has_hands = |pair: &Twins| pair.paths.iter().all(|path| palm(tree, path).is_some());
+    let has_hands = |pair: &BranchPair| pair.paths.iter().all(|path| palm(tree, path).is_some());
     if twins.iter().any(has_hands) {
         twins.retain(has_hands);
     }
     twins.sort_by(|a, b| b.length.total_cmp(&a.length));
-    let arms_of = |pair: &Twins| {
+    let arms_of = |pair: &BranchPair| {
         let offset = |joint: usize| (tree.at[joint] - pair.start(tree)).dot(across);
         let [one, other] = pair.paths.each_ref().map(|path| arm(tree, path, offset));
         let (one, other) = (one?, other?);
@@ -97,8 +98,9 @@ fn find_arms(tree: &Tree, mut twins: Vec<Twins>, map: &mut Map) -> Result<(), Do
         [] => {}
         [only] => suggest(map, Part::ARM, only),
         ref several => {
-            let lefts: Vec<_> = several.iter().map(|arms| arms[0][0]).collect();
-            return Err(Doubt::between(tree.scene, Part::UpperArm.on(Side::Left), &lefts));
+            let lefts: Vec<_> =
+                several.iter().map(|&[[left_upper_arm, ..], _]| left_upper_arm).collect();
+            return Err(Ambiguity::between(tree.scene, Part::UpperArm.on(Side::Left), &lefts));
         }
     }
     Ok(())
@@ -110,7 +112,7 @@ fn suggest(map: &mut Map, parts: [Part; 3], limbs: [[usize; 3]; 2]) {
     }
 }
 
-fn twins(tree: &Tree) -> Vec<Twins> {
+fn twins(tree: &Tree) -> Vec<BranchPair> {
     let mut found = Vec::new();
     for parent in (0..tree.at.len()).filter(|&parent| tree.children(parent).nth(1).is_some()) {
         let length = |path: &[usize]| tree.reach(path[0]) + tree.distance(parent, path[0]);
@@ -133,7 +135,7 @@ fn twins(tree: &Tree) -> Vec<Twins> {
             let best = (0..paths.len()).min_by(|a, b| unlike(a).total_cmp(&unlike(b)));
             if let Some(best) = best.filter(|best| unlike(best) < 0.08) {
                 let second = paths.remove(best);
-                found.push(Twins { length: length(&second), paths: [first, second] });
+                found.push(BranchPair { length: length(&second), paths: [first, second] });
             }
         }
     }

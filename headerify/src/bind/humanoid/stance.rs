@@ -29,7 +29,8 @@ impl Limbs {
 
     /// From the right limb's top to the left one's.
     pub fn across(limbs: [[usize; 3]; 2], pose: &[DAffine3]) -> DVec3 {
-        (pose[limbs[0][0]].translation - pose[limbs[1][0]].translation).normalize_or_zero()
+        let [[left, ..], [right, ..]] = limbs;
+        (pose[left].translation - pose[right].translation).normalize_or_zero()
     }
 
     pub fn leg_length(&self, pose: &[DAffine3]) -> f64 {

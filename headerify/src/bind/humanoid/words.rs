@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::role::Side;
+use crate::rig_prefix::without_namespace;
 
 /// Words of joints that steer or correct others, and are no part of the body's own chain.
 const HELPERS: &[&str] = &[
@@ -44,7 +45,7 @@ pub struct Name {
 
 impl Name {
     pub fn new(name: &str) -> Self {
-        let name = name.rsplit([':', '|']).next().unwrap_or(name);
+        let name = without_namespace(name);
         let name = &name[..name.floor_char_boundary(256)];
         let found = sides_in(name).into_iter().next_back();
         let bare = match &found {

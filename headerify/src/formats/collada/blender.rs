@@ -3,23 +3,17 @@
 use glam::{DAffine3, DVec3, EulerRot};
 
 use super::Result;
-use super::asset::Exporter;
-use super::element::Element;
-use super::graph::is_joint;
-use super::transform::{self, Transform};
+use super::element::is_joint;
+use super::element::{Element, is_recent_blender};
+use super::transform;
 use crate::diagnostic::WarningKind;
 use crate::import::{Quota, Site, is_usable};
 use crate::scene::{Bend, Curve, Key, Operation};
 
-/// Whether Blender 2.80 or later wrote it. That version replaced much of the exporter.
-pub fn is_recent(element: Element) -> bool {
-    matches!(element.document.exporter, Exporter::Blender(major, minor) if (major, minor) >= (2, 80))
-}
-
 /// For a skinned mesh that is not its armature's child, Blender writes the whole armature beside
 /// the mesh, and later again in its true place.
 pub fn is_early_copy_of_armature(node: Element) -> bool {
-    is_recent(node)
+    is_recent_blender(node)
         && !is_joint(node)
         && node.attribute("id").is_some_and(|id| {
             let last = node.document.with_id(id).next_back();
@@ -28,17 +22,6 @@ pub fn is_early_copy_of_armature(node: Element) -> bool {
             })
         })
         && node.children("node").any(is_joint)
-}
-
-/// With "Transform: Decomposed", Blender lists scale first and location last, though it applies
-/// them the usual way round.
-pub fn restore_decomposed_order(stack: &mut [Transform]) {
-    let sids = stack.iter().map(|transform| transform.element.attribute("sid"));
-    if sids.eq(["scale", "rotationZ", "rotationY", "rotationX", "location"].map(Some))
-        && is_recent(stack[0].element)
-    {
-        stack.swap(0, 4);
-    }
 }
 
 /// Up to 2.79, Blender writes an object as a matrix, and still aims its channels at these parts of it.
@@ -85,7 +68,8 @@ pub fn step_to_bone_tail(node: Element) -> Result<Option<DAffine3>> {
             let is_connected =
                 |&child: &Element| is_joint(child) && bone_property(child, "connect") == Some(1.0);
             let child = bone.children("node").find(is_connected);
-            child.map(transform::local).transpose()?.map(|local| local.translation)
+            let local = |child| transform::stated(child).map(|own| transform::convert(own, child));
+            child.map(local).transpose()?.map(|local| local.translation)
         }
     };
     let along = (node.basis().matrix3 * DVec3::Y).normalize();
@@ -106,7 +90,7 @@ pub fn warn_of_missing_tail(node: Element) -> Result<()> {
 }
 
 fn holding_bone(node: Element<'_>) -> Option<Element<'_>> {
-    node.parent().filter(|&bone| is_recent(node) && is_joint(bone) && !is_joint(node))
+    node.parent().filter(|&bone| is_recent_blender(node) && is_joint(bone) && !is_joint(node))
 }
 
 fn bone_property(bone: Element, tag: &'static str) -> Option<f64> {

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::animation::{self, Binding};
 use super::document::Document;
 use super::graph::Graph;
-use super::{Result, mesh, skeleton, transform, with_document};
+use super::{Result, graph, mesh, skeleton, with_document};
 use crate::import::{ClipRequest, Reading, Site};
 use crate::scene::{Mesh, Scene};
 
@@ -33,10 +33,9 @@ fn clips_on<'a>(
     let stage = graph.document;
     let mut scene = Scene { basis: stage.root().basis().matrix3, ..Scene::default() };
     // A fault in a node counts only if the node is selected.
-    let joints = graph
-        .nodes
-        .iter()
-        .map(|node| skeleton::joint(node, transform::local(node.element).unwrap_or_default()));
+    let joints = graph.nodes.iter().map(|node| {
+        skeleton::joint(node, graph::local_transform(node.element).unwrap_or_default())
+    });
     scene.joints = joints.collect();
     let controllers = stage.library("library_controllers", "controller");
     let morphs: Vec<_> = controllers.filter_map(|controller| controller.child("morph")).collect();

@@ -1,4 +1,4 @@
-//! An XML element that can follow references and say where it stands.
+//! An XML element that can say where it stands, and the ways to find one in a document.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -7,11 +7,10 @@ use glam::DAffine3;
 use roxmltree::{Node, NodeId};
 
 use super::Result;
+use super::asset::Exporter;
 use super::document::Document;
-use super::escape::unescape_id;
-use crate::diagnostic::{Error, Place, nearest, short};
-use crate::import::{Quota, Reading, Site, normalise, unescape};
-use crate::limits;
+use crate::diagnostic::{Error, Place, WarningKind, short};
+use crate::import::{Quota, Reading, Site};
 
 #[derive(Clone, Copy)]
 pub struct Element<'a> {
@@ -99,119 +98,6 @@ impl<'a> Element<'a> {
         self.document.basis(self)
     }
 
-    /// The element with one of `tags` that the URL in an attribute refers to.
-    pub fn follow(self, attribute: &str, tags: &[&str]) -> Result<Self> {
-        let url = self.attribute(attribute);
-        self.resolve(url.ok_or_else(|| self.error(format!("{self} has no `{attribute}`")))?, tags)
-    }
-
-    /// As [`Self::find`], but it must be there.
-    pub fn resolve(self, url: &str, tags: &[&str]) -> Result<Self> {
-        self.find(url, tags)?.ok_or_else(|| {
-            let id = url.trim().trim_start_matches('#');
-            let cause =
-                format!("{self} refers to `{}`, but no <{}> has that id", short(id), tags[0]);
-            self.error(cause).help(nearest(id, self.document.ids_of(tags).take(10_000)))
-        })
-    }
-
-    /// The element with one of `tags` that `url` refers to, which may not be in a file that was not
-    /// read.
-    pub fn find(self, url: &str, tags: &[&str]) -> Result<Option<Self>> {
-        let found = self.find_if_read(url, tags)?;
-        let file = url.split_once('#').map_or("", |(file, _)| file);
-        if found.is_none() && self.part_at(file.trim()).is_none() {
-            let cause = format!("{self} refers to another file, `{}`", short(file));
-            let help = "export with references merged into one file, or zip them all as a .zae";
-            return Err(self.error(cause).help(help.to_owned()));
-        }
-        Ok(found)
-    }
-
-    /// As [`Self::find`], for what can be done without. Many exporters leave out the `#`, or escape
-    /// an id in only one of the two places.
-    pub fn find_if_read(self, url: &str, tags: &[&str]) -> Result<Option<Self>> {
-        let (file, id) = url.split_once('#').unwrap_or(("", url));
-        let Some(part) = self.part_at(file.trim()) else {
-            return self.nearest_with_id(url, tags, self.document.part_of(self));
-        };
-        if let Some(found) = self.nearest_with_id(id, tags, part)? {
-            return Ok(Some(found));
-        }
-        let found = self.nearest_with_id(id.trim(), tags, part)?;
-        found.map_or_else(
-            || self.nearest_with_id(&unescape_id(id.trim()), tags, part),
-            |found| Ok(Some(found)),
-        )
-    }
-
-    /// Where a relative URL in this element leads, from the folder of the file that is being read.
-    /// It counts from its own document, and then from each `xml:base` around it.
-    pub fn rebase(self, url: &str) -> String {
-        let is_absolute = |url: &str| url.starts_with(['/', '\\']) || url.contains(':');
-        let mut path = url.to_owned();
-        let mut around = self.ancestors().take(64).collect::<Vec<_>>();
-        around.truncate(
-            around
-                .iter()
-                .position(|element| element.tag() == "COLLADA")
-                .map_or(64, |root| root + 1),
-        );
-        let bases = around
-            .iter()
-            .filter_map(|element| element.node.attribute((roxmltree::NS_XML_URI, "base")));
-        for base in
-            bases.chain(self.document.part_of(self).map(|part| &*self.document.parts[part].path))
-        {
-            if !is_absolute(&path) {
-                let base = &base[..base.floor_char_boundary(limits::NAME_BYTES)];
-                path.insert_str(0, &base[..base.rfind('/').map_or(0, |slash| slash + 1)]);
-            }
-        }
-        path
-    }
-
-    /// Which document a URL's path names, if it was read: one of the parts, or the file itself.
-    fn part_at(self, url: &str) -> Option<Option<usize>> {
-        if url.is_empty() {
-            return Some(self.document.part_of(self));
-        }
-        let file = self.reading().file;
-        let disk = std::path::absolute(&file.path).ok()?.to_string_lossy().into_owned();
-        let own = file.entry.as_ref().map_or(&disk, |entry| &entry.path);
-        let from = |own: &str, path: &str| normalise(&format!("{own}/../{path}"));
-        let path = unescape(&self.rebase(url)).into_owned();
-        let wanted = from(own, &path);
-        if wanted == normalise(own) || from(&disk, &path) == normalise(&disk) {
-            return Some(None);
-        }
-        self.document.parts.iter().position(|part| from(own, &part.path) == wanted).map(Some)
-    }
-
-    /// Tools that write one mesh at a time reuse ids, and mean the one in the same mesh.
-    fn nearest_with_id(self, id: &str, tags: &[&str], part: Option<usize>) -> Result<Option<Self>> {
-        let all = self.document.with_id(id);
-        Quota::Steps.spend(all.len(), self)?;
-        let (mut before, mut after) = (None, None);
-        for found in
-            all.filter(|&found| tags.contains(&found.tag()) && self.document.part_of(found) == part)
-        {
-            if found.key().get() > self.key().get() {
-                after = Some(found);
-                break;
-            }
-            before = Some(found);
-        }
-        let (Some(before), Some(after)) = (before, after) else { return Ok(before.or(after)) };
-        for scope in self.ancestors() {
-            Quota::Steps.spend(1, self)?;
-            if let Some(found) = [before, after].into_iter().find(|&found| scope.contains(found)) {
-                return Ok(Some(found));
-            }
-        }
-        Ok(Some(before))
-    }
-
     /// An error at one of the words of its text, counted from 0.
     pub fn error_at_word(self, index: usize, cause: impl Into<String>) -> Error {
         let source = self.node.document().input_text();
@@ -245,5 +131,90 @@ impl fmt::Display for Element<'_> {
         write!(f, "<{}>", short(self.tag()))?;
         let id = self.attribute("id").filter(|id| !id.is_empty()).or_else(|| self.label());
         id.map_or(Ok(()), |id| write!(f, " `{}`", short(id)))
+    }
+}
+
+pub fn is_joint(element: Element) -> bool {
+    element.attribute("type") == Some("JOINT")
+}
+
+/// Whether Blender 2.80 or later wrote it. That version replaced much of the exporter.
+pub fn is_recent_blender(element: Element) -> bool {
+    matches!(element.document.exporter, Exporter::Blender(major, minor) if (major, minor) >= (2, 80))
+}
+
+impl<'a> Document<'a> {
+    pub fn root(&self) -> Element<'_> {
+        self.element(self.root)
+    }
+
+    pub fn element<'b>(&'b self, node: Node<'b, 'b>) -> Element<'b> {
+        Element { node, document: self }
+    }
+
+    /// Everything called `item` in the libraries called `library`.
+    pub fn library(
+        &self,
+        library: &'static str,
+        item: &'static str,
+    ) -> impl Iterator<Item = Element<'_>> {
+        self.root().children(library).flat_map(move |library| library.children(item))
+    }
+
+    /// As [`Self::library`], and then the same of each document that this one refers to.
+    pub fn shared_library(
+        &self,
+        library: &'static str,
+        item: &'static str,
+    ) -> impl Iterator<Item = Element<'_>> {
+        let roots = [self.root()].into_iter().chain(self.root().children("COLLADA"));
+        roots
+            .flat_map(move |root| root.children(library))
+            .flat_map(move |library| library.children(item))
+    }
+
+    /// Which of the `parts` an element comes from. `None` is the file itself.
+    pub fn part_of(&self, element: Element) -> Option<usize> {
+        self.part_at(element.node.range().start)
+    }
+
+    /// The elements with this id, in document order. Ids should be unique, and are not.
+    pub fn with_id<'b>(
+        &'b self,
+        id: &str,
+    ) -> impl ExactSizeIterator<Item = Element<'b>> + DoubleEndedIterator + use<'a, 'b> {
+        let found = self.index.ids.get(id).map_or(&[][..], Vec::as_slice);
+        found.iter().map(|&node| self.element(node))
+    }
+
+    pub fn child_with_sid<'b>(&'b self, parent: Element<'b>, sid: &'b str) -> Option<Element<'b>> {
+        self.index.scoped.get(&(parent.key(), sid)).map(|&node| self.element(node))
+    }
+
+    /// The element in `scope` with this sid that a breadth-first search finds first.
+    pub fn with_sid<'b>(&'b self, scope: Element<'b>, sid: &'b str) -> Result<Option<Element<'b>>> {
+        if let Some(child) = self.child_with_sid(scope, sid) {
+            return Ok(Some(child));
+        }
+        let all = self.index.sids.get(sid).map_or(&[][..], Vec::as_slice);
+        let later = &all[all.partition_point(|(node, _)| node.id().get() <= scope.key().get())..];
+        let inside =
+            &later[..later.partition_point(|&(node, _)| scope.contains(self.element(node)))];
+        Quota::Steps.spend(inside.len(), scope)?;
+        Ok(inside.iter().min_by_key(|&&(_, depth)| depth).map(|&(node, _)| self.element(node)))
+    }
+
+    /// Takes a point in the units and axes that hold at `element` to the output's space.
+    pub fn basis(&self, element: Element) -> DAffine3 {
+        let frames = &self.index.frames;
+        let next = frames.partition_point(|&(first, _)| first <= element.key().get());
+        let frame = frames[next - 1].1;
+        if let Some(axis) = frame.doubt.and_then(|axis| self.root.document().get_node(axis)) {
+            let axis = self.element(axis);
+            axis.warn(WarningKind::BadValue, || {
+                format!("`{}` is no up axis, and is ignored", short(axis.text().trim()))
+            });
+        }
+        frame.basis(&self.reading.options.space)
     }
 }

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use glam::DAffine3;
 
 use super::document::Document;
-use super::element::Element;
+use super::element::{Element, is_joint};
 use super::escape::spellings;
 use super::numbers::parse_number;
 use super::{Result, blender, manifest, transform};
@@ -172,14 +172,10 @@ impl<'a> Graph<'a> {
         for node in self.ancestors(node).take_while(|&node| Some(node) != ancestor) {
             let element = self.nodes[node].element;
             Quota::Steps.spend(16 * element.elements().count(), element)?;
-            product = transform::local(element)? * product;
+            product = local_transform(element)? * product;
         }
         Ok(product)
     }
-}
-
-pub fn is_joint(element: Element) -> bool {
-    element.attribute("type") == Some("JOINT")
 }
 
 /// FCollada, OpenCOLLADA and the FBX exporter keep a node's visibility in an `<extra>`.
@@ -232,4 +228,10 @@ fn visual_scene<'a>(document: &'a Document<'a>) -> Result<Option<Element<'a>>> {
         None => instance.resolve(url, &["visual_scene"]).map(Some),
         found => Ok(found),
     }
+}
+
+/// A node's transform relative to its parent, in the output's space.
+pub fn local_transform(node: Element) -> Result<DAffine3> {
+    let own = transform::convert(transform::stated(node)?, node);
+    Ok(blender::step_to_bone_tail(node)?.map_or(own, |step| step * own))
 }

@@ -3,7 +3,7 @@
 use glam::DAffine3;
 
 use super::graph::{Graph, Node};
-use super::{Result, blender, transform};
+use super::{Result, blender, graph};
 use crate::import::Skeleton;
 use crate::scene::Joint;
 
@@ -20,7 +20,7 @@ pub fn choose(graph: &Graph, bound: &[usize]) -> Skeleton {
 pub fn joints(graph: &Graph, skeleton: &Skeleton) -> Result<Vec<Joint>> {
     let describe = |index: usize| {
         let node = &graph.nodes[index];
-        let rest = transform::local(node.element)?;
+        let rest = graph::local_transform(node.element)?;
         blender::warn_of_missing_tail(node.element)?;
         Ok(joint(node, rest))
     };

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use glam::DAffine3;
 
-use super::element::Element;
-use super::{Result, blender};
+use super::Result;
+use super::element::{Element, is_recent_blender};
 use crate::import::{Site, is_usable, unusable};
 use crate::scene::Operation;
 
@@ -33,7 +33,7 @@ impl<'a> Transform<'a> {
     /// In the order that they are multiplied in.
     pub fn stack(node: Element<'a>) -> impl Iterator<Item = Self> {
         let mut stack: Vec<_> = node.elements().filter_map(Self::of).collect();
-        blender::restore_decomposed_order(&mut stack);
+        restore_decomposed_order(&mut stack);
         stack.into_iter()
     }
 
@@ -77,8 +77,13 @@ pub fn stated(node: Element) -> Result<DAffine3> {
     })
 }
 
-/// A node's transform relative to its parent, in the output's space.
-pub fn local(node: Element) -> Result<DAffine3> {
-    let own = convert(stated(node)?, node);
-    Ok(blender::step_to_bone_tail(node)?.map_or(own, |step| step * own))
+/// With "Transform: Decomposed", Blender lists scale first and location last, though it applies
+/// them the usual way round.
+fn restore_decomposed_order(stack: &mut [Transform]) {
+    let sids = stack.iter().map(|transform| transform.element.attribute("sid"));
+    if sids.eq(["scale", "rotationZ", "rotationY", "rotationX", "location"].map(Some))
+        && is_recent_blender(stack[0].element)
+    {
+        stack.swap(0, 4);
+    }
 }

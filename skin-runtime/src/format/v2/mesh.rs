@@ -1,6 +1,6 @@
 //! A mesh.
 
-pub use crate::level::LevelDef;
+pub use crate::mesh::LevelDef;
 
 /// `indices` are as wide as the mesh's own, and each of its submeshes has an end in them.
 pub const fn level<'a>(

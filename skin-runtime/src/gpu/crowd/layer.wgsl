@@ -12,7 +12,7 @@ struct Play {
 // The rest pose, which only an additive first clip needs; that clip; and three layers.
 const PLAYS = 5u;
 
-var<workgroup> plays: array<Play, TEAM * PLAYS>;
+var<workgroup> plays: array<Play, BATCH * PLAYS>;
 
 struct Local {
     rotation: vec4f,

@@ -1,7 +1,7 @@
-// Poses a team of characters in each workgroup, with a thread for each joint. `shader.rs` puts
+// Poses a batch of characters in each workgroup, with a thread for each joint. `shader.rs` puts
 // the constants before this, and `pack.rs` describes the words.
 //
-// 1. A few threads find the frame of each clip that the team plays.
+// 1. A few threads find the frame of each clip that the batch plays.
 // 2. Each thread samples and layers its joint. Eight neighbours read one row of a clip.
 // 3. FK runs in workgroup memory. Each step doubles the chain of ancestors that a matrix covers, so
 //    a depth of 16 takes 4 steps with every thread at work.
@@ -26,7 +26,7 @@ struct Member {
 
 const NONE = 0xffffffffu;
 const TILED = JOINTS > TILE;
-const THREADS = (TEAM * TILE + 31u) / 32u * 32u;
+const THREADS = (BATCH * TILE + 31u) / 32u * 32u;
 
 @group(0) @binding(0) var<storage> words: array<u32>;
 @group(0) @binding(1) var<storage> inverse_binds: array<mat3x4f>;
@@ -34,7 +34,7 @@ const THREADS = (TEAM * TILE + 31u) / 32u * 32u;
 @group(0) @binding(3) var<storage, read_write> records: array<vec4f>;
 
 // Three rows a thread.
-var<workgroup> rows: array<vec4f, TEAM * TILE * 3u>;
+var<workgroup> rows: array<vec4f, BATCH * TILE * 3u>;
 
 fn shared_matrix(thread: u32) -> mat3x4f {
     return mat3x4(rows[thread * 3u], rows[thread * 3u + 1u], rows[thread * 3u + 2u]);
@@ -138,10 +138,10 @@ fn bind_bones(thread: u32, first_member: u32, mates: u32, first_bone: u32, count
 }
 
 @compute @workgroup_size(THREADS)
-fn main(@builtin(workgroup_id) team: vec3u, @builtin(local_invocation_index) thread: u32) {
-    // The last team may also pose members that are left from earlier frames. Nothing draws them.
-    let first_member = team.x * TEAM;
-    let mates = min(TEAM, arrayLength(&members) - first_member);
+fn main(@builtin(workgroup_id) batch: vec3u, @builtin(local_invocation_index) thread: u32) {
+    // The last batch may also pose members that are left from earlier frames. Nothing draws them.
+    let first_member = batch.x * BATCH;
+    let mates = min(BATCH, arrayLength(&members) - first_member);
 
     for (var i = thread; i < mates * PLAYS; i += THREADS) {
         plays[i] = find_play(first_member + i / PLAYS, i % PLAYS);

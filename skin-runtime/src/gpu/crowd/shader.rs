@@ -12,7 +12,7 @@ use crate::gpu::{Blending, RecordLayout};
 /// The most threads in a workgroup, and so the most joints in its memory: 12 of its 16 KiB.
 const THREADS: usize = 256;
 /// The most characters in a workgroup. Their moments take 180 bytes each.
-const TEAM: usize = 16;
+const BATCH: usize = 16;
 
 /// A compute shader that makes a record of each [`Member`](super::Member) of one library. It needs
 /// workgroups of 256 threads with 16 KiB of memory, which it writes before it reads.
@@ -27,7 +27,7 @@ pub struct PoseShader {
     wgsl: String,
     library: Vec<u32>,
     inverse_binds: Vec<u32>,
-    team: usize,
+    batch: usize,
 }
 
 impl PoseShader {
@@ -36,13 +36,13 @@ impl PoseShader {
     pub fn new(library: &Library<'_>, blending: Blending) -> Self {
         let skeleton = library.skeleton;
         let tile = skeleton.joint_count().min(THREADS);
-        let team = (THREADS / tile).min(TEAM);
+        let batch = (THREADS / tile).min(BATCH);
         let packed = Packed::new(library, tile);
         Self {
-            wgsl: source(library, &packed, RecordLayout::new(skeleton, blending), tile, team),
+            wgsl: source(library, &packed, RecordLayout::new(skeleton, blending), tile, batch),
             library: packed.words,
             inverse_binds: skeleton.inverse_binds.to_vec(),
-            team,
+            batch,
         }
     }
 
@@ -67,7 +67,7 @@ impl PoseShader {
     /// How many members a workgroup poses. Dispatch enough of them along X.
     #[must_use]
     pub const fn members_per_workgroup(&self) -> usize {
-        self.team
+        self.batch
     }
 }
 
@@ -84,7 +84,7 @@ fn source(
     packed: &Packed,
     record: RecordLayout,
     tile: usize,
-    team: usize,
+    batch: usize,
 ) -> String {
     let constants = [
         ("JOINTS", library.skeleton.joint_count()),
@@ -93,7 +93,7 @@ fn source(
         ("RECORD", record.texels()),
         ("DUAL_QUAT", (record.blending == Blending::DualQuat).into()),
         ("TILE", tile),
-        ("TEAM", team),
+        ("BATCH", batch),
         ("REST", library.clips.len()),
         ("SHEARED", packed.sheared.into()),
         ("MASKS_AT", packed.masks_at),

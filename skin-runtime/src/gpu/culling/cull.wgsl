@@ -198,7 +198,7 @@ fn write_commands(thread: u32) {
         atomicStore(&work[at + 1u], count);
     }
     if thread == 0u {
-        atomicStore(&work[0], (atomicLoad(&work[SHOWN_AT]) + chunk.team - 1u) / chunk.team);
+        atomicStore(&work[0], (atomicLoad(&work[SHOWN_AT]) + chunk.batch - 1u) / chunk.batch);
         atomicStore(&work[1], 1u);
         atomicStore(&work[2], 1u);
     }

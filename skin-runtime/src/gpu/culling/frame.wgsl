@@ -32,7 +32,7 @@ struct Chunk {
     views: u32,
     draws: u32,
     // How many members a workgroup of `pose.wgsl` poses.
-    team: u32,
+    batch: u32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

@@ -65,7 +65,7 @@ impl Resident {
     pub fn fade(self, clip: ClipId, time: f32, seconds: f32) -> Self {
         let all = MaskId { library: self.library, index: MaskId::ALL };
         if seconds > 0.0 {
-            self.layer(clip, time, all, 0.0).weight_rate(seconds.recip())
+            self.layer(clip, time, all, 0.0).with_weight_rate(seconds.recip())
         } else {
             self.layer(clip, time, all, 1.0)
         }
@@ -91,7 +91,7 @@ impl Resident {
     /// Sets how fast the clip that was named last plays. It starts at 1; 0 holds the clip still,
     /// and a negative speed plays it backwards.
     #[inline]
-    pub fn speed(mut self, speed: f32) -> Self {
+    pub fn with_speed(mut self, speed: f32) -> Self {
         let last = self.plays().len() - 1;
         self.plays[last].set_speed(finite(speed));
         self
@@ -100,7 +100,7 @@ impl Resident {
     /// Sets how much the weight of the last fade or layer changes in a second, until it reaches 0
     /// or 1. The first clip's weight is always 1.
     #[inline]
-    pub fn weight_rate(mut self, per_second: f32) -> Self {
+    pub fn with_weight_rate(mut self, per_second: f32) -> Self {
         if let [_, .., _] = self.plays() {
             let last = self.plays().len() - 1;
             self.plays[last].weight_rate =
@@ -111,14 +111,14 @@ impl Resident {
 
     /// Sets how far it moves in a second, in the world.
     #[inline]
-    pub fn velocity(mut self, velocity: [f32; 3]) -> Self {
+    pub fn with_velocity(mut self, velocity: [f32; 3]) -> Self {
         self.velocity = velocity.map(finite);
         self
     }
 
     /// Puts it somewhere else, and leaves its clips playing.
     #[inline]
-    pub fn placed(mut self, placement: impl Into<BoneMatrix>) -> Self {
+    pub fn with_placement(mut self, placement: impl Into<BoneMatrix>) -> Self {
         self.placement = placement.into();
         self
     }

@@ -36,7 +36,7 @@ impl View {
     }
 
     /// Sets how many pixels a level's surface may stray from the whole mesh's.
-    pub const fn max_error(mut self, pixels: f32) -> Self {
+    pub const fn with_max_error(mut self, pixels: f32) -> Self {
         self.words.max_error = pixels.max(0.0);
         self
     }

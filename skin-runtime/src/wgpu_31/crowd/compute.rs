@@ -37,7 +37,7 @@ impl Compute {
             let members = &members[used];
             write(&characters.skinning.queue, buffer, members);
             pass.set_bind_group(0, group, &[]);
-            pass.dispatch_workgroups(members.len().div_ceil(self.pose.team) as u32, 1, 1);
+            pass.dispatch_workgroups(members.len().div_ceil(self.pose.batch) as u32, 1, 1);
         }
     }
 

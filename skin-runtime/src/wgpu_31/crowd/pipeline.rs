@@ -8,7 +8,7 @@ use crate::wgpu_31::table::{Table, buffer_binding};
 pub struct PosePipeline {
     pub pipeline: wgpu::ComputePipeline,
     /// Characters in a workgroup.
-    pub team: usize,
+    pub batch: usize,
     /// The library's words, and the inverse binds.
     constants: [wgpu::Buffer; 2],
 }
@@ -28,7 +28,7 @@ impl PosePipeline {
         let layout = bind_group_layout(&skinning.device, wgpu::ShaderStages::COMPUTE, types);
         Self {
             pipeline: skinning.compute_pipeline(shader.wgsl(), "main", &[Some(&layout)]),
-            team: shader.members_per_workgroup(),
+            batch: shader.members_per_workgroup(),
             constants: [words, binds],
         }
     }

@@ -96,7 +96,7 @@ impl Compute {
             0,
             bytemuck::must_cast_slice(&self.work.words(&draws.all)),
         );
-        let own = skinning.uniform(&self.work.chunk(&chunk.members, self.pose.team));
+        let own = skinning.uniform(&self.work.chunk(&chunk.members, self.pose.batch));
         let apply =
             [&self.frame, &own, &states, &self.changes].map(wgpu::Buffer::as_entire_binding);
         let [frame, own, of_states, of_work, of_members] =

@@ -21,7 +21,7 @@ const FIRST_SHARE: f32 = 0.85;
 const CURVE_SHARE: f32 = 0.4;
 /// Rounds of putting keys back, at one tolerance.
 const ROUNDS: usize = 12;
-/// Tolerances to try. A tighter one is for errors that keys do not mend, such as rounding.
+/// Tolerances to try. A tighter one is for errors that keys do not fix, such as rounding.
 const TRIES: i32 = 8;
 
 /// How far each joint's channel may move a vertex, at the first try.
@@ -97,7 +97,7 @@ struct KeyRefiner<'a> {
     /// The sample that each frame is.
     frames: &'a [usize],
     encodings: &'a [Encoding],
-    /// The frame to key, for a track and a place among its keys. One key often mends a whole span.
+    /// The frame to key, for a track and a place among its keys. One key often fixes a whole span.
     new_keys: BTreeMap<(usize, usize), usize>,
 }
 

@@ -64,12 +64,12 @@ impl Entry {
         self.blends.clear();
     }
 
-    /// Fits the tracks to the keys, at the bit rates that `prices` ask for. Each track that this
+    /// Fits the tracks to the keys, at the bit rates that `costs` ask for. Each track that this
     /// changes is given to `changed`, with its values as they are now decoded.
     pub fn update(
         &mut self,
         grid: &Grid,
-        prices: &[[[f32; 3]; 4]],
+        costs: &[[[f32; 3]; 4]],
         mut changed: impl FnMut(&Track, Vec<[f32; 4]>),
     ) {
         let solver = self.blends.is_empty().then(|| {
@@ -87,7 +87,7 @@ impl Entry {
                     still()
                 });
             }
-            let finer = track.choose_bits(prices[track.joint][track.channel as usize]);
+            let finer = track.choose_bits(costs[track.joint][track.channel as usize]);
             if finer || solver.is_some() {
                 track.round();
                 if is_new || track.bits != [0; 3] {

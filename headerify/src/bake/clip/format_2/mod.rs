@@ -5,13 +5,13 @@
 //! more keys or bits where the error asks for them, until it is inside the budget.
 
 mod affine;
+mod costs;
 mod entry;
 mod grid;
 mod key_layout;
 mod least_squares;
 mod pack;
 mod playback;
-mod prices;
 mod refine;
 mod rotation;
 mod track;
@@ -24,10 +24,10 @@ use super::timeline::Timeline;
 use super::windows::PackedWindow;
 use crate::bake::local::{CHANNELS, Local};
 use crate::bake::rig::Rig;
+use costs::BitCosts;
 use entry::Entry;
 use grid::Grid;
 use playback::Playback;
-use prices::Prices;
 use refine::Refiner;
 use track::Track;
 
@@ -73,8 +73,8 @@ impl Problem<'_> {
 
     /// For each group's channels, in order, their keys if they move.
     fn fit(&self, grid: &Grid) -> Option<Vec<Option<Entry>>> {
-        let mut prices = Prices::new(self.rig, self.timeline, self.reference);
-        let levers = prices.levers();
+        let mut costs = BitCosts::new(self.rig, self.timeline, self.reference);
+        let levers = costs.levers();
         let entry = |(index, still): (usize, &Option<Still>)| {
             let (first, channel) =
                 (index / CHANNELS.len() * LANES, CHANNELS[index % CHANNELS.len()]);
@@ -86,12 +86,12 @@ impl Problem<'_> {
             still.is_none().then(|| Entry::new(tracks.collect(), grid, self.budget * FIRST_SHARE))
         };
         let mut entries: Vec<_> = self.still.iter().enumerate().map(entry).collect();
-        prices.start(entries.iter().flatten().map(Entry::point_count).sum(), self.budget);
+        costs.start(entries.iter().flatten().map(Entry::point_count).sum(), self.budget);
 
         let tracks = entries.iter().flatten().flat_map(|entry| &entry.tracks);
         let mut playback =
             Playback::new(self.rig, self.reference, &self.still, tracks, grid, self.timeline);
-        let mut weights = prices.of_channels();
+        let mut weights = costs.of_channels();
         for round in 0..ROUNDS {
             for entry in entries.iter_mut().flatten() {
                 entry.update(grid, &weights, |track, values| {
@@ -105,8 +105,8 @@ impl Problem<'_> {
             let coarse =
                 Refiner::new(&mut entries, &self.rig.parents, grid).refine(&faults, self.budget);
             if !coarse.is_empty() {
-                prices.raise(&coarse, round);
-                weights = prices.of_channels();
+                costs.raise(&coarse, round);
+                weights = costs.of_channels();
             }
         }
         None

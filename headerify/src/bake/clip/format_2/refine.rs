@@ -10,7 +10,7 @@ use super::playback::Fault;
 use crate::bake::clip::source::Role;
 use crate::bake::local::CHANNELS;
 
-/// Rounding is to blame for a fault where it is this many times what keys can mend.
+/// Rounding is to blame for a fault where it is this many times what keys can fix.
 const ROUNDING_SHARE: f32 = 0.8;
 /// The joints that a round may visit, for each point and joint of the window. Each fault visits all
 /// those above it, which is quadratic down a long chain.
@@ -20,7 +20,7 @@ pub struct Refiner<'a> {
     entries: &'a mut [Option<Entry>],
     parents: &'a [Option<usize>],
     grid: &'a Grid,
-    /// The point to key in each span. One key often mends a whole span.
+    /// The point to key in each span. One key often fixes a whole span.
     new_keys: BTreeMap<Span, usize>,
 }
 
@@ -46,7 +46,7 @@ impl<'a> Refiner<'a> {
         Self { entries, parents, grid, new_keys: BTreeMap::new() }
     }
 
-    /// Adds keys for `faults`, which come worst first. Returns the joints that keys cannot mend.
+    /// Adds keys for `faults`, which come worst first. Returns the joints that keys cannot fix.
     pub fn refine(mut self, faults: &[Fault], budget: f32) -> BTreeSet<usize> {
         let (mut coarse, mut visits) =
             (BTreeSet::new(), VISITS * self.parents.len() * self.grid.points.len());
@@ -109,7 +109,7 @@ impl<'a> Refiner<'a> {
         true
     }
 
-    /// The span and point for a key that mends `point`, and the key's bits. It is one of the file's
+    /// The span and point for a key that fixes `point`, and the key's bits. It is one of the file's
     /// own frames if there is one as near as the next.
     fn place_for_key(&self, span: Span, point: usize) -> Option<(Span, usize, u32)> {
         let entry = self.entries[span.entry].as_ref()?;

@@ -87,11 +87,11 @@ impl Track {
 
     /// Takes the bit rates with the least bytes plus squared errors, each times its component's
     /// price. They never fall. Returns whether they rose.
-    pub fn choose_bits(&mut self, prices: [f32; 3]) -> bool {
+    pub fn choose_bits(&mut self, costs: [f32; 3]) -> bool {
         let bit_cost = self.exact.len() as f32 / 8.0;
         // One more bit takes three quarters off the squared error.
         let gain = |c: usize, bits: u32| {
-            0.75 * prices[c] * (self.extent[c] / (1_u32 << bits) as f32).powi(2)
+            0.75 * costs[c] * (self.extent[c] / (1_u32 << bits) as f32).powi(2)
         };
         let (mut bits, mut in_one_pass, mut profit) = (self.bits, None, 0.0);
         loop {
@@ -152,13 +152,13 @@ impl Track {
     }
 
     /// How far the track moves a vertex at a point: for want of a key, and by rounding.
-    pub fn blame(&self, point: usize, blend: Blend) -> Blame {
+    pub fn blame(&self, point: usize, blend: Blend) -> ErrorShare {
         let distance = |a: [f32; 3], b: [f32; 3]| {
             (0..3).map(|c| self.levers[c] * (a[c] - b[c]).powi(2)).sum::<f32>().sqrt()
         };
         let (wanted, exact) =
             (self.offsets[point.min(self.offsets.len() - 1)], between(&self.exact, blend));
-        Blame {
+        ErrorShare {
             keys: distance(wanted, exact),
             rounding: distance(exact, between(&self.rounded, blend)),
         }
@@ -166,7 +166,7 @@ impl Track {
 }
 
 #[derive(Clone, Copy)]
-pub struct Blame {
+pub struct ErrorShare {
     pub keys: f32,
     pub rounding: f32,
 }

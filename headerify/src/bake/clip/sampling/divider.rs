@@ -17,7 +17,7 @@ const SHORTEST: f32 = 1e-8;
 /// The samples that cutting a span in three adds: two frames, and two probes for each.
 const SAMPLES_A_DIVISION: usize = 6;
 
-pub struct Divider<'a> {
+pub struct Subdivider<'a> {
     source: &'a Source<'a>,
     tolerance: f32,
     /// The samples that fill a window.
@@ -30,7 +30,7 @@ pub struct Divider<'a> {
     samples: Vec<Sample>,
 }
 
-impl<'a> Divider<'a> {
+impl<'a> Subdivider<'a> {
     pub fn new(source: &'a Source<'a>, window: usize, share: usize, spare: usize) -> Self {
         let parents = &source.rig.parents;
         let mut depths = vec![0_u16; parents.len()];
@@ -122,7 +122,7 @@ impl<'a> Divider<'a> {
             probe.follow(a);
             CHANNELS.iter().all(|&channel| {
                 let wanted = &probe[channel];
-                // Dividing cannot mend what an f32 rounds away.
+                // Dividing cannot fix what an f32 rounds away.
                 let size = wanted[0].abs() + wanted[1].abs() + wanted[2].abs() + wanted[3].abs();
                 let rounding = 4.0 * f32::EPSILON * (size + 1e-2);
                 let allowed = (self.tolerance / levers.of(joint, channel)).max(rounding);

@@ -7,7 +7,7 @@ use super::lever::Levers;
 use super::source::{Sample, Source};
 use super::timeline::Timeline;
 use crate::{Error, limits};
-use divider::Divider;
+use divider::Subdivider;
 use frames::{Frame, Instant};
 
 /// The most samples times bones in a window. Each takes about 350 bytes while it is packed.
@@ -50,7 +50,7 @@ impl Schedule {
         &self,
         source: &Source<'_>,
         reference: Option<&Sample>,
-        room: Room,
+        room: SampleLimit,
         mut take: impl FnMut(Timeline),
     ) -> Result<(), Error> {
         let mut near = source.rest();
@@ -60,7 +60,7 @@ impl Schedule {
         }
         let count = self.instants.len();
         let share = (room.growth - 1) * SAMPLES_A_FRAME;
-        let mut divider = Divider::new(source, room.window, share, count * share / 8);
+        let mut divider = Subdivider::new(source, room.window, share, count * share / 8);
         let mut last: Option<Frame> = None;
         let parts = count.div_ceil(room.window / SAMPLES_A_FRAME);
         for instants in self.instants.chunks(count.div_ceil(parts)) {
@@ -76,7 +76,7 @@ impl Schedule {
 
 /// How many samples a clip may take.
 #[derive(Clone, Copy, Debug)]
-pub struct Room {
+pub struct SampleLimit {
     /// In one window, give or take a few.
     pub window: usize,
     /// In all, as a multiple of what its file's keys alone take. Curves and turns need the rest.

@@ -10,7 +10,7 @@ use std::convert::Infallible;
 
 use skin_runtime::{Mesh, Model};
 
-use super::order::Orderer;
+use super::order::VertexOrderer;
 use crate::bake::packed::{IndexBuffer, PackedLevel};
 use crate::bake::parallel;
 use error::ErrorMetric;
@@ -38,7 +38,7 @@ fn of_mesh(mesh: &Mesh<'_>, poses: &Poses) -> Vec<PackedLevel> {
 
     // A level is no use if a later one has fewer triangles and no more error.
     let mut levels: Vec<PackedLevel> = Vec::new();
-    let mut orderer = Orderer::new(mesh.vertex_count());
+    let mut orderer = VertexOrderer::new(mesh.vertex_count());
     for (level, error) in simplified.into_iter().zip(errors).rev() {
         let error = error * MARGIN;
         if error < levels.last().map_or(f32::INFINITY, |coarser| coarser.error) {
@@ -49,7 +49,12 @@ fn of_mesh(mesh: &Mesh<'_>, poses: &Poses) -> Vec<PackedLevel> {
     levels
 }
 
-fn pack(level: Simplified, error: f32, mesh: &Mesh<'_>, orderer: &mut Orderer) -> PackedLevel {
+fn pack(
+    level: Simplified,
+    error: f32,
+    mesh: &Mesh<'_>,
+    orderer: &mut VertexOrderer,
+) -> PackedLevel {
     let (mut indices, mut submesh_ends) = (Vec::new(), Vec::new());
     for mut triangles in level.submeshes {
         orderer.order(&mut triangles);

@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 
 use roxmltree::NodeId;
 
-use super::target::Target;
 use crate::formats::collada::document::Document;
 use crate::formats::collada::element::Element;
 
@@ -65,18 +64,14 @@ impl<'a> Binding<'a> {
         self.joints.get(&node.key()).map_or(&[], Vec::as_slice)
     }
 
+    pub fn has_morph(&self, morph: Element) -> bool {
+        self.morphs.contains_key(&morph.key())
+    }
+
     pub fn morphs_of(&self, morph: Element, target: usize) -> &[MorphIndex] {
         self.morphs
             .get(&morph.key())
             .and_then(|targets| targets.get(target))
             .map_or(&[], Vec::as_slice)
-    }
-
-    pub fn drives(&self, target: Target) -> bool {
-        match (target.node(), target.index) {
-            (Some(node), _) => !self.joints_of(node).is_empty(),
-            (None, Some(index)) => !self.morphs_of(target.element, index).is_empty(),
-            (None, None) => self.morphs.contains_key(&target.element.key()),
-        }
     }
 }

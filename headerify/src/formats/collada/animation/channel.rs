@@ -6,8 +6,8 @@ use super::target::{Aim, Target, aim};
 use crate::diagnostic::{WarningKind, short};
 use crate::formats::collada::asset::Exporter;
 use crate::formats::collada::document::Document;
-use crate::formats::collada::element::Element;
-use crate::formats::collada::graph::is_joint;
+use crate::formats::collada::element::is_joint;
+use crate::formats::collada::element::{Element, is_recent_blender};
 use crate::formats::collada::{Result, blender};
 use crate::import::{Quota, Site};
 use crate::scene::Curve;
@@ -45,7 +45,7 @@ pub fn read_all<'a>(document: &'a Document<'a>, binding: &Binding<'a>) -> Result
         for element in top.descendants("channel") {
             let Some(target) = playable_target(element, binding)? else { continue };
             let Some(mut sampler) = Sampler::read(element, target.width())? else { continue };
-            if blender::is_recent(element)
+            if is_recent_blender(element)
                 && target.is_angle()
                 && target.node().is_some_and(is_joint)
             {
@@ -93,7 +93,7 @@ fn playable_target<'a>(channel: Element<'a>, binding: &Binding<'a>) -> Result<Op
     };
     Quota::Steps.spend(16, channel)?;
     match aim(channel, binding)? {
-        Aim::Playable(target) if binding.drives(target) => return Ok(Some(target)),
+        Aim::Playable(target) if target.is_bound(binding) => return Ok(Some(target)),
         Aim::Playable(target) => {
             if binding.poses_every_joint && target.node().is_none_or(is_joint) && changes() {
                 warn(WarningKind::UnmatchedJoint, "the model has nothing of that name");

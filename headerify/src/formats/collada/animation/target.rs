@@ -2,8 +2,8 @@
 
 use super::binding::Binding;
 use crate::formats::collada::element::Element;
+use crate::formats::collada::element::is_joint;
 use crate::formats::collada::escape::unescape_id;
-use crate::formats::collada::graph::is_joint;
 use crate::formats::collada::transform::{Transform, written_width};
 use crate::formats::collada::{Result, blender};
 use crate::import::Quota;
@@ -33,6 +33,15 @@ impl<'a> Target<'a> {
             "morph" => None,
             "node" => Some(self.element),
             _ => self.element.parent(),
+        }
+    }
+
+    /// Whether it moves anything in the scene.
+    pub fn is_bound(self, binding: &Binding) -> bool {
+        match (self.node(), self.index) {
+            (Some(node), _) => !binding.joints_of(node).is_empty(),
+            (None, Some(index)) => !binding.morphs_of(self.element, index).is_empty(),
+            (None, None) => binding.has_morph(self.element),
         }
     }
 

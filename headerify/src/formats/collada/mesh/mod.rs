@@ -1,6 +1,7 @@
 //! Every mesh that the scene instantiates.
 
 mod controller;
+mod faces;
 mod joints;
 mod morph;
 mod polygon;

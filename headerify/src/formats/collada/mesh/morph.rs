@@ -2,8 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
+use super::faces::{Faces, Provenance};
 use super::primitive::{self, Primitive};
-use super::surface::{Faces, Provenance, Surface};
 use crate::formats::collada::Result;
 use crate::formats::collada::element::Element;
 use crate::formats::collada::source::{Names, Source};
@@ -12,6 +12,14 @@ use crate::scene::{Morph, MorphDelta};
 
 /// A change in a unit normal below this is the rounding of printed numbers.
 const NORMAL_NOISE: f64 = 1e-4;
+
+/// The base mesh's vertices.
+pub struct Welded<'a> {
+    /// The index of each one's position in the file.
+    pub origins: &'a [u32],
+    pub normals: &'a [[f32; 3]],
+    pub provenance: &'a [Provenance],
+}
 
 fn geometries(morph: Element<'_>) -> Result<Vec<Element<'_>>> {
     let names = Names::of(morph.required_child("targets")?.required_input("MORPH_TARGET")?)?;
@@ -32,13 +40,8 @@ pub fn is_relative(morph: Element) -> bool {
     morph.attribute("method") == Some("RELATIVE")
 }
 
-pub fn read(
-    morph: Element,
-    base: Element,
-    faces: &Faces,
-    surface: &Surface,
-    provenance: &[Provenance],
-) -> Result<Vec<Morph>> {
+pub fn read(morph: Element, base: Element, faces: &Faces, welded: &Welded) -> Result<Vec<Morph>> {
+    let provenance = welded.provenance;
     let relative = is_relative(morph);
     let weights = morph.required_child("targets")?.input("MORPH_WEIGHT");
     let weights = weights.map(|input| Source::of(input, 1)).transpose()?;
@@ -48,7 +51,7 @@ pub fn read(
             provenance.last().map_or(0, |last| last.ordinal / 4) + provenance.len(),
             morph,
         )?;
-        let deltas = Target::read(geometry, base, faces, relative)?.deltas(surface, provenance)?;
+        let deltas = Target::read(geometry, base, faces, relative)?.deltas(welded)?;
         Quota::Deformations.spend(deltas.len() + name(geometry).len(), morph)?;
         let weights = weights.as_ref().filter(|weights| index < weights.rows);
         let [weight] = weights.map_or(Ok([0.0]), |weights| weights.usable_row(index))?;
@@ -138,14 +141,14 @@ impl<'a> Target<'a> {
         normal(shaped) - normal(facets)
     }
 
-    fn deltas(&self, surface: &Surface, provenance: &[Provenance]) -> Result<Vec<MorphDelta>> {
+    fn deltas(&self, welded: &Welded) -> Result<Vec<MorphDelta>> {
         let (mut deltas, mut shaped) = (Vec::new(), None);
-        for (vertex, (&origin, &at)) in surface.origins.iter().zip(provenance).enumerate() {
+        for (vertex, (&origin, &at)) in welded.origins.iter().zip(welded.provenance).enumerate() {
             if (origin as usize) < self.positions.rows {
                 self.positions.usable_row::<3>(origin as usize)?;
             }
             let position = self.shift(origin as usize).as_vec3();
-            let base = Vec3::from(surface.mesh.normals[vertex]).as_dvec3();
+            let base = Vec3::from(welded.normals[vertex]).as_dvec3();
             let turn = self
                 .stated_turn(at, origin, base)
                 .unwrap_or_else(|| self.computed_turn(at, &mut shaped));

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use glam::DVec3;
 
-use super::polygon::Triangulator;
-use crate::diagnostic::{Error, WarningKind};
+use crate::diagnostic::WarningKind;
 use crate::formats::collada::Result;
 use crate::formats::collada::element::Element;
 use crate::formats::collada::numbers::NO_INDEX;
@@ -31,7 +30,7 @@ pub struct Primitive<'a> {
     stride: usize,
     indices: Vec<u32>,
     /// The `<p>` and `<h>` elements, with the corners that each holds.
-    lists: Vec<(Element<'a>, Range<usize>)>,
+    pub lists: Vec<(Element<'a>, Range<usize>)>,
 }
 
 /// The primitives of a `<mesh>` that have faces.
@@ -182,53 +181,5 @@ impl<'a> Primitive<'a> {
     /// The normal that the file gives a corner, of any length.
     pub fn normal(&self, corner: usize) -> Option<DVec3> {
         self.value(self.normals.as_ref()?, corner, [0.0; 3]).map(DVec3::from)
-    }
-
-    /// Its faces, as triples of corners.
-    pub fn triangulate(&self) -> Result<Vec<[u32; 3]>> {
-        let element = self.element;
-        let mut faces = Triangulator::new(self);
-        match element.tag() {
-            "polylist" if element.child("vcount").is_some() => {
-                let (vcount, mut sizes, mut start) =
-                    (element.required_child("vcount")?, Vec::new(), 0);
-                vcount.indices(&mut sizes)?;
-                let wanted: u64 = sizes.iter().copied().map(u64::from).sum();
-                // Twice as many would rather mean that each corner has an index for a missing input.
-                let found = self.corners() as u64;
-                if found < wanted || found >= 2 * wanted {
-                    return Err(self.miscounted(format!("its <vcount> adds up to {wanted}")));
-                } else if found > wanted {
-                    element.warn(WarningKind::BadValue, || {
-                        format!("{element} has {found} corners, and those past its <vcount> are left out")
-                    });
-                }
-                for size in sizes {
-                    faces.polygon(start..start + size as usize, &[])?;
-                    start += size as usize;
-                }
-            }
-            "triangles" | "polylist" => {
-                if !self.corners().is_multiple_of(3) {
-                    return Err(self.miscounted("each triangle takes 3".to_owned()));
-                }
-                (0..self.corners())
-                    .step_by(3)
-                    .try_for_each(|at| faces.triangle([at, at + 1, at + 2]))?;
-            }
-            "polygons" => {
-                for rings in self.lists.chunk_by(|_, (next, _)| next.tag() == "h") {
-                    let holes: Vec<_> = rings[1..].iter().map(|(_, hole)| hole.clone()).collect();
-                    faces.polygon(rings[0].1.clone(), &holes)?;
-                }
-            }
-            "trifans" => self.lists.iter().try_for_each(|(_, fan)| faces.fan(fan.clone()))?,
-            _ => self.lists.iter().try_for_each(|(_, strip)| faces.strip(strip.clone()))?,
-        }
-        faces.finish()
-    }
-
-    fn miscounted(&self, but: String) -> Error {
-        self.element.error(format!("{} has {} corners, but {but}", self.element, self.corners()))
     }
 }

@@ -6,12 +6,12 @@ use glam::DAffine3;
 
 use super::joints::JointFinder;
 use crate::diagnostic::{WarningKind, nearest, short};
-use crate::formats::collada::element::Element;
+use crate::formats::collada::Result;
+use crate::formats::collada::element::{Element, is_recent_blender};
 use crate::formats::collada::graph::{Graph, Node};
 use crate::formats::collada::numbers::NO_INDEX;
 use crate::formats::collada::source::{Names, Source};
 use crate::formats::collada::transform::{Transform, convert};
-use crate::formats::collada::{Result, blender};
 use crate::import::{Quota, Site, Weights};
 use crate::limits;
 use crate::scene::{Bind, Mesh, Operation, is_moderate};
@@ -69,7 +69,7 @@ impl<'a> Skin<'a> {
     /// parent's world matrix. An armature may have moved since, but its joints' inverse binds tell.
     fn blender_parent_at_bind_time(&self, user: usize) -> Result<Option<DAffine3>> {
         let graph = self.graph;
-        let parent = graph.nodes[user].parent.filter(|_| blender::is_recent(self.element));
+        let parent = graph.nodes[user].parent.filter(|_| is_recent_blender(self.element));
         let Some(parent) = parent else { return Ok(None) };
         let found =
             self.slots.iter().enumerate().filter_map(|(slot, joint)| Some((joint.node?, slot)));

@@ -1,11 +1,9 @@
 //! Turns a geometry's corners, each with an index for every attribute, into shared vertices.
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use glam::Vec3;
-
 use super::controller::Recipe;
+use super::faces::{Faces, Provenance};
 use super::morph;
 use super::primitive::{self, Input, Primitive};
 use crate::diagnostic::WarningKind;
@@ -14,8 +12,7 @@ use crate::formats::collada::asset::Exporter;
 use crate::formats::collada::element::Element;
 use crate::formats::collada::numbers::NO_INDEX;
 use crate::import::{
-    Adjacency, Attributes, Facets, Quota, Site, Streams, Welder, decode_srgb_colors, is_usable,
-    repair_inside_out,
+    Attributes, Quota, Site, Streams, Welder, decode_srgb_colors, is_usable, repair_inside_out,
 };
 use crate::scene::{Mesh, Submesh};
 
@@ -31,57 +28,6 @@ pub struct Surface<'a> {
     pub symbols: Vec<&'a str>,
     /// For each `<morph>`, how many of the mesh's morphs are its targets.
     pub target_counts: Vec<usize>,
-}
-
-/// A geometry's primitives, cut into triangles.
-pub struct Faces<'a> {
-    pub primitives: Vec<Primitive<'a>>,
-    /// For each primitive, triples of its corners.
-    triangles: Vec<Vec<[u32; 3]>>,
-    smoothing: OnceCell<(Adjacency, Facets)>,
-}
-
-/// The corner that a vertex was made from.
-#[derive(Clone, Copy)]
-pub struct Provenance {
-    pub primitive: usize,
-    pub corner: usize,
-    /// Its place among the corners of all triangles.
-    pub ordinal: usize,
-}
-
-impl Faces<'_> {
-    /// What it takes to compute normals.
-    pub fn smoothing(&self) -> &(Adjacency, Facets) {
-        self.smoothing.get_or_init(|| {
-            let origins =
-                self.primitives.iter().zip(&self.triangles).flat_map(|(primitive, triangles)| {
-                    triangles
-                        .iter()
-                        .map(|triangle| triangle.map(|corner| primitive.origin(corner as usize)))
-                });
-            let adjacency = Adjacency::new(origins.collect());
-            let facets = adjacency.facets(|row| self.primitives[0].positions.source.vector(row));
-            (adjacency, facets)
-        })
-    }
-
-    fn normal(&self, at: Provenance) -> Vec3 {
-        let primitive = &self.primitives[at.primitive];
-        let stated = primitive.normal(at.corner);
-        if let Some(normal) = stated.filter(|normal| normal.length_squared() > 1e-200)
-            && let Some(normal) = normal.try_normalize()
-        {
-            return normal.as_vec3();
-        }
-        if let (Some(_), Some(Input { source, .. })) = (stated, &primitive.normals) {
-            source.element.warn(WarningKind::BadNormals, || {
-                format!("a normal in {} is zero or not a number, and was computed", source.element)
-            });
-        }
-        let (adjacency, facets) = self.smoothing();
-        adjacency.normal(at.ordinal, facets, facets)
-    }
 }
 
 impl<'a> Surface<'a> {
@@ -121,10 +67,15 @@ impl<'a> Surface<'a> {
             });
             return Ok(None);
         }
-        let faces = Faces { primitives, triangles, smoothing: OnceCell::new() };
+        let faces = Faces::new(primitives, triangles);
         let (mut surface, provenance) = Self::weld(&faces, !recipe.morphs.is_empty(), geometry)?;
         for &element in &recipe.morphs {
-            let morphs = morph::read(element, geometry, &faces, &surface, &provenance)?;
+            let welded = morph::Welded {
+                origins: &surface.origins,
+                normals: &surface.mesh.normals,
+                provenance: &provenance,
+            };
+            let morphs = morph::read(element, geometry, &faces, &welded)?;
             surface.target_counts.push(morphs.len());
             surface.mesh.morphs.extend(morphs);
         }

@@ -6,7 +6,7 @@ mod motion;
 mod take;
 mod weights;
 
-use self::motion::Mover;
+use self::motion::NodeSampler;
 use self::take::Take;
 use super::blend::Channel;
 use super::graph::Graph;
@@ -48,7 +48,7 @@ fn clip<'a>(take: &'a Take<'a>, graph: &'a Graph<'a>, binding: &Binding<'a>) -> 
     };
     check_span(&name, take.start, take.end, take.site)?;
 
-    let mover = Mover::new(graph, take, binding.nodes.iter().flatten().copied())?;
+    let mover = NodeSampler::new(graph, take, binding.nodes.iter().flatten().copied())?;
     let mut tracks = Vec::new();
     for (joint, node) in binding.nodes.iter().enumerate() {
         let Some(node) = *node else { continue };

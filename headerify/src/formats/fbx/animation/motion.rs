@@ -42,14 +42,14 @@ struct WholeScale {
     steady: Option<DVec3>,
 }
 
-pub struct Mover<'a> {
+pub struct NodeSampler<'a> {
     graph: &'a Graph<'a>,
     take: &'a Take<'a>,
     /// For each node whose scale a wanted node undoes.
     scales: Vec<WholeScale>,
 }
 
-impl<'a> Mover<'a> {
+impl<'a> NodeSampler<'a> {
     /// Reads no curve that has no bearing on the `wanted` nodes.
     pub fn new(
         graph: &'a Graph<'a>,
@@ -245,14 +245,14 @@ fn push_vector(motion: &mut Motion, operation: Operation, curves: [Curve; 3], ba
 
 /// A node's transform relative to its parent, as three rows of four cells.
 struct Local<'a> {
-    mover: &'a Mover<'a>,
+    mover: &'a NodeSampler<'a>,
     node: usize,
     cost: usize,
 }
 
 impl Signal for Local<'_> {
     fn at(&self, time: f64) -> Vec<f64> {
-        let Mover { graph, take, .. } = self.mover;
+        let NodeSampler { graph, take, .. } = self.mover;
         let node = &graph.nodes[self.node];
         let stated = ufbx::evaluate_transform(&take.layers, node.fbx, time);
         let local = node.local(&stated, |above| self.mover.whole_scale_at(above, time));

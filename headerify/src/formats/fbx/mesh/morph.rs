@@ -19,7 +19,7 @@ pub fn read(channels: &[Channel], surface: &Surface, document: &Document) -> Res
     if channels.is_empty() {
         return Ok(Vec::new());
     }
-    let (mut shaper, mut morphs) = (Shaper::new(surface), Vec::new());
+    let (mut shaper, mut morphs) = (MorphBuilder::new(surface), Vec::new());
     for channel in channels {
         for (target, weight) in channel.targets.iter().zip(channel.weights(channel.fbx.weight)) {
             let site = channel.site;
@@ -34,7 +34,7 @@ pub fn read(channels: &[Channel], surface: &Surface, document: &Document) -> Res
 }
 
 /// Takes time in proportion to the part of the mesh that a shape moves.
-struct Shaper<'a> {
+struct MorphBuilder<'a> {
     surface: &'a Surface<'a>,
     /// The vertices, in order of their positions in the file.
     by_origin: Vec<u32>,
@@ -44,7 +44,7 @@ struct Shaper<'a> {
     shaped: Facets,
 }
 
-impl<'a> Shaper<'a> {
+impl<'a> MorphBuilder<'a> {
     fn new(surface: &'a Surface<'a>) -> Self {
         let mut by_origin: Vec<_> = (0..surface.origins.len() as u32).collect();
         by_origin.sort_by_key(|&vertex| surface.origins[vertex as usize]);

@@ -9,7 +9,7 @@ use skin_runtime::BoneMatrix;
 use super::weights::packed_weights;
 use crate::bake::extent::{Extent, morph_slack, weight_ranges};
 use crate::bake::rig::Rig;
-use crate::cache::record;
+use crate::record::record;
 use crate::scene::{Influence, Mesh, Scene};
 
 /// The part of the budget that dropping influences may use. The clip's keys get the rest.
@@ -32,7 +32,7 @@ impl Widths {
     }
 }
 
-pub struct Thinning<'a> {
+pub struct InfluenceReducer<'a> {
     rig: &'a Rig,
     meshes: Vec<Skin<'a>>,
 }
@@ -71,7 +71,7 @@ fn losses(mesh: &Mesh, kept: usize) -> Vec<Loss> {
     losses
 }
 
-impl<'a> Thinning<'a> {
+impl<'a> InfluenceReducer<'a> {
     pub fn new(scene: &'a Scene, rig: &'a Rig) -> Self {
         let skin = |((mesh, of_binds), ranges): ((&'a Mesh, &'a Vec<u16>), _)| {
             let is_crowded = mesh.influence_starts.windows(2).any(|run| run[1] - run[0] > 4);

@@ -11,10 +11,10 @@ use super::Record;
 pub struct Key(Option<DefaultHasher>);
 
 impl Key {
-    pub(super) const NONE: Self = Self(None);
+    pub const NONE: Self = Self(None);
 
     /// `step` tells kinds of result apart.
-    pub(super) fn new(step: &str) -> Self {
+    pub fn new(step: &str) -> Self {
         let build = concat!(env!("CARGO_PKG_VERSION"), "+", env!("HEADERIFY_SOURCE_HASH"));
         Self(Some(DefaultHasher::new())).with_bytes(build.as_bytes()).with_bytes(step.as_bytes())
     }
@@ -35,7 +35,7 @@ impl Key {
         if self.0.is_some() { self.with_bytes(format!("{value:?}").as_bytes()) } else { self }
     }
 
-    pub(super) fn finish(&self) -> Option<u64> {
+    pub fn finish(&self) -> Option<u64> {
         self.0.as_ref().map(Hasher::finish)
     }
 }

@@ -3,12 +3,16 @@
 //! Only the build of this crate that wrote them reads them. A list of numbers is one copy, which
 //! keeps an unoptimised build script quick.
 
+mod key;
+
 use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{Affine2, DAffine3, DMat3, DQuat};
 use skin_runtime::material::{Channel, Filter, Wrap};
+
+pub use self::key::Key;
 
 pub trait Record: Sized {
     fn put(&self, out: &mut Vec<u8>);
@@ -29,13 +33,13 @@ pub trait Record: Sized {
 /// out does not compile.
 macro_rules! record {
     (enum $type:ty { $($variant:ident $(($($field:ident),*))?),* $(,)? }) => {
-        impl $crate::cache::Record for $type {
+        impl $crate::record::Record for $type {
             fn put(&self, out: &mut Vec<u8>) {
                 enum Tag { $($variant),* }
                 match self {$(
                     Self::$variant $(($($field),*))? => {
                         out.push(Tag::$variant as u8);
-                        $($($crate::cache::Record::put($field, out);)*)?
+                        $($($crate::record::Record::put($field, out);)*)?
                     }
                 )*}
             }
@@ -44,7 +48,7 @@ macro_rules! record {
                 enum Tag { $($variant),* }
                 let tag = *input.split_off_first()?;
                 $(if tag == Tag::$variant as u8 {
-                    $($(let $field = $crate::cache::Record::take(input)?;)*)?
+                    $($(let $field = $crate::record::Record::take(input)?;)*)?
                     return Some(Self::$variant $(($($field),*))?);
                 })*
                 None
@@ -52,13 +56,13 @@ macro_rules! record {
         }
     };
     ($type:ty { $($field:tt),* $(,)? }) => {
-        impl $crate::cache::Record for $type {
+        impl $crate::record::Record for $type {
             fn put(&self, out: &mut Vec<u8>) {
-                $($crate::cache::Record::put(&self.$field, out);)*
+                $($crate::record::Record::put(&self.$field, out);)*
             }
 
             fn take(input: &mut &[u8]) -> Option<Self> {
-                Some(Self { $($field: $crate::cache::Record::take(input)?),* })
+                Some(Self { $($field: $crate::record::Record::take(input)?),* })
             }
         }
     };

@@ -2,11 +2,11 @@
 
 use skin_runtime::BoneMatrix;
 
-use super::mesh::{Thinning, Widths};
+use super::mesh::{InfluenceReducer, Widths};
 use super::rig::Rig;
 use crate::WarningKind;
-use crate::cache::record;
 use crate::diagnostic::{Log, Place};
+use crate::record::record;
 
 /// How far rounding in `f32` moves a skinned vertex, at most, in units of the last place of the
 /// largest number that goes into it. The position, the bones, their blend and the product each round.
@@ -14,7 +14,7 @@ const ROUNDINGS: f32 = 2.5;
 
 /// The parts of an error, each a distance in output units.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Shortfall {
+pub struct ErrorBreakdown {
     /// From the packed joint and morph tracks.
     pub tracks: f32,
     /// From dropping influences, and rounding the others' weights to 16 bits.
@@ -23,11 +23,11 @@ pub struct Shortfall {
     pub rounding: f32,
 }
 
-impl Shortfall {
+impl ErrorBreakdown {
     /// The error that exact tracks would leave in `poses`. It widens the meshes that need it.
     pub fn of_skinning(
         rig: &Rig,
-        thinning: &Thinning<'_>,
+        reducer: &InfluenceReducer<'_>,
         widths: &mut Widths,
         poses: &[&[BoneMatrix]],
     ) -> Self {
@@ -38,7 +38,7 @@ impl Shortfall {
             }
         }
         let rounding = ROUNDINGS * (largest.next_up() - largest);
-        Self { tracks: 0.0, weights: thinning.error_in(poses, widths), rounding }
+        Self { tracks: 0.0, weights: reducer.error_in(poses, widths), rounding }
     }
 
     pub fn total(&self) -> f32 {
@@ -70,22 +70,22 @@ impl Shortfall {
 
 /// The errors of the rest pose and of each clip.
 #[derive(Default)]
-pub struct Errors(Vec<(String, Place, Shortfall)>);
+pub struct Errors(Vec<(String, Place, ErrorBreakdown)>);
 
 impl Errors {
-    pub fn add(&mut self, what: String, place: Place, shortfall: Shortfall) {
-        self.0.push((what, place, shortfall));
+    pub fn add(&mut self, what: String, place: Place, breakdown: ErrorBreakdown) {
+        self.0.push((what, place, breakdown));
     }
 
     /// Warns of those outside the budget. A log spells out only a file's first, so that is the worst.
     pub fn warn(mut self, budget: f32, log: &mut Log) {
         self.0.sort_by(|a, b| b.2.total().total_cmp(&a.2.total()));
-        for (what, place, shortfall) in self.0 {
-            if let Some(message) = shortfall.warning(&what, budget) {
+        for (what, place, breakdown) in self.0 {
+            if let Some(message) = breakdown.warning(&what, budget) {
                 log.warn(WarningKind::OverBudget, &place.file, || (place.clone(), message));
             }
         }
     }
 }
 
-record!(Shortfall { tracks, weights, rounding });
+record!(ErrorBreakdown { tracks, weights, rounding });

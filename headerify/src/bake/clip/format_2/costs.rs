@@ -1,6 +1,6 @@
 //! What a squared unit of error costs, in bytes: at each joint's vertices, and so in each track.
 //!
-//! A track takes the bit rates that are cheapest at these prices. So a track with many keys gets more
+//! A track takes the bit rates that are cheapest at these costs. So a track with many keys gets more
 //! of the budget than one with few, and a twist about a bone more than a swing.
 
 use std::collections::BTreeSet;
@@ -25,7 +25,7 @@ const RAISE: f32 = 0.25;
 /// that this clip hides shows once a layer bends the joint below.
 const LEAST_LEVER: f32 = 0.02;
 
-pub struct Prices<'a> {
+pub struct BitCosts<'a> {
     parents: &'a [Option<usize>],
     levers: &'a Levers,
     /// For each joint, the mean of p pᵀ over the corners p of its boxes.
@@ -33,14 +33,14 @@ pub struct Prices<'a> {
     /// For each pose, each joint's local matrix and scale.
     poses: Vec<Vec<(Mat4, Vec3)>>,
     /// The price at each joint's vertices.
-    prices: Vec<f32>,
+    costs: Vec<f32>,
 }
 
 fn to_mat4([x, y, z]: &Affine, last: Vec4) -> Mat4 {
     Mat4::from_cols((*x).into(), (*y).into(), (*z).into(), last).transpose()
 }
 
-impl<'a> Prices<'a> {
+impl<'a> BitCosts<'a> {
     pub fn new(rig: &'a Rig, timeline: &'a Timeline, reference: Option<&[Local]>) -> Self {
         let moment = |boxes: &Vec<Affine>| {
             let shapes = boxes.iter().map(|shape| to_mat4(shape, Vec4::W));
@@ -65,24 +65,24 @@ impl<'a> Prices<'a> {
             levers: &timeline.levers,
             moments: boxes(rig).iter().map(moment).collect(),
             poses: (0..POSES).map(pose).collect(),
-            prices: shares,
+            costs: shares,
         }
     }
 
     /// For each joint and channel, how far a unit of error in each component moves the vertices below
     /// it, squared.
     pub fn levers(&self) -> Vec<[[f32; 3]; 4]> {
-        let prices = self.of_channels().into_iter().zip(self.subtree_totals());
-        prices
-            .map(|(channels, total)| channels.map(|prices| prices.map(|price| price / total)))
+        let costs = self.of_channels().into_iter().zip(self.subtree_totals());
+        costs
+            .map(|(channels, total)| channels.map(|costs| costs.map(|price| price / total)))
             .collect()
     }
 
-    /// Sets the first prices, for tracks that have `keys` between them.
+    /// Sets the first costs, for tracks that have `keys` between them.
     pub fn start(&mut self, keys: usize, budget: f32) {
         let scale =
-            BYTES_A_KEY * keys.max(1) as f32 / (budget * budget) / self.prices.iter().sum::<f32>();
-        self.prices.iter_mut().for_each(|price| *price *= scale);
+            BYTES_A_KEY * keys.max(1) as f32 / (budget * budget) / self.costs.iter().sum::<f32>();
+        self.costs.iter_mut().for_each(|price| *price *= scale);
     }
 
     /// For each joint and channel, the price of a squared unit of error in each component.
@@ -94,7 +94,7 @@ impl<'a> Prices<'a> {
             let mut moments: Vec<Mat4> = self
                 .moments
                 .iter()
-                .zip(&self.prices)
+                .zip(&self.costs)
                 .map(|(moment, &price)| *moment * price)
                 .collect();
             for (joint, &(local, scale)) in pose.iter().enumerate().rev() {
@@ -110,7 +110,7 @@ impl<'a> Prices<'a> {
         let of_joint = |(joint, (&(own, scaled), total)): (usize, (&(Vec3, Vec3), f32))| {
             let lever = |channel| self.levers.of(joint, channel).powi(2);
             let above = lever(Channel::Translation);
-            let prices = [
+            let costs = [
                 // A rotation's offset is half of its angle.
                 4.0 * (scaled.element_sum() - scaled),
                 Vec3::splat(total),
@@ -118,7 +118,7 @@ impl<'a> Prices<'a> {
                 Vec3::new(own.y, own.z, own.z),
             ];
             CHANNELS.map(|channel| {
-                (prices[channel as usize] * above)
+                (costs[channel as usize] * above)
                     .max(Vec3::splat(LEAST_LEVER * total * lever(channel)))
                     .into()
             })
@@ -126,16 +126,16 @@ impl<'a> Prices<'a> {
         squares.iter().zip(self.subtree_totals()).enumerate().map(of_joint).collect()
     }
 
-    /// Raises the prices at joints whose rounding is too coarse, and by more in a later round.
+    /// Raises the costs at joints whose rounding is too coarse, and by more in a later round.
     pub fn raise(&mut self, joints: &BTreeSet<usize>, round: usize) {
         let totals = self.subtree_totals();
         for &joint in joints {
-            self.prices[joint] += totals[joint] * RAISE * (1 + round) as f32;
+            self.costs[joint] += totals[joint] * RAISE * (1 + round) as f32;
         }
     }
 
     fn subtree_totals(&self) -> Vec<f32> {
-        let mut totals = self.prices.clone();
+        let mut totals = self.costs.clone();
         for (joint, parent) in self.parents.iter().enumerate().rev() {
             if let Some(parent) = *parent {
                 totals[parent] += totals[joint];

@@ -1,9 +1,20 @@
 //! The four bind groups of `scene.wgsl`.
 
+use skin_runtime::material::MapKind;
 use skin_runtime::wgpu_31::Skinning;
 use wgpu::{BindingType, BufferBindingType, SamplerBindingType, TextureSampleType};
 
-use crate::shape::MAP_KINDS;
+/// The kinds of map that `material.wgsl` reads, in the order of its bindings.
+pub const MAP_KINDS: [MapKind; 8] = [
+    MapKind::Diffuse,
+    MapKind::Specular,
+    MapKind::Emission,
+    MapKind::Normal,
+    MapKind::Metallic,
+    MapKind::Roughness,
+    MapKind::Occlusion,
+    MapKind::Opacity,
+];
 
 #[derive(Clone, Debug)]
 pub struct Layouts {
