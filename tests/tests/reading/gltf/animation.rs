@@ -127,3 +127,14 @@ fn a_clip_with_no_telling_name_takes_the_files() {
         assert_eq!(clip_list(&bake(gltf.glb())), ["model 2"]);
     }
 }
+
+#[test]
+fn a_short_clip_that_never_becomes_straight_is_baked_with_a_warning() {
+    // So far from the origin, an `f32` rounds by more than the budget however close the keys are.
+    let mut gltf = Gltf::triangle();
+    let places = [0.0, 0.0, 3e12, -5e12, 1e12, 0.0].map(|x| [x, x, 0.0]);
+    gltf.animate(MOVE, "CUBICSPLINE", &[0.0, 1.0], &places);
+    let baked = bake_warned(gltf.glb(), WarningKind::OverBudget);
+    let bytes = baked.clip_reports().next().unwrap().bytes;
+    assert!(bytes < 1 << 20, "two keys became {bytes} bytes");
+}
