@@ -7,15 +7,13 @@ use glam::Vec3;
 use headerify::Config;
 use skin_runtime::{BoneMatrix, Indices, Mask, Model, Pose, SkinnedVertex};
 
-use crate::fixture;
+use crate::known_poses::{self, BUDGET};
+use crate::{fixture, points};
 
 mod packed {
     include!("../../fixtures/format-1/packed.rs");
 }
 include!("../../fixtures/format-1/literals.rs");
-
-/// The manifest's error budget.
-const BUDGET: f32 = 0.001;
 
 /// The stored files, and the stored manifest as today's converter bakes it.
 fn for_each_model(check: impl Fn(&Model)) {
@@ -24,45 +22,20 @@ fn for_each_model(check: impl Fn(&Model)) {
     Config::new(fixture("worm.toml")).bake().unwrap().with_model(check);
 }
 
-fn points(model: &Model, pose: &Pose) -> Vec<Vec3> {
-    let mut bones = vec![BoneMatrix::IDENTITY; model.skeleton().bone_count()];
-    pose.bone_matrices(&mut bones);
-    let skinned = model.meshes().iter().flat_map(|mesh| {
-        let mut vertices = vec![SkinnedVertex::default(); mesh.vertex_count()];
-        mesh.skin(&bones, pose.morph_weights(), &mut vertices);
-        vertices
-    });
-    skinned.map(|vertex| vertex.position.into()).collect()
-}
-
-/// Baking chooses the vertices' order, so each set is compared with the other.
-#[track_caller]
-fn assert_same_points(got: &[Vec3], wanted: &[Vec3], what: &str) {
-    for (these, those) in [(got, wanted), (wanted, got)] {
-        for point in these {
-            assert!(those.iter().any(|other| other.distance(*point) <= BUDGET), "{what}: {point}");
-        }
-    }
-}
-
 #[test]
 fn every_clip_gives_its_expected_points() {
-    let poses: Vec<serde_json::Value> =
-        serde_json::from_slice(&fs::read(fixture("poses.json")).unwrap()).unwrap();
+    let poses = known_poses::parse(include_str!("../../fixtures/format-1/poses.json"));
     assert_eq!(poses.len(), 10);
     for_each_model(|model| {
         let clip = |name| model.clip(name).unwrap();
-        for case in &poses {
-            let (name, time) = (case["clip"].as_str(), case["time"].as_f64().unwrap() as f32);
-            let wanted: Vec<[f32; 3]> = serde_json::from_value(case["points"].clone()).unwrap();
-            let wanted: Vec<_> = wanted.into_iter().map(Vec3::from).collect();
+        for known in &poses {
             let mut pose = Pose::new(model.skeleton());
-            name.into_iter().for_each(|name| pose.sample(clip(name), time));
-            assert_same_points(&points(model, &pose), &wanted, &format!("{name:?} at {time}"));
-            if name == Some("bend") {
+            known.clip.iter().for_each(|name| pose.sample(clip(name.as_str()), known.time));
+            known.assert_is(&points(model, &pose));
+            if known.clip.as_deref() == Some("bend") {
                 pose.reset();
-                pose.layer(clip("bend_from_rest"), time, &Mask::ALL, 1.0);
-                assert_same_points(&points(model, &pose), &wanted, "additive");
+                pose.layer(clip("bend_from_rest"), known.time, &Mask::ALL, 1.0);
+                known.assert_is(&points(model, &pose));
             }
         }
     });

@@ -1,4 +1,4 @@
-//! The GPU gives what the CPU gives. These tests need an adapter, and fail without one.
+//! The GPU gives what the CPU gives, and the frozen fixtures' known poses. These tests need an adapter, and fail without one.
 
 mod calls;
 mod compute;
@@ -11,6 +11,9 @@ mod downlevel;
 mod draw;
 mod expected;
 mod faces;
+mod frozen;
+#[path = "../generated/known_poses.rs"]
+mod known_poses;
 mod levels;
 mod misuse;
 mod probe;

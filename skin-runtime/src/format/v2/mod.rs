@@ -6,25 +6,16 @@
 
 mod clip;
 pub(crate) mod decode;
-mod layout;
-
 pub mod humanoid;
-
+mod layout;
 mod material;
 mod mesh;
-
-mod skeleton;
-
 mod span;
 
 pub use super::Tracks;
+pub use crate::clip::Span;
 pub use clip::Clip;
 pub use layout::{Block, DENSE, KEY_REACH, Window};
-
 pub use material::{AlphaMode, Channel, Filter, Map, MapKind, Material, Shading, Wrap};
 pub use mesh::{LevelDef, Mesh, level};
-
-pub use skeleton::Skeleton;
-
-pub use crate::clip::Span;
 pub use span::{MOST_SPANS, span};

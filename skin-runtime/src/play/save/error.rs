@@ -8,7 +8,7 @@ use core::fmt;
 pub enum RestoreError {
     /// The bytes were cut short or changed, or were never a state.
     Corrupt,
-    /// It was saved by a version of this crate that lays states out differently.
+    /// It was saved by a newer version of this crate, which lays states out differently.
     OtherVersion,
     /// It was saved by an animator with another number of layers.
     OtherLayerCount,
@@ -27,7 +27,7 @@ impl fmt::Display for RestoreError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Corrupt => "the saved animator is damaged",
-            Self::OtherVersion => "the animator was saved by another version of skin-runtime",
+            Self::OtherVersion => "the animator was saved by a newer version of skin-runtime",
             Self::OtherLayerCount => "the saved animator has another number of layers",
             Self::OtherModel => "the animator was saved for a model with another skeleton",
             Self::MissingClip => "the saved animator plays a clip that is not in the catalog",

@@ -2,7 +2,7 @@
 //!
 //! A state is a header, and then each layer in turn. Numbers are little-endian, floats keep their
 //! bits, and clips, blends and masks are 64-bit fingerprints. Any change to what a `save` function
-//! writes needs a new `VERSION`.
+//! writes needs a new `VERSION`, and the older ones must still be read.
 
 mod bytes;
 mod catalog;

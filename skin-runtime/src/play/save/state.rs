@@ -38,7 +38,7 @@ impl<const LAYERS: usize> AnimatorState<LAYERS> {
     /// Reads what [`as_bytes`](Self::as_bytes) gave.
     ///
     /// # Errors
-    /// If the bytes are damaged, or are from another version or another number of layers.
+    /// If the bytes are damaged, or are from a newer version or another number of layers.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, RestoreError> {
         let mut from = Reader(bytes);
         if from.get::<[u8; 4]>()? != MAGIC {
