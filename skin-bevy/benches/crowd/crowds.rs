@@ -71,8 +71,8 @@ impl Crowd {
 
     fn spawn(mut app: App, member: impl Bundle + Clone) -> Self {
         let place = |index| Transform::from_xyz((index % 32) as f32, 0.0, (index / 32) as f32);
-        let members = (0..COUNT).map(|index| (member.clone(), Member, place(index)));
-        let members = app.world_mut().spawn_batch(members).collect();
+        let spawn = |index| app.world_mut().spawn((member.clone(), Member, place(index))).id();
+        let members = (0..COUNT).map(spawn).collect();
         app.update();
         app.update();
         let world = app.world_mut();

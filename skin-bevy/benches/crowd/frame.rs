@@ -13,12 +13,15 @@ use bevy::prelude::*;
 use bevy::render::RenderApp;
 use bevy::render::extract_plugin::ExtractPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::tasks::{ComputeTaskPool, TaskPool};
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use bevy::transform::systems::StaticTransformOptimizations;
 use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
 
 pub fn new_app(assets: &Path) -> App {
+    // By default Bevy keeps half of a small machine's cores for loading.
+    ComputeTaskPool::get_or_init(TaskPool::new);
     let mut app = App::new();
     let file_path = assets.to_string_lossy().into_owned();
     app.add_plugins((
@@ -31,6 +34,7 @@ pub fn new_app(assets: &Path) -> App {
         ExtractPlugin::default(),
     ))
     .init_asset::<StandardMaterial>()
+    .register_required_components::<Mesh3d, Visibility>()
     .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60))
     .configure_sets(PostUpdate, VisibilitySystems::CalculateBounds.run_if(|| false));
     app.sub_app_mut(RenderApp).insert_resource(skins()).add_systems(ExtractSchedule, extract_skins);

@@ -1,6 +1,7 @@
 //! Checks that the renderer would draw both crowds alike.
 
 use bevy::mesh::VertexAttributeValues::{Float32x4, Uint16x4};
+use bevy::mesh::skinning::SkinnedMesh;
 use bevy::pbr::SkinUniforms;
 use bevy::prelude::*;
 use bevy::render::RenderApp;
@@ -15,9 +16,11 @@ pub fn distance(crowds: &mut [Crowd; 2]) -> f32 {
         assert!(!ours.is_empty() && !bevys.is_empty(), "the model has no meshes");
         let (low, high) =
             (ours.iter().copied().reduce(Vec3::min), ours.iter().copied().reduce(Vec3::max));
-        farthest(&ours, &bevys).max(farthest(&bevys, &ours)) / low.unwrap().distance(high.unwrap())
+        let size = low.unwrap().distance(high.unwrap());
+        assert!(size.is_normal(), "the vertices have collapsed to a point");
+        farthest(&ours, &bevys).max(farthest(&bevys, &ours)) / size
     };
-    [0, COUNT / 3, COUNT - 1].map(of_member).into_iter().fold(0.0, f32::max)
+    [0, COUNT / 3, COUNT - 1].map(of_member).into_iter().max_by(f32::total_cmp).unwrap()
 }
 
 fn farthest(from: &[Vec3], to: &[Vec3]) -> f32 {
@@ -36,6 +39,8 @@ fn vertices(crowd: &Crowd, member: usize) -> Vec<Vec3> {
         let Some(mesh) = world.get::<Mesh3d>(entity) else { continue };
         let mesh = world.resource::<Assets<Mesh>>().get(mesh).unwrap();
         let positions = mesh.attribute(Mesh::ATTRIBUTE_POSITION).unwrap().as_float3().unwrap();
+        let is_skinned = world.get::<SkinnedMesh>(entity).is_some();
+        assert_eq!(skins.skin_index(entity.into()).is_some(), is_skinned, "a skin was not extracted");
         let matrix = |vertex: usize| match (
             skins.skin_index(entity.into()),
             mesh.attribute(Mesh::ATTRIBUTE_JOINT_INDEX),
