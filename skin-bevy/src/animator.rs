@@ -10,6 +10,7 @@ use skin_runtime::{
 };
 
 use crate::CharacterPose;
+use crate::skinning::{Bones, Parts};
 
 /// Plays clips on layers, with fades. Index it for a [`Layer`], as a [`skin_runtime::Animator`].
 ///
@@ -157,6 +158,7 @@ type Animated = (
     &'static mut Transform,
     Option<&'static mut Inertialize>,
     Has<ApplyRootMotion>,
+    Option<(&'static mut Bones, &'static Parts)>,
 );
 
 pub fn animate(
@@ -169,13 +171,16 @@ pub fn animate(
     let dt = time.delta_secs();
     characters.par_iter_mut().for_each_init(
         || queues.borrow_local_mut(),
-        |queue, (entity, mut animator, mut pose, mut transform, inertia, moves)| {
+        |queue, (entity, mut animator, mut pose, mut transform, inertia, moves, drawn)| {
             let played = animator.layers.play(&mut pose, dt, Events { entity, queue });
             animator.root_motion = played.root_motion;
             if let Some(mut inertia) = inertia {
                 let inertia = inertia.0.get_or_insert_with(|| Box::new(Inertializer::new(&pose)));
                 inertia.begin(played.inertial_fade);
                 inertia.apply(&mut **pose, dt);
+            }
+            if let Some((mut bones, _)) = drawn {
+                bones.write_early(&pose);
             }
             if moves && played.root_motion != RootMotion::NONE {
                 advance(&mut transform, played.root_motion);

@@ -3,13 +3,18 @@
 use std::sync::Arc;
 
 use bevy::camera::primitives::Aabb;
+use bevy::ecs::change_detection::Tick;
 use bevy::mesh::morph::MeshMorphWeights;
 use bevy::pbr::SkinUniforms;
 use bevy::prelude::*;
 use bevy::render::Extract;
+use bevy::tasks::ComputeTaskPool;
 use skin_runtime::{BoneMatrix, Bounds, Skeleton};
 
 use crate::CharacterPose;
+
+/// Fewer parts than this are not worth another thread.
+const LEAST_BATCH: usize = 64;
 
 /// On a mesh entity: the character that it belongs to.
 #[derive(Component)]
@@ -34,17 +39,44 @@ pub struct PartMorphs(pub Arc<[u32]>);
 pub struct Bones {
     matrices: Box<[BoneMatrix]>,
     bounds: Bounds,
+    /// Whether the game changed the pose after its animator in the last frame.
+    was_adjusted: bool,
+    /// When the animator last wrote the pose.
+    animated: Option<Tick>,
 }
 
 impl Bones {
     pub fn new(skeleton: &Skeleton) -> Self {
         let matrices = vec![BoneMatrix::IDENTITY; skeleton.bone_count()].into();
-        Self { matrices, bounds: Bounds::EMPTY }
+        Self { matrices, bounds: Bounds::EMPTY, was_adjusted: false, animated: None }
+    }
+
+    /// Writes them while a newly animated pose is still in this core's cache, unless the game is
+    /// likely to change it again.
+    pub fn write_early(&mut self, pose: &Mut<CharacterPose>) {
+        if !self.was_adjusted {
+            pose.bone_matrices(&mut self.matrices);
+        }
+        self.animated = Some(pose.last_changed());
+    }
+
+    fn is_adjusted(&self, pose: &Ref<CharacterPose>) -> bool {
+        self.animated != Some(pose.last_changed())
     }
 }
 
-pub fn write_bones(mut characters: Query<(&CharacterPose, &mut Bones), With<Parts>>) {
-    characters.par_iter_mut().for_each(|(pose, mut bones)| pose.bone_matrices(&mut bones.matrices));
+/// Writes those that [`Bones::write_early`] left, or whose pose has changed since.
+pub fn write_bones(mut characters: Query<(Ref<CharacterPose>, &mut Bones), With<Parts>>) {
+    if !characters.iter().any(|(pose, bones)| bones.was_adjusted || bones.is_adjusted(&pose)) {
+        return;
+    }
+    characters.par_iter_mut().for_each(|(pose, mut bones)| {
+        let is_adjusted = bones.is_adjusted(&pose);
+        if bones.was_adjusted || is_adjusted {
+            pose.bone_matrices(&mut bones.matrices);
+        }
+        bones.was_adjusted = is_adjusted;
+    });
 }
 
 pub fn write_morphs(
@@ -79,25 +111,48 @@ pub fn write_bounds(
     });
 }
 
+/// Where a part's bone matrices start in Bevy's buffer.
+#[derive(Clone, Copy)]
+pub struct Slot {
+    first: usize,
+    part: Entity,
+}
+
 /// Writes world-space bone matrices where Bevy would have written those of joint entities.
 pub fn extract_bones(
     skins: ResMut<SkinUniforms>,
     parts: Extract<Query<(Entity, &PartOf, &PartBones, &GlobalTransform)>>,
     characters: Extract<Query<&Bones>>,
+    mut slots: Local<Vec<Slot>>,
 ) {
     let skins = skins.into_inner();
-    for (entity, part_of, used, placement) in &parts {
-        // A part that no view sees has no room.
-        let (Some(first), Ok(bones)) = (skins.skin_index(entity.into()), characters.get(part_of.0))
-        else {
-            continue;
-        };
-        let placement = placement.to_matrix();
-        let room = &mut skins.current_staging_buffer[first as usize..];
-        for (matrix, &bone) in room.iter_mut().zip(&*used.0) {
-            *matrix = placed(&placement, &bones.matrices[usize::from(bone)]);
+    slots.clear();
+    // A part that no view sees has no room.
+    slots.extend(parts.iter().filter_map(|(part, ..)| {
+        Some(Slot { first: skins.skin_index(part.into())? as usize, part })
+    }));
+    slots.sort_unstable_by_key(|slot| slot.first);
+
+    let fill = &|slots: &[Slot], room: &mut [Mat4]| {
+        for slot in slots {
+            let Ok((_, part_of, used, placement)) = parts.get(slot.part) else { continue };
+            let Ok(bones) = characters.get(part_of.0) else { continue };
+            let placement = placement.to_matrix();
+            for (matrix, &bone) in room[slot.first - slots[0].first..].iter_mut().zip(&*used.0) {
+                *matrix = placed(&placement, &bones.matrices[usize::from(bone)]);
+            }
         }
-    }
+    };
+    let pool = ComputeTaskPool::get();
+    let batch = slots.len().div_ceil(pool.thread_num()).max(LEAST_BATCH);
+    pool.scope(|scope| {
+        let mut rest = &mut skins.current_staging_buffer[..];
+        for slots in slots.rchunks(batch) {
+            let room;
+            (rest, room) = rest.split_at_mut(slots[0].first);
+            scope.spawn(async move { fill(slots, room) });
+        }
+    });
 }
 
 /// `placement * bone`, straight from the bone's rows.

@@ -32,7 +32,7 @@ impl Crowd {
             let mut animator = Animator::new([Mask::ALL; 2]);
             for (layer, clip) in clips.into_iter().enumerate() {
                 let playhead = Playhead::new(clip).with_looping(true);
-                animator[layer].play(playhead.with_time(start(index, clip)), 0.0);
+                animator[layer].play(playhead.with_time(start(index + layer, clip)), 0.0);
             }
             animator[1].set_weight(0.5);
             crowd.app.world_mut().entity_mut(member).insert(animator);
@@ -60,8 +60,8 @@ impl Crowd {
             for entity in descendants(world, member) {
                 let mut entity = world.entity_mut(entity);
                 let Some(mut player) = entity.get_mut::<AnimationPlayer>() else { continue };
-                for (&node, clip) in nodes.iter().zip(clips) {
-                    player.play(node).repeat().set_weight(0.5).seek_to(start(index, clip));
+                for (layer, (&node, clip)) in nodes.iter().zip(clips).enumerate() {
+                    player.play(node).repeat().set_weight(0.5).seek_to(start(index + layer, clip));
                 }
                 entity.insert(AnimationGraphHandle(graph.clone()));
             }
@@ -86,9 +86,9 @@ impl Crowd {
     }
 }
 
-/// Where a member starts in a clip.
-fn start(member: usize, clip: &Clip) -> f32 {
-    (member as f32 * 0.618).fract() * clip.duration()
+/// A time in the clip that is far from those of nearby numbers.
+fn start(number: usize, clip: &Clip) -> f32 {
+    (number as f32 * 0.618).fract() * clip.duration()
 }
 
 fn load(app: &mut App, file: &Path) -> Handle<Gltf> {

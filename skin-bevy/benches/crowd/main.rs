@@ -71,7 +71,8 @@ fn time_frames(app: &mut App, settings: &Settings) -> Duration {
     start.elapsed() / FRAMES
 }
 
-/// A walk and a run if there are such, and otherwise the first that take any time.
+/// A walk and a run if there are such, and otherwise the first that take any time. A lone clip is
+/// blended with itself at another time.
 fn two_clips(model: &Model<'static>) -> [&'static Clip<'static>; 2] {
     let clips: Vec<_> =
         model.clips().iter().copied().filter(|clip| clip.duration() > 0.0).collect();
@@ -79,7 +80,8 @@ fn two_clips(model: &Model<'static>) -> [&'static Clip<'static>; 2] {
     match (named("walk"), named("run"), &clips[..]) {
         (Some(walk), Some(run), _) if walk.name() != run.name() => [walk, run],
         (_, _, &[first, second, ..]) => [first, second],
-        _ => fail("the model needs two clips"),
+        (_, _, &[only]) => [only; 2],
+        _ => fail("the model has no clip"),
     }
 }
 

@@ -40,7 +40,11 @@ fn vertices(crowd: &Crowd, member: usize) -> Vec<Vec3> {
         let mesh = world.resource::<Assets<Mesh>>().get(mesh).unwrap();
         let positions = mesh.attribute(Mesh::ATTRIBUTE_POSITION).unwrap().as_float3().unwrap();
         let is_skinned = world.get::<SkinnedMesh>(entity).is_some();
-        assert_eq!(skins.skin_index(entity.into()).is_some(), is_skinned, "a skin was not extracted");
+        assert_eq!(
+            skins.skin_index(entity.into()).is_some(),
+            is_skinned,
+            "a skin was not extracted"
+        );
         let matrix = |vertex: usize| match (
             skins.skin_index(entity.into()),
             mesh.attribute(Mesh::ATTRIBUTE_JOINT_INDEX),

@@ -95,6 +95,15 @@ impl<'a> Cue<'a> {
         self.interval.into_iter().flat_map(laps).map(|(_, event)| event)
     }
 
+    /// False in most steps, which then need not build the large iterator of [`fired`](Self::fired).
+    pub fn may_fire(&self) -> bool {
+        let has_any = |interval: Interval<'_>| {
+            !interval.clip.spans.is_empty()
+                || (!interval.clip.events.is_empty() && self.instants().next().is_some())
+        };
+        self.was_open.bits != 0 || self.interval.is_some_and(has_any)
+    }
+
     pub fn fired(self, layer: usize) -> impl Iterator<Item = FiredEvent<'a>> {
         let fire = move |clip, event, kind, weight| FiredEvent { event, kind, clip, layer, weight };
         let at_start = self.interval.map_or(0, |interval| self.open_at(&interval, interval.from));

@@ -17,16 +17,18 @@ use crate::{Clip, Event, Mask, Pose, RootMotion, WeightedClip};
 /// overlap; a ninth waits a tenth of a second for the faintest to leave. Fades are in seconds, and
 /// one of 0 is a cut.
 #[derive(Clone, Debug)]
+// In this order, all that a layer with one track reads is in neighbouring cache lines.
+#[repr(C)]
 pub struct Layer<'a> {
     mask: Mask<'a>,
     weight: f32,
     speed: f32,
     model_space: bool,
     inertial: bool,
-    stack: Stack<'a>,
     open: Firing<OpenSpans<'a>>,
     /// Whether time has passed. Before that nothing has been seen that a clip could fade from.
     started: bool,
+    stack: Stack<'a>,
 }
 
 impl<'a> Layer<'a> {

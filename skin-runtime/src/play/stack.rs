@@ -9,6 +9,8 @@ pub const SLOTS: usize = 8;
 const HURRY: f32 = 0.1;
 
 #[derive(Clone, Debug)]
+// The first track follows its layer's own fields.
+#[repr(C)]
 pub struct Stack<'a> {
     /// Packed at the front: the lasting ones and then the one-shots, each oldest first.
     tracks: [Option<Track<'a>>; SLOTS],

@@ -66,8 +66,8 @@ impl<'a, const LAYERS: usize> Step<'a, LAYERS> {
     /// replaced or sought out of the span. A clip that starts inside a span begins it.
     pub fn fired(&self) -> impl Iterator<Item = FiredEvent<'a>> + use<'a, LAYERS> {
         let layers = self.cues.into_iter().enumerate();
-        layers
-            .flat_map(|(layer, cues)| cues.each().into_iter().flat_map(move |cue| cue.fired(layer)))
+        let cues = layers.flat_map(|(layer, cues)| cues.each().map(|cue| (layer, cue)));
+        cues.filter(|(_, cue)| cue.may_fire()).flat_map(|(layer, cue)| cue.fired(layer))
     }
 
     /// Whether a span with this name has begun and not ended, after this step.
