@@ -23,13 +23,17 @@ pub use clips::{ClipRequest, Mismatch, Selection, check_motion, check_span, comp
 pub use extrapolation::{Behaviour, Extrapolation};
 pub use file::{Entry, File, read_bytes, unescape};
 pub use image_format::is_image;
-pub use images::{Images, from_data_url};
+pub use images::Images;
+#[cfg(feature = "gltf")]
+pub use images::from_data_url;
 pub use mesh::{bind_rigidly, decode_srgb_colors, merge_submeshes, place, spend_on_copy};
 pub use normals::{Adjacency, Facets, repair_inside_out};
 pub use polygon::triangulate;
 pub use quota::Quota;
 pub use reading::{Options, Reading};
-pub use search::{Link, Search, with_subfolders};
+#[cfg(feature = "gltf")]
+pub use search::Link;
+pub use search::{Search, with_subfolders};
 pub use site::{Item, Site};
 pub use skeleton::Skeleton;
 pub use text::{check_names, decode_text};

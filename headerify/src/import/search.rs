@@ -74,6 +74,7 @@ pub struct Search {
 impl Search {
     /// A part of the model, such as a glTF buffer: at its path, or else beside the model. An
     /// absolute path is not followed, so that a model cannot have just any file read.
+    #[cfg(feature = "gltf")]
     pub fn data(&mut self, link: &Link, site: &impl Site) -> Result<Found> {
         let whole = link.0.iter().map(String::as_str).filter(|path| Path::new(path).is_relative());
         let folder = &site.reading().file.folder;

@@ -46,6 +46,7 @@ impl<'a> Item<'a> {
     }
 
     /// A part of this one.
+    #[cfg(feature = "gltf")]
     pub fn join(&self, part: impl fmt::Display) -> Self {
         Self::new(self.reading, format_args!("{self}.{part}"))
     }

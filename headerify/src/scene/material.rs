@@ -9,6 +9,7 @@ use crate::diagnostic::Place;
 use crate::record::{Record, record};
 
 /// How much light a surface that is no metal reflects, seen from straight ahead.
+#[cfg(any(feature = "fbx", feature = "gltf"))]
 const DIELECTRIC: f32 = 0.04;
 
 /// Colours are linear RGB. Every colour and factor multiplies its map.
@@ -94,6 +95,7 @@ impl Material {
 
     /// From the metallic-roughness values. Phong shading reflects no surroundings, so a metal keeps
     /// its diffuse colour and gains a highlight of the same.
+    #[cfg(any(feature = "fbx", feature = "gltf"))]
     pub fn derive_phong(&mut self) {
         // Where a map decides, its factor is only the upper bound.
         let metallic = if self.maps[MapKind::Metallic].is_some() { 0.0 } else { self.metallic };
