@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use glam::{Affine2, Vec3};
+use glam::Affine2;
 pub use skin_runtime::material::{Channel, Filter, MapKind, Wrap};
 
 use crate::diagnostic::Place;
@@ -102,7 +102,7 @@ impl Material {
         let roughness =
             self.roughness * if self.maps[MapKind::Roughness].is_some() { 0.6 } else { 1.0 };
         (self.diffuse, self.is_phong) = (self.base_color, false);
-        self.specular = Vec3::splat(DIELECTRIC).lerp(self.base_color.into(), metallic).into();
+        self.specular = glam::Vec3::splat(DIELECTRIC).lerp(self.base_color.into(), metallic).into();
         self.shininess = (2.0 / roughness.powi(4) - 2.0).clamp(1.0, 1024.0);
     }
 }

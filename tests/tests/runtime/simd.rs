@@ -1,18 +1,21 @@
 //! Every instruction set that this machine has, against the scalar one.
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
 use skin_runtime::{Mask, Model, Pose, SkinnedVertex, internal};
 
 use crate::support::*;
 
 pub fn levels() -> Vec<Level> {
     let best = Level::new();
-    let mut levels = vec![best, Level::baseline()];
-    #[cfg(target_arch = "x86_64")]
-    levels.extend(
-        [best.as_avx2().map(Simd::level), best.as_sse4_2().map(Simd::level)].into_iter().flatten(),
-    );
-    levels
+    let levels = [
+        Some(best),
+        Some(Level::baseline()),
+        #[cfg(target_arch = "x86_64")]
+        best.as_avx2().map(fearless_simd::Simd::level),
+        #[cfg(target_arch = "x86_64")]
+        best.as_sse4_2().map(fearless_simd::Simd::level),
+    ];
+    levels.into_iter().flatten().collect()
 }
 
 /// Every kernel, with each clip over the next.
