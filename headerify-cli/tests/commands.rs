@@ -255,3 +255,13 @@ fn a_joint_is_named_by_its_constant_and_a_model_is_not_overwritten() {
     desk.fails("convert worm.dae -o other.dae", 1, "overwrite");
     assert_eq!(desk.read("other.dae"), desk.read("worm.dae"));
 }
+
+#[test]
+fn inspect_shows_a_maps_uv_transform_only_where_it_has_one() {
+    let desk = Desk::new();
+    let model = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/materials.gltf");
+    fs::copy(model, desk.path("materials.gltf")).unwrap();
+    let text = desk.succeeds("inspect materials.gltf");
+    let transformed: Vec<_> = text.lines().filter(|line| line.contains("UV transform")).collect();
+    assert!(matches!(transformed[..], [line] if line.contains("normal map")), "{text}");
+}

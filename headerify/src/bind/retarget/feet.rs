@@ -219,3 +219,30 @@ fn is_loop(hips: &[DVec3], feet: &[Vec<Foot>; 2]) -> bool {
     let last = hips.len() - 1;
     feet.iter().all(|foot| (foot[0].ankle - hips[0]).distance(foot[last].ankle - hips[last]) < 0.02)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A leg of 1 m, whose source's is stretched to `stretch` of its length.
+    fn leg_pose(stretch: f64) -> LegPose {
+        let half = DVec3::NEG_Y / 2.0;
+        LegPose {
+            source_hip: DVec3::Y * 2.0 * stretch,
+            source_ankle: DVec3::ZERO,
+            source_length: 2.0,
+            source_toes: None,
+            source_turn: DQuat::IDENTITY,
+            hip: DVec3::ZERO,
+            leg: Leg { thigh: half, shin: half, turn: DQuat::IDENTITY },
+            foot: DQuat::IDENTITY,
+            toes: DQuat::IDENTITY,
+        }
+    }
+
+    #[test]
+    fn the_hips_come_down_to_keep_a_knee_bent_where_the_sources_is() {
+        assert_eq!(shortfall(&leg_pose(1.0), DVec3::Y), 0.0);
+        assert!((shortfall(&leg_pose(0.5), DVec3::Y) - 0.05).abs() < 1e-9);
+    }
+}

@@ -191,3 +191,13 @@ fn a_baked_take_with_rounding_in_its_scales_is_no_larger_under_scale_compensatio
     };
     assert!(source(2.0, 1.2e-7) == source(1.0, 0.0));
 }
+
+#[test]
+fn a_take_late_in_a_timeline_keeps_the_span_that_it_states() {
+    let Prop { mut fbx, node, .. } = prop(Vec::new());
+    let (_, layer) = fbx.take("late", 2001.0, 2003.0);
+    fbx.animate(layer, node, TRANSLATION, &[(2000.0, [0.0; 3]), (2004.0, [4.0, 0.0, 0.0])]);
+    let baked = fbx.baked();
+    assert_eq!(clip_list(&baked), ["late 2"]);
+    assert_shifted(&baked, at(0.5), [1.5, 0.0, 0.0]);
+}

@@ -114,9 +114,15 @@ fn a_pointer_to_a_transform_plays_and_any_other_is_a_warning() {
 
 #[test]
 fn keys_that_are_out_of_order_or_no_numbers_are_mended_with_a_warning() {
-    let mut gltf = Gltf::triangle();
-    gltf.animate(MOVE, "LINEAR", &[2.0, 1.0, 0.0], &[[4.0; 3], [f64::NAN; 3], [0.0; 3]]);
-    assert_shifted(&bake_warned(gltf.glb(), WarningKind::BadKeys), at(1.0), [2.0; 3]);
+    for (times, places) in [
+        ([2.0, 1.0, 0.0], [4.0, f64::NAN, 0.0]),
+        ([2.0, 1.0, 0.0], [4.0, 2.0, 0.0]),
+        ([0.0, 1.0, 2.0], [0.0, f64::NAN, 4.0]),
+    ] {
+        let mut gltf = Gltf::triangle();
+        gltf.animate(MOVE, "LINEAR", &times, &places.map(|place| [place; 3]));
+        assert_shifted(&bake_warned(gltf.glb(), WarningKind::BadKeys), at(1.0), [2.0; 3]);
+    }
 }
 
 #[test]
@@ -130,11 +136,11 @@ fn a_clip_with_no_telling_name_takes_the_files() {
 
 #[test]
 fn a_short_clip_that_never_becomes_straight_is_baked_with_a_warning() {
-    // So far from the origin, an `f32` rounds by more than the budget however close the keys are.
+    // A curve this large would need thousands of keys more, and still be off by more than the budget.
     let mut gltf = Gltf::triangle();
     let places = [0.0, 0.0, 3e12, -5e12, 1e12, 0.0].map(|x| [x, x, 0.0]);
     gltf.animate(MOVE, "CUBICSPLINE", &[0.0, 1.0], &places);
     let baked = bake_warned(gltf.glb(), WarningKind::OverBudget);
     let bytes = baked.clip_reports().next().unwrap().bytes;
-    assert!(bytes < 1 << 20, "two keys became {bytes} bytes");
+    assert!(bytes < 100_000, "two keys became {bytes} bytes");
 }

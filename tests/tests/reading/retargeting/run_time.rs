@@ -135,3 +135,23 @@ fn a_pose_of_another_skeleton_is_refused() {
         retargeter.apply(&Pose::new(model.skeleton()), &mut Pose::new(model.skeleton()))
     });
 }
+
+#[test]
+fn foot_ik_keeps_a_knee_that_bends_sideways_in_any_unit() {
+    for scale in [0.01, 1.0, 100.0] {
+        let person = Person::with_axes(MIXAMO, ORDINARY, || DQuat::IDENTITY);
+        let baked = bake_with(person.text(), |config| config.scale(scale));
+        let humanoid = baked.humanoid().unwrap();
+        let (_, knee) = baked.humanoid_roles().find(|(role, _)| *role == "left_lower_leg").unwrap();
+        baked.with_model(|model| {
+            let (mut bent, mut got) = (Pose::new(model.skeleton()), Pose::new(model.skeleton()));
+            let knee = model.skeleton().joints().nth(knee[0]).unwrap();
+            let mut transform = bent.local_transform(knee);
+            transform.rotation = glam::Quat::from_rotation_z(0.6).into();
+            bent.set_local_transform(knee, transform);
+            Retargeter::new(&humanoid, &humanoid).with_foot_ik(true).apply(&bent, &mut got);
+            let gap = Frame::of(&baked, &got).gap(&Frame::of(&baked, &bent));
+            assert!(gap < f64::from(baked.error_budget()), "{gap} at a scale of {scale}");
+        });
+    }
+}
