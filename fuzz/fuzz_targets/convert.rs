@@ -20,7 +20,7 @@ static FILE: LazyLock<PathBuf> = LazyLock::new(|| {
 fuzz_target!(|bytes: &[u8]| {
     // The length picks the options, so that every seed is a plain file.
     let has = |bit: usize| bytes.len() >> bit & 1 == 1;
-    let zipped = (bytes.len() % 11 == 0)
+    let zipped = (bytes.len().is_multiple_of(11))
         .then(|| zip::zip(&[("a/model.dae", bytes), ("a/b.png", b"GIF89a")]));
     std::fs::write(&*FILE, zipped.as_deref().unwrap_or(bytes)).unwrap();
     let config = Config::new(&*FILE).tangents(has(0));
