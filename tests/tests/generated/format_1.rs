@@ -5,10 +5,10 @@ use std::fs;
 
 use glam::Vec3;
 use headerify::Config;
-use skin_runtime::{BoneMatrix, Indices, Mask, Model, Pose, SkinnedVertex};
+use skin_runtime::{BoneMatrix, Indices, Model, SkinnedVertex};
 
 use crate::known_poses::{self, BUDGET};
-use crate::{fixture, points};
+use crate::{assert_takes_poses, fixture};
 
 mod packed {
     include!("../../fixtures/format-1/packed.rs");
@@ -26,19 +26,7 @@ fn for_each_model(check: impl Fn(&Model)) {
 fn every_clip_gives_its_expected_points() {
     let poses = known_poses::parse(include_str!("../../fixtures/format-1/poses.json"));
     assert_eq!(poses.len(), 10);
-    for_each_model(|model| {
-        let clip = |name| model.clip(name).unwrap();
-        for known in &poses {
-            let mut pose = Pose::new(model.skeleton());
-            known.clip.iter().for_each(|name| pose.sample(clip(name.as_str()), known.time));
-            known.assert_is(&points(model, &pose));
-            if known.clip.as_deref() == Some("bend") {
-                pose.reset();
-                pose.layer(clip("bend_from_rest"), known.time, &Mask::ALL, 1.0);
-                known.assert_is(&points(model, &pose));
-            }
-        }
-    });
+    for_each_model(|model| assert_takes_poses(model, &poses, "bend", "bend_from_rest"));
 }
 
 #[test]

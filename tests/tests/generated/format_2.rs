@@ -3,10 +3,10 @@
 use glam::Vec3;
 use headerify::{Baked, Config};
 use skin_runtime::material::{AlphaMode, Channel, Filter, MapKind, Shading, Wrap};
-use skin_runtime::{EventKind, Humanoid, Mask, Model, Playhead, Pose, Retargeter};
+use skin_runtime::{EventKind, Humanoid, Model, Playhead, Pose, Retargeter};
 
 use crate::known_poses::{self, BUDGET};
-use crate::{points, workspace};
+use crate::{assert_takes_poses, workspace};
 
 pub mod robot {
     include!("../../fixtures/format-2/robot.rs");
@@ -35,16 +35,7 @@ fn every_clip_gives_its_expected_points() {
     assert_eq!(poses.len(), 17);
     for_each_robot(|model| {
         assert_eq!((model.clips().len(), model.meshes().len()), (12, 4));
-        for known in &poses {
-            let mut pose = Pose::new(model.skeleton());
-            known.clip.iter().for_each(|name| pose.sample(model.clip(name).unwrap(), known.time));
-            known.assert_is(&points(model, &pose));
-            if known.clip.as_deref() == Some("wave") {
-                pose.reset();
-                pose.layer(model.clip("wave_added").unwrap(), known.time, &Mask::ALL, 1.0);
-                known.assert_is(&points(model, &pose));
-            }
-        }
+        assert_takes_poses(model, &poses, "wave", "wave_added");
     });
 }
 

@@ -15,7 +15,9 @@ mod weight;
 use std::path::{Path, PathBuf};
 
 use glam::Vec3;
-use skin_runtime::{BoneMatrix, Model, Pose, SkinnedVertex};
+use skin_runtime::{BoneMatrix, Mask, Model, Pose, SkinnedVertex};
+
+use known_poses::KnownPose;
 
 fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
@@ -35,4 +37,19 @@ fn points(model: &Model, pose: &Pose) -> Vec<Vec3> {
         vertices
     });
     skinned.map(|vertex| vertex.position.into()).collect()
+}
+
+/// Each clip gives its known poses, and `additive` over the rest pose gives those of `whole`.
+#[track_caller]
+fn assert_takes_poses(model: &Model, poses: &[KnownPose], whole: &str, additive: &str) {
+    for known in poses {
+        let mut pose = Pose::new(model.skeleton());
+        known.clip.iter().for_each(|name| pose.sample(model.clip(name).unwrap(), known.time));
+        known.assert_is(&points(model, &pose));
+        if known.clip.as_deref() == Some(whole) {
+            pose.reset();
+            pose.layer(model.clip(additive).unwrap(), known.time, &Mask::ALL, 1.0);
+            known.assert_is(&points(model, &pose));
+        }
+    }
 }
