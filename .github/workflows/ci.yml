@@ -15,7 +15,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
         with:
-          # The API is compared with the last release's.
+          # The last release's manual is run over today's crates.
           fetch-depth: 0
       # The oldest supported Rust, so that a new lint fails no unrelated change.
       - run: rustup toolchain install 1.95 --profile default && rustup default 1.95

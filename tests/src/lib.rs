@@ -37,3 +37,9 @@ mod characters {}
 
 #[doc = include_str!("../../docs/retargeting.md")]
 mod retargeting {}
+
+/// The last release's pages, which `scripts/promises` takes from git.
+#[cfg(released_manual)]
+mod released {
+    include!(concat!(env!("RELEASED_MANUAL"), "/pages.rs"));
+}
