@@ -13,7 +13,7 @@ pub struct ModelArgs {
     /// A glTF, FBX or Collada file, a zip that holds one, or a .toml manifest
     #[arg(help_heading = "Arguments", value_hint = clap::ValueHint::FilePath)]
     pub model: PathBuf,
-    /// More files with clips for it, bound by joint name
+    /// More files with clips for it, of its own rig or of any other
     #[arg(help_heading = "Arguments", value_name = "CLIP_FILE", value_hint = clap::ValueHint::FilePath)]
     clips_from: Vec<PathBuf>,
     #[command(flatten)]

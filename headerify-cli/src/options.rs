@@ -34,6 +34,9 @@ fn argument(option: &'static OptionSpec) -> Arg {
     match option.kind {
         Kind::Flag => argument.num_args(0).default_missing_value("true"),
         Kind::Word if option.repeats => argument.value_name(option.value_name).value_delimiter(','),
+        Kind::Word => {
+            argument.value_name(option.value_name).allow_hyphen_values(option.value_name == "AXIS")
+        }
         Kind::Path => argument.value_name(option.value_name).value_hint(ValueHint::AnyPath),
         _ => argument.value_name(option.value_name),
     }

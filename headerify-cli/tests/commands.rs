@@ -118,7 +118,7 @@ fn check_fails_on_a_missing_or_stale_file_and_writes_nothing() {
     desk.succeeds(check);
 
     let old = desk.read("worm.rs");
-    desk.edit("worm.toml", "loop = false", "");
+    desk.edit("worm.toml", "tick = 5", "tick = 6");
     desk.fails(check, 1, "worm.rs: is stale");
     assert!(desk.read("worm.rs") == old);
 }

@@ -232,3 +232,13 @@ fn a_gif_passes_over_a_clip_that_only_holds_a_pose() {
     let length = |files: &[&str]| folder.gif(files, "--size 8x8 --fps 2").1;
     assert_eq!([length(&[&model, "hold.dae"]), length(&[&model, "hold.dae", &shoot])], [800, 50]);
 }
+
+#[test]
+fn the_clip_file_that_was_named_is_shown_and_not_the_models_own_clip() {
+    let (folder, [model, run]) =
+        (Folder::new(), ["hero.glb", "run.dae"].map(|file| format!("{ASSETS}/{file}")));
+    let shown =
+        |options: &str| folder.png(&[&model, &run], &format!("--size 64x64 --time 0.2 {options}"));
+    assert!(shown("").pixels() == shown("--clip run").pixels());
+    assert!(shown("").pixels() != shown("--clip 0").pixels());
+}

@@ -9,13 +9,28 @@ use skin_runtime::{Model, OwnedModel};
 use crate::bake::Packed;
 use crate::diagnostic::{Log, Place};
 use crate::formats::is_asset;
+use crate::scene::Binding;
 use crate::{Error, Warning, emit, output};
 
 /// A converted model: to write as Rust source, or to play at once.
 pub struct Baked {
     pub(crate) packed: Packed,
     pub(crate) style: emit::Style,
+    pub(crate) origins: Vec<ClipOrigin>,
     pub(crate) log: Log,
+}
+
+/// Where a clip came from.
+#[derive(Clone, Debug)]
+pub struct ClipOrigin {
+    /// The model, or a clip file.
+    pub file: PathBuf,
+    /// How it came to the model's skeleton.
+    pub binding: Binding,
+    /// What `retarget_from` names for that file.
+    pub rig: Option<PathBuf>,
+    /// Whether that file was named beside the model, and not by a manifest.
+    pub is_named: bool,
 }
 
 /// What baking made of one clip.
@@ -107,6 +122,13 @@ impl Baked {
     pub fn humanoid_roles(&self) -> impl Iterator<Item = (&str, &[usize])> {
         let roles = self.packed.humanoid.iter().flat_map(|humanoid| &humanoid.roles);
         roles.map(|(role, joints)| (role.as_str(), joints.as_slice()))
+    }
+
+    /// For each of the model's clips. It serves the `headerify` program, and any release may change it.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn clip_origins(&self) -> &[ClipOrigin] {
+        &self.origins
     }
 
     /// The warnings that were not allowed.

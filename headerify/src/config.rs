@@ -3,14 +3,17 @@
 use std::path::{Path, PathBuf};
 
 use crate::bake::{Packed, PackedHumanoid};
-use crate::bind::Humanoid;
+use crate::baked::ClipOrigin;
 use crate::cache::Cache;
 use crate::diagnostic::{Log, Place};
 use crate::manifest::Manifest;
+use crate::plan::ClipPlan;
 use crate::settings::{
-    Filter, LENGTH, OptionSpec, Replacement, Settings, Slot, Value, with_options,
+    Filter, LENGTH, OptionSpec, Prop, Replacement, Settings, Slot, Value, with_options,
 };
-use crate::{Axis, Baked, Error, MapKind, WarningKind, bake, bind, emit};
+use crate::{
+    Axis, Baked, Direction, Error, MapKind, RootMotionKind, WarningKind, bake, bind, emit,
+};
 
 /// What to convert, and how. The command line, `build.rs` and the macro all fill one of these.
 ///
@@ -58,8 +61,8 @@ impl Config {
         }
     }
 
-    /// Adds the clips of another file, bound to the model by joint name, or those that a manifest
-    /// lists. Call it once for each file.
+    /// Adds the clips of another file, or those that a manifest lists. Clips of another rig are
+    /// retargeted. Call it once for each file.
     pub fn clips_from(mut self, file: impl AsRef<Path>) -> Self {
         self.clip_files.push(file.as_ref().to_owned());
         self
@@ -104,24 +107,41 @@ impl Config {
             return Err(Error::new(Place::file(folder), "`textures_from` names no such folder"));
         }
         let retargeting = manifest.retargeting(&files, &settings)?;
-        let mut scene = bind::load(&files, &settings, &retargeting, cache, &mut log)?;
         let up = settings.space().up.direction();
-        let humanoid = match Humanoid::find(&scene, retargeting.roles.resolve(&scene)?, up) {
+        if settings.forward.is_some_and(|forward| forward.vector().dot(up) != 0.0) {
+            let help = "name an axis along the ground, or set `up` too".to_owned();
+            return Err(
+                Error::new(Place::file(&self.model), "`forward` lies along the up axis").help(help)
+            );
+        }
+        let (mut scene, humanoid) = bind::load(&files, &settings, &retargeting, cache, &mut log)?;
+        let humanoid = match humanoid {
             Err(doubt)
                 if settings.emit_humanoid == Some(true) || !retargeting.roles.0.is_empty() =>
             {
-                return Err(doubt.error(&scene, &files[0], "humanoid", None));
+                return Err(doubt.error(&scene, &files[0], "humanoid"));
             }
             found => found.ok(),
         };
-        bind::trim(&mut scene, &settings, &files[0], &mut log)?;
-        bind::review(&mut scene, &files[0], &mut log);
-        let mut plan = manifest.plan(&scene, &files, humanoid.as_ref())?;
+        let mut plan = manifest.plan(&mut scene, &files, &settings, humanoid.as_ref())?;
         manifest.add_mirrors(&mut scene, &mut plan, humanoid.as_ref(), up)?;
         let filter = Filter { keep: &settings.keep_clips, drop: &settings.drop_clips };
         let names = plan.clips.iter().map(|clip| clip.name.as_str());
         plan.keep_clips(filter.apply("clip", names, &files[0])?);
+        plan.number_namesakes(&scene, &mut log);
+        let origin = |plan: &ClipPlan| {
+            let clip = &scene.clips[plan.source];
+            let rig = retargeting.files[clip.file].rig.clone();
+            let is_named = self
+                .clip_files
+                .iter()
+                .any(|file| bind::identity(file) == bind::identity(&files[clip.file]));
+            ClipOrigin { file: files[clip.file].clone(), binding: clip.binding, rig, is_named }
+        };
+        let origins = plan.clips.iter().map(origin).collect();
         let humanoid = humanoid.map(|humanoid| PackedHumanoid::new(&scene, &humanoid));
+        bind::trim(&mut scene, &settings, &files[0], &mut log)?;
+        bind::review(&mut scene, &files[0], &mut log);
         let emits_humanoid = settings.emit_humanoid == Some(true);
         if let Some(humanoid) = humanoid.as_ref().filter(|_| emits_humanoid) {
             humanoid.check(&files[0])?;
@@ -142,7 +162,7 @@ impl Config {
             literals: settings.literals == Some(true),
             humanoid: emits_humanoid,
         };
-        Ok(Baked { packed, style, log })
+        Ok(Baked { packed, style, origins, log })
     }
 
     fn check(&self) -> Result<(), Error> {

@@ -32,6 +32,7 @@ mod import;
 mod limits;
 mod manifest;
 mod output;
+mod parallel;
 mod plan;
 mod record;
 mod reload;
@@ -45,14 +46,17 @@ pub use config::Config;
 pub use diagnostic::{Error, UnknownName, Warning, WarningKind};
 pub use reload::HotReload;
 pub use scene::MapKind;
-pub use space::Axis;
+pub use settings::RootMotionKind;
+pub use space::{Axis, Direction};
 
 /// What the `headerify` program shares with this crate. No part of the API: any release may change it.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::baked::ClipOrigin;
     pub use crate::bind::JointNames;
     pub use crate::diagnostic::{nearest, one_line};
     pub use crate::emit::is_identifier;
     pub use crate::output::write;
+    pub use crate::scene::{Binding, RestPose};
     pub use crate::settings::{Kind, LENGTH, OPTIONS, OptionSpec, Replacement, Value, is_length};
 }

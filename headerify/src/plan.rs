@@ -1,7 +1,12 @@
 //! What to make of a scene's clips, and which masks to name. Everything in it is checked.
 
-use crate::diagnostic::Place;
-use crate::scene;
+use std::collections::{HashMap, HashSet};
+
+use glam::{DQuat, DVec3};
+
+use crate::diagnostic::{Log, Place, short};
+use crate::scene::{self, Scene};
+use crate::{RootMotionKind, WarningKind};
 
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
@@ -10,6 +15,30 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// Gives a clip a number if an earlier one, from another file, has its name.
+    pub fn number_namesakes(&mut self, scene: &Scene, log: &mut Log) {
+        let mut taken: HashSet<_> = self.clips.iter().map(|plan| plan.name.clone()).collect();
+        let mut files = HashMap::new();
+        for plan in &mut self.clips {
+            let file = scene.clips[plan.source].file;
+            if *files.entry(plan.name.clone()).or_insert(file) != file {
+                let mut names = (2..).map(|number| format!("{}_{number}", plan.name));
+                let name =
+                    names.find(|name| taken.insert(name.clone())).expect("the numbers never end");
+                log.warn(WarningKind::DuplicateName, &plan.place.file, || {
+                    let (old, new) = (short(&plan.name), short(&name));
+                    (
+                        plan.place.clone(),
+                        format!(
+                            "there is a clip `{old}` already, so this file's is called `{new}`"
+                        ),
+                    )
+                });
+                plan.name = name;
+            }
+        }
+    }
+
     /// Leaves the clips that are `kept`, and those that an additive one of them is measured from.
     pub fn keep_clips(&mut self, mut kept: Vec<bool>) {
         let mut pending: Vec<_> = (0..kept.len()).filter(|&clip| kept[clip]).collect();
@@ -39,9 +68,11 @@ pub struct ClipPlan {
     /// The part of the source's time line to keep.
     pub start: f64,
     pub end: f64,
+    /// The seconds before `start` that were cut unasked.
+    pub lead_in: f64,
     /// `None` where the user has not said.
     pub looping: Option<bool>,
-    pub root_motion: Option<RootMode>,
+    pub root_motion: RootMotionKind,
     /// `None` to find it.
     pub root_joint: Option<usize>,
     pub additive: Option<Reference>,
@@ -53,8 +84,10 @@ pub struct ClipPlan {
     pub vertical_motion: bool,
     /// `None` to measure it from the feet, if there are any.
     pub ground_speed: Option<GroundSpeed>,
-    /// The feet whose steps are to be found.
-    pub feet: Vec<Foot>,
+    /// The legs whose steps are to be found.
+    pub legs: Option<Legs>,
+    /// Whether the model is a humanoid.
+    pub is_humanoid: bool,
 }
 
 impl ClipPlan {
@@ -64,29 +97,21 @@ impl ClipPlan {
             name: clip.name.clone(),
             place,
             source,
-            start: clip.snap(clip.start).min(clip.end),
+            start: clip.snap(clip.start + clip.lead_in).min(clip.end),
             end: clip.end,
+            lead_in: clip.lead_in,
             looping: None,
-            root_motion: None,
+            root_motion: RootMotionKind::Auto,
             root_joint: None,
             additive: None,
             events: Vec::new(),
             spans: Vec::new(),
             vertical_motion: false,
             ground_speed: None,
-            feet: Vec::new(),
+            legs: None,
+            is_humanoid: false,
         }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RootMode {
-    /// Drops the travel along the clip's overall direction, and keeps the sway across it.
-    InPlace,
-    /// Takes out the movement along the ground, for the game to apply.
-    Travel,
-    /// Takes out the turning about the up axis too.
-    TravelAndTurn,
 }
 
 /// A named stretch of a clip, in seconds from its start. It begins before it ends.
@@ -102,7 +127,20 @@ pub struct Span {
 pub enum GroundSpeed {
     /// The way that its feet go.
     Speed(f64),
-    Velocity(glam::DVec3),
+    Velocity(DVec3),
+}
+
+#[derive(Clone, Debug)]
+pub struct Legs {
+    /// The joint that they carry.
+    pub hips: usize,
+    pub feet: Vec<Foot>,
+    pub length: f64,
+    /// Whether they have no knees.
+    pub are_stiff: bool,
+    /// Whether the manifest asks for footsteps. Otherwise only gaits get them, and a clip that was
+    /// made in place hands the game no motion.
+    pub are_asked_for: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -110,6 +148,13 @@ pub struct Foot {
     /// The event that it fires as it lands.
     pub event: String,
     pub joint: usize,
+    /// In that joint's space.
+    pub ankle: DVec3,
+    /// The joint's rotation, and the way from the ankle to the ball, in model space while it is flat.
+    pub flat: DQuat,
+    pub to_ball: DVec3,
+    /// The ankle's height while it is flat on the rig's ground.
+    pub height: f64,
 }
 
 /// The pose that an additive clip holds differences from.

@@ -14,6 +14,40 @@ pub enum Axis {
     Z,
 }
 
+/// One way along an axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    /// `x`
+    X,
+    /// `-x`
+    NegX,
+    /// `y`
+    Y,
+    /// `-y`
+    NegY,
+    /// `z`
+    Z,
+    /// `-z`
+    NegZ,
+}
+
+impl Direction {
+    pub(crate) fn vector(self) -> DVec3 {
+        DVec3::AXES[self as usize / 2] * [1.0, -1.0][self as usize % 2]
+    }
+}
+
+impl std::str::FromStr for Direction {
+    type Err = crate::UnknownName;
+
+    /// `x`, `-x`, `y`, `-y`, `z` or `-z`, in either case and with or without a `+`.
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        use Direction::{NegX, NegY, NegZ, X, Y, Z};
+        let choices = [("x", X), ("-x", NegX), ("y", Y), ("-y", NegY), ("z", Z), ("-z", NegZ)];
+        crate::diagnostic::choose("direction", name.strip_prefix('+').unwrap_or(name), choices)
+    }
+}
+
 /// The space of the output, and what to believe about the input's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Space {
@@ -40,6 +74,11 @@ impl Axis {
             Self::Z => DMat3::from_cols(DVec3::X, DVec3::NEG_Z, DVec3::Y),
         }
     }
+}
+
+/// The way that models face by convention: +Z with Y up.
+pub fn usual_forward(up: DVec3) -> DVec3 {
+    if up == DVec3::Z { DVec3::NEG_Y } else { DVec3::Z }
 }
 
 impl Space {

@@ -59,7 +59,7 @@ impl<'a> Clip<'a> {
         self.duration
     }
 
-    /// Whether a player repeats it by default. True unless the manifest says `loop = false`.
+    /// Whether a player repeats it by default. It does if its end meets its start, unless the manifest says otherwise.
     #[must_use]
     pub const fn is_looping(&self) -> bool {
         self.looping

@@ -104,7 +104,7 @@ impl RootMotion {
 }
 
 impl Clip<'_> {
-    /// The motion of one whole play; [`RootMotion::NONE`] unless the manifest asks for root motion.
+    /// The motion of one whole play; [`RootMotion::NONE`] for a clip that has none.
     /// A [`Playhead`](crate::Playhead) gives it step by step.
     #[must_use]
     pub fn root_motion(&self) -> RootMotion {

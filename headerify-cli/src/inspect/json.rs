@@ -4,7 +4,7 @@ use headerify::Baked;
 use serde_json::{Value, json};
 use skin_runtime::Model;
 
-use super::{humanoid, material, materials};
+use super::{binding, humanoid, material, materials};
 use crate::output::number;
 
 pub fn report(baked: &Baked, model: &Model<'_>) -> Value {
@@ -27,13 +27,17 @@ pub fn report(baked: &Baked, model: &Model<'_>) -> Value {
         })
     });
     let materials = materials(model.meshes()).into_iter().map(material::json);
-    let clips = model.clips().iter().zip(baked.clip_reports()).map(|(clip, report)| {
-        let motion = clip.root_motion();
+    let clips = model.clips().iter().zip(baked.clip_reports()).zip(baked.clip_origins());
+    let clips = clips.map(|((clip, report), origin)| {
+        let (motion, (binding, rest_pose)) = (clip.root_motion(), binding(origin));
         json!({
             "name": clip.name(),
             "duration": number(clip.duration()),
             "bytes": report.bytes,
             "max_error": number(report.max_error),
+            "file": origin.file.to_string_lossy(),
+            "binding": binding,
+            "rest_pose_from": rest_pose.map(|file| file.to_string_lossy()),
             "loop": clip.is_looping(),
             "additive": clip.is_additive(),
             "root_motion": { "translation": motion.translation().map(number), "yaw": number(motion.yaw()) },

@@ -4,6 +4,9 @@ mod json;
 mod material;
 mod text;
 
+use std::path::Path;
+
+use headerify::internal::{Binding, ClipOrigin, RestPose};
 use skin_runtime::{Material, Mesh};
 
 use crate::failure::Failure;
@@ -48,6 +51,21 @@ fn humanoid<'a>(
     let names: Vec<_> = skeleton.joints().map(|joint| skeleton.joint_name(joint)).collect();
     let named = |(role, joints): (_, &[usize])| (role, joints.iter().map(|&j| names[j]).collect());
     baked.humanoid_roles().map(named).collect()
+}
+
+/// How a clip was bound, as a word for programs, and the file whose rest pose it was retargeted from.
+fn binding(origin: &ClipOrigin) -> (&'static str, Option<&Path>) {
+    let file_of = |rest: RestPose| match rest {
+        RestPose::OfClipFile => Some(origin.file.as_path()),
+        RestPose::OfNamedRig => origin.rig.as_deref(),
+    };
+    match origin.binding {
+        Binding::Own => ("own", None),
+        Binding::SameRig => ("same-rig", None),
+        Binding::ByName => ("by-name", None),
+        Binding::Humanoid(rest) => ("retargeted-humanoid", file_of(rest)),
+        Binding::Paired(rest) => ("retargeted-pairs", file_of(rest)),
+    }
 }
 
 /// The names of the optional things that a mesh has.

@@ -4,10 +4,10 @@ use std::fmt;
 
 use glam::Vec3;
 use headerify::Baked;
-use headerify::internal::one_line;
+use headerify::internal::{Binding, one_line};
 use skin_runtime::{BoneMatrix, Clip, Model, Pose, RootMotion, Skeleton};
 
-use super::{extras, humanoid, material, materials};
+use super::{binding, extras, humanoid, material, materials};
 
 /// Levels of the joint tree that are indented. A rope's thousand would not fit any screen.
 const INDENTS: usize = 24;
@@ -114,6 +114,24 @@ impl Report<'_> {
                 "{index:5}  {name}: {duration:.3} s, {} bytes, error {:.2e}",
                 report.bytes, report.max_error
             )?;
+            let origin = &self.baked.clip_origins()[index];
+            let rest = binding(origin)
+                .1
+                .and_then(|file| file.file_name())
+                .unwrap_or_default()
+                .to_string_lossy();
+            match origin.binding {
+                Binding::Own => {}
+                Binding::SameRig => write!(f, ", of the model's own rig")?,
+                Binding::ByName => write!(f, ", bound by name alone")?,
+                Binding::Humanoid(_) => {
+                    write!(f, ", retargeted from the humanoid in {}", one_line(&rest))?
+                }
+                Binding::Paired(_) => {
+                    write!(f, ", retargeted joint for joint from {}", one_line(&rest))?
+                }
+            }
+            write!(f, ", {}", if clip.is_looping() { "loops" } else { "plays once" })?;
             if clip.is_additive() {
                 write!(f, ", additive")?;
             }

@@ -1,5 +1,6 @@
 //! A stance that moves on in time.
 
+use headerify::internal::ClipOrigin;
 use skin_runtime::{Clip, Model, Pose};
 
 use crate::stance::Stance;
@@ -10,7 +11,15 @@ impl Stance {
         [self.clip, self.layer].map(|clip| clip.map_or(0.0, |clip| model.clips()[clip].duration()))
     }
 
-    /// If no clip was named, the first that moves plays. A model's own file often starts with one
+    /// If no clip was chosen, one from a clip file that was named plays.
+    pub fn or_named_clip(self, model: &Model<'_>, origins: &[ClipOrigin]) -> Self {
+        let named = || (0..origins.len()).filter(|&clip| origins[clip].is_named);
+        let first =
+            named().find(|&clip| moves(model, model.clips()[clip])).or_else(|| named().next());
+        Self { clip: self.clip.or(first.filter(|_| self.layer.is_none())), ..self }
+    }
+
+    /// If no clip was chosen, the first that moves plays. A model's own file often starts with one
     /// that only holds the rest pose.
     pub fn or_first_clip(self, model: &Model<'_>) -> Self {
         let clips = || model.clips().iter();

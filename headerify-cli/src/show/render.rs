@@ -23,7 +23,8 @@ Examples:
   headerify render hero.toml --clip run --layer shoot --from Spine1 --look shadow -o shoot.gif
   headerify render hero.toml --clip run --time 0.2 --look toon --look outline --size 800x600 -o toon.png
 
-A GIF plays --clip, or else the first clip that moves; a model with none turns once around.";
+It shows --clip, or else a clip file that was named. Failing both, a PNG shows the rest pose, and a GIF plays the first clip that moves
+or turns the model once around.";
 
 /// Seconds that a GIF of a still model takes to turn.
 const TURNTABLE: f32 = 4.0;
@@ -74,7 +75,7 @@ impl Render {
         // `-o hero.png` is an easy way to lose a texture.
         output::spare(&self.output, baked.inputs().iter().cloned().chain(self.looks.files()))?;
         baked.with_model(|model| {
-            let stance = self.stance.resolve(model)?;
+            let stance = self.stance.resolve(model)?.or_named_clip(model, baked.clip_origins());
             let gpu = Gpu::new()?;
             let looks = self.looks.load(&gpu)?;
             if looks.on.contains(&Look::Weights) && stance.from.is_none() {

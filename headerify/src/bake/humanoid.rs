@@ -15,22 +15,23 @@ use crate::scene::Scene;
 pub struct PackedHumanoid {
     /// Each role's name and joints.
     pub roles: Vec<(String, Vec<usize>)>,
-    /// `None` if the runtime has no room for so many joints.
+    /// `None` if a limb lacks a joint, or the runtime has no room for so many.
     pub words: Option<Vec<u32>>,
 }
 
 impl PackedHumanoid {
     pub fn new(scene: &Scene, humanoid: &Humanoid) -> Self {
-        let roles = humanoid.map.iter().map(|(role, joints)| (role.to_string(), joints.to_vec()));
+        let roles = humanoid.roles().map(|(role, joints)| (role.to_string(), joints.to_vec()));
         Self { roles: roles.collect(), words: words(scene, humanoid) }
     }
 
     /// Refuses a map that cannot be emitted.
     pub fn check(&self, model: &Path) -> Result<(), Error> {
         let cause = format!(
-            "the humanoid's joints, with all that are above them, pass the limit of {MOST_NODES}"
+            "retargeting at run time needs three joints in each limb, and at most {MOST_NODES} in the map and above it"
         );
-        let help = "export only the bones that deform the mesh".to_owned();
+        let help =
+            "retarget when converting, or export only the bones that deform the mesh".to_owned();
         self.words
             .as_ref()
             .map(drop)
@@ -38,7 +39,9 @@ impl PackedHumanoid {
     }
 }
 
-fn words(scene: &Scene, Humanoid { map, legs, body }: &Humanoid) -> Option<Vec<u32>> {
+fn words(scene: &Scene, Humanoid { map, limbs, body }: &Humanoid) -> Option<Vec<u32>> {
+    let legs = limbs.legs;
+    (body.implied.count() == 0).then_some(())?;
     let mut is_node = vec![false; scene.joints.len()];
     for &joint in map.iter().flat_map(|(_, joints)| joints) {
         [joint].into_iter().chain(scene.ancestors(joint)).for_each(|above| is_node[above] = true);

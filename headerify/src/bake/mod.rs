@@ -9,7 +9,6 @@ mod local;
 pub mod material;
 mod mesh;
 mod packed;
-mod parallel;
 mod rig;
 mod skeleton;
 mod view;

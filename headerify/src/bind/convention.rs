@@ -25,6 +25,20 @@ pub struct Route {
 }
 
 impl Route {
+    /// Holds the joint as the clip file has it at rest.
+    pub fn rest_track(&self, source: &Scene) -> Track {
+        let rest = self
+            .nodes
+            .iter()
+            .fold(self.before, |product, &node| product * source.joints[node].rest);
+        Track { joint: self.joint, motion: Motion::fixed(rest * self.after) }
+    }
+
+    /// The joint's namesake, and what takes the joint's own space to that one's.
+    pub fn namesake(&self) -> (usize, DMat3) {
+        (self.nodes[self.nodes.len() - 1], self.after.matrix3)
+    }
+
     /// `None` if the clip says nothing of the joint.
     pub fn track(&self, source: &Scene, clip: &Clip) -> Option<Track> {
         self.nodes.iter().find_map(|&node| clip.motion_of(node))?;
@@ -230,9 +244,12 @@ impl<'a> RestPoses<'a> {
 
 /// A node at rest, but with the offset that the first clip starts it at, since that is what plays.
 fn as_played(source: &Scene, node: usize) -> DAffine3 {
-    let (rest, clip) = (source.joints[node].rest, &source.clips[0]);
-    let played = clip.motion_of(node).map_or(rest, |motion| motion.at(clip.start, Side::After));
-    DAffine3 { translation: played.translation, ..rest }
+    let rest = source.joints[node].rest;
+    let played = source
+        .clips
+        .first()
+        .and_then(|clip| Some(clip.motion_of(node)?.at(clip.start, Side::After)));
+    DAffine3 { translation: played.unwrap_or(rest).translation, ..rest }
 }
 
 fn is_other_unit(ratio: f64) -> bool {

@@ -1,19 +1,18 @@
 //! Reads the files that make up a character, and hands each to what binds it.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::clip_file::clips_from;
-use super::morphs::MorphNames;
-use super::overrides::{JointName, Retargeting, identity};
-use super::source_rig::SourceRig;
-use super::{JointNames, outfit, proportions};
+use super::binder::{Binder, NamedRig};
+use super::humanoid::{Ambiguity, Humanoid, Purpose};
+use super::overrides::{Retargeting, identity};
+use super::source_rig::{self, Model};
+use super::{forward, outfit, prop};
 use crate::cache::Cache;
 use crate::diagnostic::{Log, Place, WarningKind};
 use crate::formats::{self, Pack, Package};
 use crate::import::{File, Options, Result, with_subfolders};
 use crate::scene::{Clip, Scene};
-use crate::settings::{Filter, Replacement, Settings};
+use crate::settings::{Filter, Settings};
 
 /// A model, and the clip files that share an archive with it.
 struct Character {
@@ -22,72 +21,66 @@ struct Character {
     beside: Vec<File>,
 }
 
-/// Reads the model, which is the first of `files`, and binds the others' clips to it.
+/// Reads the model, which is the first of `files`, and binds the others' clips to it. With it comes
+/// its humanoid map, or the reason that it has none.
 pub fn load(
     files: &[PathBuf],
     settings: &Settings,
-    told: &Retargeting,
+    overrides: &Retargeting,
     cache: &Cache,
     log: &mut Log,
-) -> Result<Scene> {
+) -> Result<(Scene, std::result::Result<Humanoid, Ambiguity>)> {
     let options = &settings.reading();
-    let Character { file: model, mut scene, beside } = character(&files[0], options, cache, log)?;
-    for path in &settings.outfits {
-        outfit::wear(&mut scene, character(path, options, cache, log)?.scene, None, path)?;
-    }
-    for Replacement { name, file } in &settings.props {
-        let socket = JointName { name: name.clone(), place: Place::file(&model.path) };
-        let socket = socket.find(&JointNames::of(&scene))?;
-        outfit::wear(&mut scene, character(file, options, cache, log)?.scene, Some(socket), file)?;
-    }
-
-    let (mut rigs, mut rig_of_file, mut known) = (Vec::new(), Vec::new(), HashMap::new());
-    for path in &told.rigs {
-        let index = path.as_ref().map(|path| *known.entry(identity(path)).or_insert(rigs.len()));
-        if let Some(path) = path.as_ref().filter(|_| index == Some(rigs.len())) {
-            rigs.push(source_rig(path, options, log)?);
-        }
-        rig_of_file.push(index);
-    }
     let up = options.space.up.direction();
-    let retargeters = rigs.iter().map(|rig| {
-        (!rig.is_rig_of(&scene, told))
-            .then(|| rig.retargeter(&scene, &model.path, told, up))
-            .transpose()
-    });
-    let retargeters: Vec<_> = retargeters.collect::<Result<_>>()?;
+    let Character { file: model, mut scene, beside } = character(&files[0], options, cache, log)?;
+    // The roles may name an outfit's joints, so only the last map must find them all.
+    let so_far = |scene: &Scene| {
+        Humanoid::find(
+            scene,
+            overrides.roles.resolve(scene).unwrap_or_default(),
+            Purpose::Model,
+            up,
+        )
+        .ok()
+    };
+    for path in &settings.outfits {
+        let (outfit, humanoid) = (character(path, options, cache, log)?.scene, so_far(&scene));
+        outfit::wear(&mut scene, humanoid.as_ref(), outfit, path, up)?;
+    }
+    for held in &settings.props {
+        let (prop, humanoid) = (character(&held.file, options, cache, log)?.scene, so_far(&scene));
+        prop::hold(&mut scene, humanoid.as_ref(), prop, held, &model.path, up)?;
+    }
+    let mut humanoid = Humanoid::find(&scene, overrides.roles.resolve(&scene)?, Purpose::Model, up);
 
+    let mut rigs: Vec<NamedRig> = Vec::new();
+    for (path, said) in files.iter().zip(&overrides.files) {
+        let is_new = |rig: &&PathBuf| {
+            rigs.iter()
+                .map(|known| &known.path)
+                .chain([path])
+                .all(|known| identity(known) != identity(rig))
+        };
+        if let Some(rig) = said.rig.as_ref().filter(is_new) {
+            rigs.push(named_rig(rig, options, log)?);
+        }
+    }
     let filter = Filter { keep: &settings.keep_clips, drop: &settings.drop_clips };
-    let morphs = MorphNames::of(&scene);
+    let target = Model { file: &model, scene: &scene, humanoid: humanoid.as_ref() };
+    let binder = Binder::new(target, &rigs, overrides, options, filter);
     let bind = |file: &File, index: usize, log: &mut Log| {
-        let retargeting =
-            rig_of_file[index].and_then(|rig| Some((&rigs[rig], retargeters[rig].as_ref()?)));
-        let Some((rig, retargeter)) = retargeting else {
-            let bound = clips_from(file, &model, &scene, false, options, log)?;
-            proportions::check(&scene, &bound, &file.path, log);
-            return Ok(bound);
-        };
-        let own = clips_from(file, &rig.file, &rig.scene, true, options, log)?;
-        // A pack holds many clips, and those that will be left out need only their names.
-        let retarget = |clip: &Clip| {
-            if own.len() == 1 || filter.keeps(&clip.name) || told.sources.contains(&clip.name) {
-                return rig.retarget(clip, &file.path, retargeter, &morphs);
-            }
-            Ok(Clip { tracks: Vec::new(), weights: Vec::new(), ..clip.clone() })
-        };
-        own.iter().map(retarget).collect::<Result<Vec<_>>>()
+        binder.bind(file, &files[index], &overrides.files[index], log)
     };
 
-    let spared: Vec<_> = told.sources.iter().filter(|name| !filter.keeps(name)).collect();
+    let spared: Vec<_> = overrides.sources.iter().filter(|name| !filter.keeps(name)).collect();
     let of_model = scene.add_body_to(cache.key("clip file")).with_bytes(&model.bytes);
-    let of_model = of_model.with_text_of(&(options, &told.roles, &told.tables));
+    let of_model = of_model.with_text_of(&(options, &overrides.roles, &overrides.tables));
     let of_model = of_model.with_text_of(&(filter.keep, filter.drop, spared));
-    let of_rig = |rig: &SourceRig| {
-        rig.scene.add_body_to(of_model.clone()).with_bytes(&rig.file.bytes).with(&rig.path)
-    };
-    let of_rigs: Vec<_> = rigs.iter().map(of_rig).collect();
+    let of_model = rigs
+        .iter()
+        .fold(of_model, |key, rig| rig.scene.add_body_to(key).with_bytes(&rig.file.bytes));
     let key = |index: usize, path: &PathBuf| {
-        rig_of_file[index].map_or(&of_model, |rig| &of_rigs[rig]).clone().with(path)
+        of_model.clone().with_text_of(&overrides.files[index]).with(path)
     };
 
     let mut clips = Vec::new();
@@ -117,11 +110,13 @@ pub fn load(
         let bound = cache.get_or_read(&key(index, path), log, read)?;
         clips.extend(bound.into_iter().map(|clip| Clip { file: index, ..clip }));
     }
+    drop(binder);
     scene.clips.append(&mut clips);
+    forward::face(&mut scene, humanoid.as_mut().ok(), settings.forward, up);
     if cfg!(debug_assertions) {
         scene.assert_invariants();
     }
-    Ok(scene)
+    Ok((scene, humanoid))
 }
 
 fn character(path: &Path, options: &Options, cache: &Cache, log: &mut Log) -> Result<Character> {
@@ -144,9 +139,8 @@ fn character(path: &Path, options: &Options, cache: &Cache, log: &mut Log) -> Re
     }
 }
 
-/// Only a rig's skeleton is used, so what is amiss with its meshes and materials is not reported. A
-/// pack of clips alone has its rig in each of them.
-fn source_rig(path: &Path, options: &Options, log: &mut Log) -> Result<SourceRig> {
+/// A pack of clips alone has its rig in each of them.
+fn named_rig(path: &Path, options: &Options, log: &mut Log) -> Result<NamedRig> {
     let (options, quiet) = (&Options { images: false, ..options.clone() }, &mut Log::default());
     let file = match Package::open(path, quiet)? {
         Package::One(file) => file,
@@ -155,9 +149,9 @@ fn source_rig(path: &Path, options: &Options, log: &mut Log) -> Result<SourceRig
             None => pack.file(&pack.models[0])?,
         },
     };
-    let scene = formats::read(&file, None, options, quiet)?;
+    let scene = source_rig::read(&file, true, options, quiet)?;
     quiet.inputs.iter().for_each(|input| log.depends_on(input));
-    Ok(SourceRig { file, scene, path: path.to_owned() })
+    Ok(NamedRig { file, scene, path: path.to_owned() })
 }
 
 /// Mixamo's packs hold one file with a mesh, which is the model, and a clip file for each clip.

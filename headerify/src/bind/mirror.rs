@@ -24,8 +24,9 @@ impl<'a> Mirror<'a> {
     pub fn new(scene: &'a Scene, humanoid: Option<&Humanoid>, up: DVec3) -> Option<Self> {
         let rest = scene.rest_in_model_space();
         let mut twins = twins_by_name(scene);
-        for (role, joints) in humanoid.iter().flat_map(|humanoid| humanoid.map.iter()) {
+        for (role, joints) in humanoid.iter().flat_map(|humanoid| humanoid.roles()) {
             let others = humanoid.map_or(&[][..], |humanoid| humanoid.map.chain(role.mirrored()));
+            let others = others.iter().filter(|&&twin| twin < scene.joints.len());
             joints.iter().zip(others).for_each(|(&joint, &twin)| twins[joint] = Some(twin));
         }
         pair_parents(scene, &mut twins);

@@ -1,170 +1,125 @@
-//! Adds an outfit's or a prop's meshes and joints to the body, so that all share one pose.
+//! Fits an outfit to the body, whether or not it was skinned to the very same skeleton.
 
 use std::path::Path;
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
 
+use super::attach::{Anchor, attach};
+use super::contact::quantile;
+use super::humanoid::{Humanoid, Map, Purpose};
 use super::names::match_joints;
+use super::retarget::{Posture, paired_bodies};
 use crate::diagnostic::{Error, Place};
 use crate::import::Result;
-use crate::limits;
-use crate::scene::{Clip, Joint, Motion, Scene, Track};
+use crate::scene::Scene;
 
-/// Where one of the outfit's joints is in the body's skeleton.
-#[derive(Clone, Copy)]
-struct JointInBody {
-    joint: usize,
-    /// Takes the space of the outfit's joint to that one's.
-    change: DAffine3,
-    is_new: bool,
-}
-
-/// An outfit shares the joints that have the same names as the body's. A prop shares none, and its
-/// origin goes on the `socket`.
-pub fn wear(body: &mut Scene, mut outfit: Scene, socket: Option<usize>, file: &Path) -> Result<()> {
-    let fault = |cause: String| Error::new(Place::file(file), cause);
-    let (ours, theirs) = (body.rest_in_model_space(), outfit.rest_in_model_space());
+/// An outfit shares the joints that have the same roles as the body's, or else the same names.
+pub fn wear(
+    body: &mut Scene,
+    humanoid: Option<&Humanoid>,
+    outfit: Scene,
+    file: &Path,
+    up: DVec3,
+) -> Result<()> {
     let mut shared = match_joints(&outfit.joints, &body.joints);
     for (node, joint) in shared.iter_mut().enumerate() {
         // Two files' meshes are often both called `Cube`.
-        *joint = joint.filter(|&joint| {
-            socket.is_none() && (outfit.joints[node].is_bone || body.joints[joint].is_bone)
-        });
+        *joint = joint.filter(|&joint| outfit.joints[node].is_bone || body.joints[joint].is_bone);
     }
-    let pairs = || shared.iter().enumerate().filter_map(|(node, joint)| Some((node, (*joint)?)));
-    if socket.is_none() && pairs().next().is_none() {
+    let own =
+        humanoid.and_then(|_| Humanoid::find(&outfit, Map::default(), Purpose::Model, up).ok());
+    let humanoids = humanoid.zip(own.as_ref());
+    if let Some((ours, theirs)) = humanoids {
+        share_roles(ours, theirs, &mut shared);
+    }
+    if shared.iter().all(Option::is_none) {
         let help = "export it with the body's skeleton, or put it on a joint with `props`";
-        return Err(
-            fault("this outfit has none of the model's joints".to_owned()).help(help.to_owned())
-        );
+        return Err(Error::new(Place::file(file), "this outfit has none of the model's joints")
+            .help(help.to_owned()));
     }
-    // Where the joints stand in the same places, their axes and units may still differ.
+
+    let (ours, theirs) = (body.rest_in_model_space(), outfit.rest_in_model_space());
+    let pairs = || shared.iter().enumerate().filter_map(|(node, joint)| Some((node, (*joint)?)));
     let size = ours
         .iter()
         .map(|joint| joint.translation.distance(ours[0].translation))
         .fold(0.0, f64::max);
     let is_in_place = pairs().all(|(node, joint)| {
-        ours[joint].translation.distance(theirs[node].translation) <= 0.01 * size
+        ours[joint].translation.distance(theirs[node].translation) <= 0.002 * size
     });
+    let moves = if is_in_place {
+        vec![DAffine3::IDENTITY; shared.len()]
+    } else {
+        fit([body, &outfit], humanoids, &shared, up)
+    };
+    let anchor = |(node, joint): (usize, &Option<usize>)| {
+        let change = ours[(*joint)?].inverse() * moves[node] * theirs[node];
+        Some(Anchor {
+            joint: (*joint)?,
+            change: Some(change).filter(DAffine3::is_finite).unwrap_or_default(),
+        })
+    };
+    let anchors: Vec<_> = shared.iter().enumerate().map(anchor).collect();
+    attach(body, outfit, &anchors, None, file)
+}
 
-    // A prop keeps its size on a skeleton that is in centimetres.
-    let socket = socket.map(|joint| {
-        let scale = ours[joint].matrix3.determinant().abs().cbrt().recip();
-        let change =
-            DAffine3::from_scale(DVec3::splat(if scale.is_normal() { scale } else { 1.0 }));
-        JointInBody { joint, change, is_new: false }
-    });
-    let is_needed = needed(&outfit, &shared);
-    let mut homes: Vec<Option<JointInBody>> = Vec::new();
-    for (node, own) in outfit.joints.iter().enumerate() {
-        let home = if let Some(joint) = shared[node] {
-            let change = Some(ours[joint].inverse() * theirs[node])
-                .filter(|change| is_in_place && change.is_finite());
-            Some(JointInBody { joint, change: change.unwrap_or_default(), is_new: false })
-        } else if is_needed[node] {
-            let above = own.parent.map_or(socket, |parent| homes[parent]);
-            let rest = above.map_or(own.rest, |above| above.change * own.rest);
-            body.joints.push(Joint { parent: above.map(|above| above.joint), rest, ..own.clone() });
-            Some(JointInBody {
-                joint: body.joints.len() - 1,
-                change: DAffine3::IDENTITY,
-                is_new: true,
-            })
-        } else {
-            None
-        };
-        homes.push(home);
-    }
-
-    add_clips(body, &outfit, &homes, socket);
-    for mesh in &mut outfit.meshes {
-        for bind in &mut mesh.binds {
-            if let Some(home) = bind.joint.map_or(socket, |node| homes[node]) {
-                (bind.joint, bind.inverse_bind) =
-                    (Some(home.joint), home.change * bind.inverse_bind);
+/// Pairs the joints that their names left apart. Chains of other lengths are spread over each other.
+fn share_roles(ours: &Humanoid, theirs: &Humanoid, shared: &mut [Option<usize>]) {
+    for (role, nodes) in theirs.roles() {
+        let joints = ours.map.chain(role);
+        if joints.first().is_some_and(|&joint| !ours.body.is_implied(joint)) {
+            for (index, &node) in nodes.iter().enumerate() {
+                let along = index as f64 / (nodes.len() - 1).max(1) as f64;
+                shared[node]
+                    .get_or_insert(joints[(along * (joints.len() - 1) as f64).round() as usize]);
             }
         }
-        mesh.submeshes.iter_mut().for_each(|submesh| submesh.material += body.materials.len());
-    }
-    let maps = outfit.materials.iter_mut().flat_map(|material| material.maps.iter_mut());
-    maps.for_each(|map| map.image += body.images.len());
-    body.meshes.append(&mut outfit.meshes);
-    body.materials.append(&mut outfit.materials);
-    body.images.append(&mut outfit.images);
-
-    let vertices: usize = body.meshes.iter().map(|mesh| mesh.positions.len()).sum();
-    for (count, limit, what) in
-        [(body.joints.len(), limits::JOINTS, "joints"), (vertices, limits::VERTICES, "vertices")]
-    {
-        if count > limit {
-            return Err(fault(format!("with the model's, its {what} pass the limit of {limit}")));
-        }
-    }
-    sort_depth_first(body);
-    Ok(())
-}
-
-/// For each of the outfit's own joints, whether anything hangs from it but the body's joints.
-fn needed(outfit: &Scene, shared: &[Option<usize>]) -> Vec<bool> {
-    let (mut is_needed, mut bears_body) = (vec![false; shared.len()], vec![false; shared.len()]);
-    let binds = outfit.meshes.iter().flat_map(|mesh| &mesh.binds);
-    binds.filter_map(|bind| bind.joint).for_each(|node| is_needed[node] = true);
-    for (node, joint) in outfit.joints.iter().enumerate().rev() {
-        is_needed[node] |= joint.is_bone && !bears_body[node];
-        if let Some(parent) = joint.parent {
-            bears_body[parent] |= bears_body[node] || shared[node].is_some();
-            is_needed[parent] |= is_needed[node] && shared[node].is_none();
-        }
-    }
-    is_needed
-}
-
-/// Keeps what the outfit's clips do to its own joints and morphs, in the body's clip of the same
-/// name or else in a new one.
-fn add_clips(
-    body: &mut Scene,
-    outfit: &Scene,
-    homes: &[Option<JointInBody>],
-    socket: Option<JointInBody>,
-) {
-    for clip in &outfit.clips {
-        let track = |track: &Track| {
-            let home = homes[track.joint].filter(|home| home.is_new)?;
-            let above = outfit.joints[track.joint].parent.map_or(socket, |parent| homes[parent]);
-            let mut motion = Motion::fixed(above.map(|above| above.change).unwrap_or_default());
-            motion.append(&track.motion);
-            (!motion.is_fixed()).then_some(Track { joint: home.joint, motion })
-        };
-        let (tracks, mut weights) =
-            (clip.tracks.iter().filter_map(track).collect::<Vec<_>>(), clip.weights.clone());
-        weights.iter_mut().for_each(|track| track.mesh += body.meshes.len());
-        if let Some(namesake) = body.clips.iter_mut().find(|own| own.name == clip.name) {
-            namesake.tracks.extend(tracks);
-            namesake.weights.extend(weights);
-        } else if !tracks.is_empty() || !weights.is_empty() {
-            body.clips.push(Clip { name: clip.name.clone(), tracks, weights, ..*clip });
-        }
     }
 }
 
-fn sort_depth_first(scene: &mut Scene) {
-    let (mut children, mut pending) = (vec![Vec::new(); scene.joints.len()], Vec::new());
-    for (index, joint) in scene.joints.iter().enumerate().rev() {
-        joint.parent.map_or(&mut pending, |parent| &mut children[parent]).push(index);
-    }
-    let (mut joints, mut places) = (Vec::new(), vec![0; children.len()]);
-    while let Some(old) = pending.pop() {
-        places[old] = joints.len();
-        let joint = &scene.joints[old];
-        joints.push(Joint { parent: joint.parent.map(|parent| places[parent]), ..joint.clone() });
-        pending.append(&mut children[old]);
-    }
-    scene.joints = joints;
-    for bind in scene.meshes.iter_mut().flat_map(|mesh| &mut mesh.binds) {
-        bind.joint = bind.joint.map(|joint| places[joint]);
-    }
-    for clip in &mut scene.clips {
-        clip.tracks.iter_mut().for_each(|track| track.joint = places[track.joint]);
-        clip.tracks.sort_by_key(|track| track.joint);
-    }
+/// For each of the outfit's joints, what moves its part of the outfit onto the body, in model space:
+/// it goes to the body's joint, points as that one's bone does, and is stretched to its length.
+fn fit(
+    [body, outfit]: [&Scene; 2],
+    humanoids: Option<(&Humanoid, &Humanoid)>,
+    shared: &[Option<usize>],
+    up: DVec3,
+) -> Vec<DAffine3> {
+    let [theirs, ours] = match humanoids {
+        Some((ours, theirs)) => [theirs.body.clone(), ours.body.clone()],
+        None => paired_bodies(outfit, body, shared, Posture::Matched, up),
+    };
+    // Each bone's start, with its span in the outfit's reference pose and its length in the body.
+    let bone = |(node, joint): (usize, &Option<usize>)| {
+        let (above, start) =
+            outfit.ancestors(node).find_map(|above| Some((above, shared[above]?)))?;
+        let (span, length) = (theirs.bone(above, node), ours.bone(start, (*joint)?).length());
+        let is_bone = theirs.hierarchy.carriers[node] == outfit.joints[node].parent;
+        (is_bone && (length / span.length()).is_normal()).then_some((above, span, length))
+    };
+    let bones: Vec<_> = shared.iter().enumerate().filter_map(bone).collect();
+    let scale =
+        quantile(bones.iter().map(|(_, span, length)| length / span.length()), 0.5).unwrap_or(1.0);
+    let fitted = |(node, joint): (usize, &Option<usize>)| {
+        let Some(joint) = *joint else { return DAffine3::IDENTITY };
+        let mut own = bones.iter().filter(|(start, ..)| *start == node);
+        let stretch = own.next().filter(|_| own.next().is_none()).map_or(
+            DMat3::ZERO,
+            |&(_, span, length)| {
+                let (axis, extra) =
+                    (span.normalize(), (length / span.length() / scale).clamp(0.5, 2.0) - 1.0);
+                DMat3::from_cols(axis * axis.x, axis * axis.y, axis * axis.z) * extra
+            },
+        );
+        let axes = DMat3::from_quat(ours.to_reference[joint].inverse())
+            * (DMat3::IDENTITY + stretch)
+            * DMat3::from_quat(theirs.to_reference[node])
+            * scale;
+        let shift = ours.rest[joint].translation - axes * theirs.rest[node].translation;
+        DAffine3::from_mat3_translation(
+            ours.frame * axes * theirs.frame.transpose(),
+            ours.frame * shift,
+        )
+    };
+    shared.iter().enumerate().map(fitted).collect()
 }

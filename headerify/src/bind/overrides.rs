@@ -12,13 +12,22 @@ use crate::scene::Scene;
 
 #[derive(Clone, Debug, Default)]
 pub struct Retargeting {
-    /// For each input file, the file of the rig that its clips were made for.
-    pub rigs: Vec<Option<PathBuf>>,
+    /// For each input file.
+    pub files: Vec<ClipSource>,
     /// The model's.
     pub roles: Roles,
     pub tables: Vec<RigTable>,
     /// The names of the clips that a manifest makes others from, which are needed even if dropped.
     pub sources: BTreeSet<String>,
+}
+
+/// What the user says of one clip file.
+#[derive(Clone, Debug, Default)]
+pub struct ClipSource {
+    /// A file with a better rest pose for it, if it is of that rig.
+    pub rig: Option<PathBuf>,
+    /// Whether it is to be bound by name, whatever its rig.
+    pub refuses_retargeting: bool,
 }
 
 /// What a manifest says of one rig that clips were made for.
@@ -38,6 +47,14 @@ pub struct Roles(pub Vec<(Role, Vec<JointName>)>);
 pub struct JointName {
     pub name: String,
     pub place: Place,
+}
+
+impl Retargeting {
+    /// What the manifest says of the rig in a file.
+    pub fn tables_of(&self, file: &Path) -> Vec<&RigTable> {
+        let own = identity(file);
+        self.tables.iter().filter(|table| identity(&table.file) == own).collect()
+    }
 }
 
 impl Roles {

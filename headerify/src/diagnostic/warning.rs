@@ -58,8 +58,8 @@ kinds! {
     SkippedAnimation = "skipped-animation",
     /// A clip file animates a joint or a morph that the model lacks.
     UnmatchedJoint = "unmatched-joint",
-    /// A clip file's bones differ in length from the model's, and it is not retargeted.
-    OtherProportions = "other-proportions",
+    /// A clip arrived under a name that another has, and was given a number.
+    DuplicateName = "duplicate-name",
     /// Bytes of the file are not in the encoding that it states.
     BadText = "bad-text",
     /// A mesh that the file hides was kept.
@@ -68,6 +68,13 @@ kinds! {
     DoubledTriangles = "doubled-triangles",
     /// A skin was made for dual-quaternion skinning, which the game has to choose.
     DualQuaternionSkin = "dual-quaternion-skin",
+}
+
+impl WarningKind {
+    /// Whether an earlier release had a kind of this name. Stored manifests may still allow it.
+    pub(crate) fn is_retired(name: &str) -> bool {
+        ["other-proportions"].contains(&name)
+    }
 }
 
 impl fmt::Display for WarningKind {

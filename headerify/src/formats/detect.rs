@@ -19,7 +19,7 @@ impl Format {
     /// The format that a file's name suggests. It only picks out the models among other files.
     pub fn of_name(name: &str) -> Option<Self> {
         match name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {
-            "gltf" | "glb" | "vrm" => Some(Self::Gltf),
+            "gltf" | "glb" | "vrm" | "vrma" => Some(Self::Gltf),
             "fbx" => Some(Self::Fbx),
             "dae" => Some(Self::Collada),
             "bvh" => Some(Self::Bvh),

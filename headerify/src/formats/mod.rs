@@ -46,6 +46,11 @@ pub fn read(
     Ok(scene)
 }
 
+/// Whether a clip file's only clip is called after the file. Only Collada's names are telling.
+pub fn names_lone_clip_after_file(file: &File) -> bool {
+    Format::of_bytes(&file.bytes) != Some(Format::Collada)
+}
+
 /// Refuses a file whose reader this build lacks.
 pub fn check_feature(file: &File) -> Result<()> {
     let lacking = Format::of_bytes(&file.bytes).filter(|format| !format.is_enabled());

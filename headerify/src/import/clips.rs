@@ -14,7 +14,7 @@ use crate::scene::{Clip, Motion, Scene, Track};
 /// them matter. It reads no other channel, so a camera's keys neither lengthen nor spoil a clip.
 #[derive(Clone, Copy)]
 pub struct ClipRequest<'a> {
-    pub select: &'a dyn Fn(&Scene) -> std::result::Result<Selection, Mismatch>,
+    pub select: &'a dyn Fn(&Scene) -> Selection,
     /// The file whose scene a Collada document aims at if it has none of its own.
     pub model: &'a File,
 }
@@ -25,22 +25,6 @@ pub struct Selection {
     pub morphs: Vec<Vec<bool>>,
 }
 
-/// Why nothing was selected.
-pub struct Mismatch {
-    /// The joint to point at.
-    pub joint: usize,
-    pub cause: String,
-    pub help: String,
-}
-
-impl ClipRequest<'_> {
-    /// `site` gives the part of the file that a joint comes from.
-    pub fn select<S: Site>(&self, scene: &Scene, site: impl Fn(usize) -> S) -> Result<Selection> {
-        (self.select)(scene)
-            .map_err(|Mismatch { joint, cause, help }| site(joint).error(cause).help(help))
-    }
-}
-
 /// Finishes a clip file's clips, in a format whose clips need not have telling names.
 ///
 /// A file with no animation is a pose, and a single clip takes the file's name. A selected joint
@@ -48,18 +32,7 @@ impl ClipRequest<'_> {
 pub fn complete_clips(scene: &mut Scene, selection: &Selection, file: impl Site) -> Result<()> {
     let name = file.reading().file.stem();
     match &mut scene.clips[..] {
-        [] => {
-            let (tracks, weights) = (Vec::new(), Vec::new());
-            scene.clips.push(Clip {
-                name,
-                file: 0,
-                start: 0.0,
-                end: 0.0,
-                tracks,
-                weights,
-                is_leftover: false,
-            });
-        }
+        [] => scene.clips.push(Clip::new(name, 0.0, 0.0)),
         [only] => only.name = name,
         _ => {}
     }

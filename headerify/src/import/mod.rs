@@ -19,7 +19,7 @@ mod weights;
 mod weld;
 
 pub use archive::{Archive, normalise};
-pub use clips::{ClipRequest, Mismatch, Selection, check_motion, check_span, complete_clips};
+pub use clips::{ClipRequest, Selection, check_motion, check_span, complete_clips};
 pub use extrapolation::{Behaviour, Extrapolation};
 pub use file::{Entry, File, read_bytes, unescape};
 pub use image_format::is_image;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Additive, Manifest, identity};
 use crate::Error;
-use crate::bind::{Retargeting, RigTable};
+use crate::bind::{ClipSource, Retargeting, RigTable};
 use crate::diagnostic::Log;
 use crate::settings::Settings;
 
@@ -51,7 +51,7 @@ impl Manifest {
             list.clips.iter_mut().for_each(|clip| clip.root_joint = None);
             list.rigs.iter_mut().for_each(|rig| rig.pairs.clear());
             list.rigs.push(RigTable { file: model, roles: list.roles, pairs: Vec::new() });
-            list.feet = list.feet.filter(super::Feet::is_usual);
+            list.feet = list.feet.filter(super::Feet::suits_any_model);
         } else {
             self.settings = Settings::or(&self.settings, &list.settings);
             self.roles.0.splice(0..0, list.roles.0);
@@ -103,10 +103,28 @@ impl Manifest {
         for (file, rig) in &self.made_for {
             named.entry(identity(file)).or_insert(rig);
         }
-        let rig = |file: &PathBuf| {
-            named.get(&identity(file)).copied().or(settings.retarget_from.as_ref()).cloned()
+        let mut allowed = HashMap::new();
+        for (file, retarget) in
+            self.clips.iter().filter_map(|clip| clip.file.as_ref().zip(clip.retarget.as_ref()))
+        {
+            if *allowed.entry(identity(file)).or_insert(retarget.value) != retarget.value {
+                return Err(Error::new(
+                    retarget.place.clone(),
+                    "another clip of the same file says otherwise",
+                ));
+            }
+        }
+        let source = |(index, file): (usize, &PathBuf)| ClipSource {
+            rig: named
+                .get(&identity(file))
+                .copied()
+                .or(settings.retarget_from.as_ref())
+                .filter(|_| index > 0)
+                .cloned(),
+            refuses_retargeting: allowed.get(&identity(file)).copied().or(settings.retarget)
+                == Some(false),
         };
-        let rigs = [None].into_iter().chain(files[1..].iter().map(rig)).collect();
+        let files = files.iter().enumerate().map(source).collect();
         let of_entries = self.clips.iter().flat_map(|clip| {
             let reference = match &clip.additive {
                 Some(Additive::Clip { name, .. }) => Some(name),
@@ -116,6 +134,6 @@ impl Manifest {
         });
         let sources = of_entries.chain(self.mirrors.iter().map(|mirror| &mirror.original));
         let sources = sources.map(|name| name.value.clone()).collect();
-        Ok(Retargeting { rigs, roles: self.roles.clone(), tables: self.rigs.clone(), sources })
+        Ok(Retargeting { files, roles: self.roles.clone(), tables: self.rigs.clone(), sources })
     }
 }

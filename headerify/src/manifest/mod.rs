@@ -6,6 +6,7 @@ mod lists;
 mod lookup;
 mod mirror;
 mod parse;
+mod props;
 mod resolve;
 mod rigs;
 
@@ -14,12 +15,12 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec3;
 
-use crate::Error;
 use crate::bind::{Humanoid, RigTable, Roles, identity};
 use crate::diagnostic::{Log, Place};
-use crate::plan::{GroundSpeed, Plan, RootMode};
+use crate::plan::{GroundSpeed, Plan};
 use crate::scene::Scene;
 use crate::settings::Settings;
+use crate::{Error, RootMotionKind};
 use feet::Feet;
 use field::Located;
 use mirror::MirrorEntry;
@@ -48,10 +49,13 @@ struct ClipEntry {
     name: Located<String>,
     file: Option<PathBuf>,
     retarget_from: Option<Located<PathBuf>>,
+    retarget: Option<Located<bool>>,
     source: Option<Located<String>>,
     range: Option<Located<[f64; 2]>>,
     looping: Option<bool>,
-    root_motion: Option<RootMode>,
+    root_motion: Option<RootMotionKind>,
+    /// Degrees about the up axis.
+    heading: Option<f64>,
     root_joint: Option<Located<String>>,
     additive: Option<Additive>,
     events: Vec<(String, Located<f64>)>,

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use super::feet::Feet;
 use super::field::{Field, Located, Record};
 use super::mirror::MirrorEntry;
-use super::{Additive, ClipEntry, Manifest, MaskEntry, rigs};
+use super::{Additive, ClipEntry, Manifest, MaskEntry, props, rigs};
 use crate::diagnostic::{Text, nearest};
-use crate::plan::{GroundSpeed, RootMode};
+use crate::plan::GroundSpeed;
 use crate::settings::{Kind, LENGTH, OPTIONS, Replacement, Settings, Value, is_length};
-use crate::{Error, formats};
+use crate::{Error, RootMotionKind, formats};
 
 const BACKSLASHES: &str = "write a path with forward slashes, or put it in single quotes";
 
@@ -31,7 +31,7 @@ pub fn manifest(file: &Path, text: &str) -> Result<Manifest, Error> {
             model: record.get("model", path)?,
             clips_from: record.list("clips_from", path)?,
             settings: settings(record)?,
-            feet: record.get("feet", Feet::parse)?.flatten(),
+            feet: record.get("feet", Feet::parse)?,
             roles: record.get("humanoid", rigs::roles)?.unwrap_or_default(),
             rigs: record.table("rigs", |name, field| rigs::rig(existing(name, file)?, field))?,
             masks: record.table("masks", mask)?,
@@ -54,7 +54,7 @@ pub fn manifest(file: &Path, text: &str) -> Result<Manifest, Error> {
 }
 
 /// A file or a folder that is there, from the manifest's folder.
-fn path(field: Field<'_>) -> Result<PathBuf, Error> {
+pub fn path(field: Field<'_>) -> Result<PathBuf, Error> {
     existing(field.string()?, field.text.file())
 }
 
@@ -81,8 +81,10 @@ fn existing(
 }
 
 fn settings(record: &Record<'_>) -> Result<Settings, Error> {
-    let mut settings = Settings::default();
-    for option in OPTIONS {
+    let props = record
+        .table("props", |joint, field| field.list(|field| props::prop(&joint.value, field)))?;
+    let mut settings = Settings { props: props.concat(), ..Settings::default() };
+    for option in OPTIONS.iter().filter(|option| option.name != "props") {
         let value = |field: Field<'_>| {
             Ok(field.located(match option.kind {
                 Kind::Flag => Value::Flag(field.boolean()?),
@@ -141,7 +143,7 @@ fn clip(name: Located<String>, field: Field<'_>) -> Result<ClipEntry, Error> {
             let spans = if several { field.list(range)? } else { vec![range(field)?] };
             Ok(spans.into_iter().map(|span| (name.value.clone(), span)).collect::<Vec<_>>())
         })?;
-        let travels = root_motion.is_some_and(|mode| mode != RootMode::InPlace);
+        let travels = matches!(root_motion, Some(RootMotionKind::Travel | RootMotionKind::TravelAndTurn));
         let vertical_motion = record.get("vertical_motion", |field| match field.boolean()? {
             true if !travels => Err(Error::new(field.place(), r#"`vertical_motion` needs `root_motion = "travel"` or `"travel-and-turn"` beside it"#)),
             vertical => Ok(vertical),
@@ -155,12 +157,18 @@ fn clip(name: Located<String>, field: Field<'_>) -> Result<ClipEntry, Error> {
             Some(_) => Ok(field.located(path(field)?)),
             None => Err(Error::new(field.place(), "`retarget_from` needs `file` beside it")),
         })?;
+        let retarget = record.get("retarget", |field| match file {
+            Some(_) => Ok(field.located(field.boolean()?)),
+            None => Err(Error::new(field.place(), "`retarget` needs `file` beside it")),
+        })?;
         // It is read elsewhere, and asked for here so that a misspelling of it is recognised.
         record.get("mirror", Ok)?;
         Ok(ClipEntry {
             name,
             file,
             retarget_from,
+            retarget,
+            heading: record.get("heading", |field| field.number("degrees, from -360 to 360", |degrees| degrees.abs() <= 360.0))?,
             source: record.get("source", Field::string)?,
             range: record.get("range", range)?,
             looping: record.get("loop", Field::boolean)?,
@@ -176,13 +184,11 @@ fn clip(name: Located<String>, field: Field<'_>) -> Result<ClipEntry, Error> {
     })
 }
 
-fn root_mode(field: Field<'_>) -> Result<RootMode, Error> {
-    match field.value.as_str() {
-        Some("in-place") => Ok(RootMode::InPlace),
-        Some("travel") => Ok(RootMode::Travel),
-        Some("travel-and-turn") => Ok(RootMode::TravelAndTurn),
-        _ => Err(field.expected(r#""in-place", "travel" or "travel-and-turn""#)),
-    }
+fn root_mode(field: Field<'_>) -> Result<RootMotionKind, Error> {
+    let kind = field.value.as_str().and_then(|name| name.parse().ok());
+    kind.ok_or_else(|| {
+        field.expected(r#""auto", "keep", "in-place", "travel" or "travel-and-turn""#)
+    })
 }
 
 fn ground_speed(field: Field<'_>) -> Result<GroundSpeed, Error> {

@@ -3,16 +3,19 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
+use glam::DAffine3;
 use skin_runtime::v2::MOST_SPANS;
 
+use super::feet::Feet;
 use super::field::Located;
 use super::lookup::{Clips, Lookup};
 use super::{Additive, ClipEntry, Manifest, MaskEntry};
-use crate::Error;
 use crate::bind::Humanoid;
 use crate::diagnostic::Place;
 use crate::plan::{ClipPlan, MaskPlan, Plan, Reference, Span};
 use crate::scene::Scene;
+use crate::settings::Settings;
+use crate::{Error, RootMotionKind};
 
 /// Seconds by which a time may pass a clip's end, as 0.667 does for two thirds.
 const ROUNDING: f64 = 0.005;
@@ -21,8 +24,9 @@ impl Manifest {
     /// The manifest's clips in its order, then those of the scene's that none of them is made from.
     pub fn plan(
         &self,
-        scene: &Scene,
+        scene: &mut Scene,
         files: &[PathBuf],
+        settings: &Settings,
         humanoid: Option<&Humanoid>,
     ) -> Result<Plan, Error> {
         let lookup = Lookup::new(scene, files);
@@ -41,15 +45,27 @@ impl Manifest {
         };
         let references = self.clips.iter().map(reference).collect::<Result<Vec<_>, _>>()?;
         clips.iter_mut().zip(references).for_each(|(clip, reference)| clip.additive = reference);
-        let feet =
-            self.feet.as_ref().map(|feet| feet.plan(scene, humanoid, |name| lookup.joint(name)));
-        let feet = feet.transpose()?;
+        let up = settings.space().up.direction();
+        let legs = Feet::plan(self.feet.as_ref(), scene, humanoid, up, |name| lookup.joint(name))?;
+        let masks = self.masks.iter().map(|mask| mask.plan(&lookup)).collect::<Result<_, _>>()?;
         for (index, clip) in clips.iter_mut().enumerate() {
-            if self.clips.get(index).is_none_or(|entry| entry.feet) {
-                clip.feet = feet.clone().unwrap_or_default();
+            let entry = self.clips.get(index);
+            clip.is_humanoid = humanoid.is_some();
+            clip.legs = legs.clone().filter(|_| entry.is_none_or(|entry| entry.feet));
+            let is_left_alone = clip.additive.is_some().then_some(RootMotionKind::Keep);
+            let kind = entry
+                .and_then(|entry| entry.root_motion)
+                .or(is_left_alone)
+                .or(settings.root_motion);
+            clip.root_motion = kind.unwrap_or_default();
+            if let Some(degrees) = entry.and_then(|entry| entry.heading) {
+                let mut turned = scene.clips[clip.source].clone();
+                turned
+                    .transform(&scene.joints, DAffine3::from_axis_angle(up, degrees.to_radians()));
+                clip.source = scene.clips.len();
+                scene.clips.push(turned);
             }
         }
-        let masks = self.masks.iter().map(|mask| mask.plan(&lookup)).collect::<Result<_, _>>()?;
         Ok(Plan { clips, masks })
     }
 }
@@ -60,6 +76,7 @@ impl ClipEntry {
         let clip = &lookup.scene.clips[source];
         let mut plan = ClipPlan::whole(source, clip, self.name.place.clone());
         if let Some(Located { value: [start, end], place }) = &self.range {
+            (plan.start, plan.lead_in) = (clip.snap(clip.start).min(clip.end), 0.0);
             let (start, end) = (inside(*start, place, &plan)?, inside(*end, place, &plan)?);
             let [start, end] = [start, end].map(|time| clip.snap(plan.start + time));
             (plan.start, plan.end) = (start, end.max(start));
@@ -72,7 +89,7 @@ impl ClipEntry {
         plan.spans = self.spans(&plan)?;
         (plan.vertical_motion, plan.ground_speed) = (self.vertical_motion, self.ground_speed);
         let root_joint = self.root_joint.as_ref().map(|name| lookup.joint(name)).transpose()?;
-        Ok(ClipPlan { looping: self.looping, root_motion: self.root_motion, root_joint, ..plan })
+        Ok(ClipPlan { looping: self.looping, root_joint, ..plan })
     }
 
     fn spans(&self, clip: &ClipPlan) -> Result<Vec<Span>, Error> {
@@ -155,7 +172,7 @@ impl MaskEntry {
 /// `time`, if `clip` is that long.
 fn inside(time: f64, place: &Place, clip: &ClipPlan) -> Result<f64, Error> {
     let length = clip.end - clip.start;
-    if time <= length + ROUNDING {
+    if time <= length + ROUNDING + clip.lead_in {
         return Ok(time.min(length));
     }
     let cause =

@@ -9,6 +9,7 @@ use std::time::{Duration, SystemTime};
 
 use skin_runtime::{Joint, Model, OwnedModel, Skeleton};
 
+use crate::baked::ClipOrigin;
 use crate::diagnostic::Place;
 use crate::{Config, Error, Warning};
 use files::Files;
@@ -47,6 +48,7 @@ pub struct HotReload {
 struct Loaded {
     model: OwnedModel,
     warnings: Vec<Warning>,
+    origins: Vec<ClipOrigin>,
     /// The manifest or the model.
     file: PathBuf,
 }
@@ -120,6 +122,13 @@ impl HotReload {
         &self.current.warnings
     }
 
+    /// As [`Baked::clip_origins`](crate::Baked::clip_origins).
+    #[doc(hidden)]
+    #[must_use]
+    pub fn clip_origins(&self) -> &[ClipOrigin] {
+        &self.current.origins
+    }
+
     fn check(&self, loaded: &Loaded) -> Result<(), Error> {
         let first = loaded.model.model().skeleton().joints().next();
         if self.required.is_none_or(|required| first == Some(required)) {
@@ -136,5 +145,5 @@ fn load(config: &Config, files: &mut Files) -> Result<Loaded, Error> {
     let baked = config.bake().inspect_err(|error| files.add([error.file().to_owned()], start))?;
     files.add(baked.inputs().iter().cloned(), start);
     let (warnings, file) = (baked.warnings().to_vec(), baked.inputs()[0].clone());
-    Ok(Loaded { model: baked.into_model(), warnings, file })
+    Ok(Loaded { origins: baked.clip_origins().to_vec(), model: baked.into_model(), warnings, file })
 }

@@ -19,6 +19,7 @@ mod matrix_keys;
 mod motion;
 mod operation;
 mod records;
+pub mod role;
 mod trs;
 
 use glam::{DAffine3, DMat3};
@@ -39,6 +40,17 @@ pub struct Scene {
     pub clips: Vec<Clip>,
     /// What took the file's own units and axes to the output's. Binding compares two files' by it.
     pub basis: DMat3,
+    pub stated: Stated,
+}
+
+/// What a file says of its character, beyond its shape.
+#[derive(Clone, Debug, Default)]
+pub struct Stated {
+    pub roles: role::Map,
+    /// Whether its format has characters face away from the viewer.
+    pub faces_backwards: bool,
+    /// Whether its clips are takes of motion capture, which start anywhere on the stage.
+    pub is_motion_capture: bool,
 }
 
 impl Scene {
@@ -61,6 +73,19 @@ impl Scene {
             }
         }
         pose
+    }
+
+    /// Applies `transform`, which is in model space, to the model and its clips. The joints keep
+    /// their own axes.
+    pub fn transform(&mut self, transform: DAffine3) {
+        self.clips.iter_mut().for_each(|clip| clip.transform(&self.joints, transform));
+        for root in self.joints.iter_mut().filter(|joint| joint.parent.is_none()) {
+            root.rest = transform * root.rest;
+        }
+        let binds = self.meshes.iter_mut().flat_map(|mesh| &mut mesh.binds);
+        for bind in binds.filter(|bind| bind.joint.is_none()) {
+            bind.inverse_bind = transform * bind.inverse_bind;
+        }
     }
 
     /// A joint's parent, that one's parent, and so on.
@@ -176,9 +201,81 @@ pub struct Clip {
     pub weights: Vec<WeightTrack>,
     /// Whether it is made of channels that the file's own list of clips leaves out.
     pub is_leftover: bool,
+    pub binding: Binding,
+    /// Seconds at its start that are no part of the performance, and play only if a range asks.
+    pub lead_in: f64,
+}
+
+/// How a clip came to the model's skeleton.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Binding {
+    /// It is in the model's own file.
+    #[default]
+    Own,
+    /// Its file is of the model's rig, and it plays exactly.
+    SameRig,
+    /// Its file is of another rig, but retargeting was refused.
+    ByName,
+    /// Retargeted through the two humanoid maps.
+    Humanoid(RestPose),
+    /// Retargeted through pairs of joints.
+    Paired(RestPose),
+}
+
+/// The file whose rest pose a clip was retargeted from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RestPose {
+    /// The file that the clip is in.
+    OfClipFile,
+    /// The one that `retarget_from` names.
+    OfNamedRig,
 }
 
 impl Clip {
+    /// A clip of the file that is being read, which moves nothing yet.
+    pub fn new(name: String, start: f64, end: f64) -> Self {
+        let (tracks, weights, binding) = Default::default();
+        Self {
+            name,
+            file: 0,
+            start,
+            end,
+            tracks,
+            weights,
+            is_leftover: false,
+            binding,
+            lead_in: 0.0,
+        }
+    }
+
+    /// The time that is a fraction of the way through it.
+    pub fn time_at(&self, fraction: f64) -> f64 {
+        self.start + (self.end - self.start) * fraction
+    }
+
+    /// Whether any joint or morph changes.
+    pub fn moves(&self) -> bool {
+        self.tracks.iter().any(|track| !track.motion.is_fixed())
+            || self.weights.iter().any(|track| !track.curve.is_constant())
+    }
+
+    /// Applies `transform`, which is in model space, to the whole clip.
+    pub fn transform(&mut self, joints: &[Joint], transform: DAffine3) {
+        for (joint, root) in joints.iter().enumerate().filter(|(_, joint)| joint.parent.is_none()) {
+            let mut motion = Motion::fixed(transform);
+            match self.tracks.binary_search_by_key(&joint, |track| track.joint) {
+                Ok(index) => {
+                    motion.append(&self.tracks[index].motion);
+                    self.tracks[index].motion = motion;
+                }
+                Err(index) => {
+                    motion.push_fixed(root.rest);
+                    self.tracks.insert(index, Track { joint, motion });
+                }
+            }
+        }
+    }
+
     /// `time`, or the time of a step that is just after it. Files round their times to six or seven
     /// digits, and a cut that is meant to fall on a step must not show the pose before it.
     pub fn snap(&self, time: f64) -> f64 {

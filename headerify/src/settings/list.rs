@@ -12,6 +12,10 @@ macro_rules! with_options {
     fn up(axis: Axis) -> Option<Axis> = axis;
     "up" "AXIS" "The axis that points up in the output: x, y or z [default: y]"
 
+    /// Turns the model and its clips to face this way. By default it faces as its file has it.
+    fn forward(direction: Direction) -> Option<Direction> = direction;
+    "forward" "AXIS" "Turn the model to face along x, -x, y, -y, z or -z"
+
     /// Output units in a metre. The default is 1.
     fn scale(scale: f64) -> Option<f64> = scale;
     "scale" "FACTOR" "Output units in a metre [default: 1]"
@@ -30,10 +34,21 @@ macro_rules! with_options {
     "max-error" "DISTANCE"
     "How far a skinned vertex may be off, in output units [default: 0.05% of the model's diagonal]"
 
-    /// Retargets the clip files from another rig. `file` holds the skeleton and rest pose that they
-    /// were made for, and may be one of them. With no clip file, its own clips are taken.
+    /// What becomes of each clip's travel. A clip's own entry in a manifest overrides it. The default
+    /// is [`RootMotionKind::Auto`].
+    fn root_motion(kind: RootMotionKind) -> Option<RootMotionKind> = kind;
+    "root-motion" "KIND"
+    "What becomes of clips' travel: auto, keep, in-place, travel or travel-and-turn [default: auto]"
+
+    /// Whether a clip file of another rig is retargeted. Otherwise it is bound by joint name, with its
+    /// own bone lengths. The default is true.
+    fn retarget(allowed: bool) -> Option<bool> = allowed;
+    "no-retarget" "" "Bind clip files by joint name, even if they are of another rig"
+
+    /// Gives a better rest pose for the clip files that are of the rig in `file`, which is usually the
+    /// character that they were made for. With no clip file, its own clips are taken.
     fn retarget_from(file: impl AsRef<Path>) -> Option<PathBuf> = file.as_ref().to_owned();
-    "retarget-from" "FILE" "Retarget the clip files from the rig in this file, which may be one of them"
+    "retarget-from" "FILE" "Take the rest pose of the clip files that are of this file's rig from it"
 
     /// Whether to generate `HUMANOID`, the map that retargeting at run time needs. The default is
     /// false.
@@ -45,11 +60,11 @@ macro_rules! with_options {
     fn outfits(file: impl AsRef<Path>) -> Vec<PathBuf> = file.as_ref().to_owned();
     "outfits" "FILE" "Add the meshes and joints of a file that shares the model's skeleton"
 
-    /// Adds the meshes and joints of a file, with its origin on one of the model's joints. Call it
-    /// once for each file.
-    fn props(joint: impl Into<String>, file: impl AsRef<Path>) -> Vec<Replacement> =
-        Replacement { name: joint.into(), file: file.as_ref().to_owned() };
-    "props" "JOINT=FILE" "Add the meshes and joints of a file, with its origin on a joint"
+    /// Adds the meshes and joints of a file, with its origin on a joint, or in the palm of a hand.
+    /// `joint` may be a role, such as `right_hand`. Call it once for each file.
+    fn props(joint: impl Into<String>, file: impl AsRef<Path>) -> Vec<Prop> =
+        Prop::new(joint.into(), file.as_ref().to_owned());
+    "props" "JOINT=FILE" "Put a file's meshes on a joint, or in the palm of left_hand or right_hand"
 
     /// Whether to keep meshes and materials, or only the skeleton and clips. The default is true.
     fn meshes(keep: bool) -> Option<bool> = keep;

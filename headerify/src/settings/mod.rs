@@ -1,11 +1,13 @@
 //! The options that a manifest and a `Config` can both give.
 
 mod filter;
+mod kinds;
 mod list;
 mod table;
 mod value;
 
 pub use self::filter::Filter;
+pub use self::kinds::{Prop, RootMotionKind};
 pub(crate) use self::list::with_options;
 pub use self::table::{OPTIONS, OptionSpec, Settings};
 pub use self::value::{Kind, LENGTH, Replacement, Slot, Value, is_length};

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use super::kinds::{Prop, RootMotionKind};
 use super::list::with_options;
 use super::value::{Kind, Replacement, Slot, Value};
-use crate::{Axis, MapKind, WarningKind};
+use crate::{Axis, Direction, MapKind, WarningKind};
 
 /// One option.
 #[derive(Debug)]

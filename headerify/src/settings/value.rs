@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use super::kinds::{Prop, RootMotionKind};
 use crate::diagnostic::choose;
-use crate::{Axis, MapKind, WarningKind};
+use crate::{Axis, Direction, MapKind, WarningKind};
 
 /// What a length must be, in words.
 pub const LENGTH: &str = "a number from 1e-9 to 1e9";
@@ -64,7 +65,9 @@ impl std::str::FromStr for Replacement {
 /// One value of an option.
 pub trait Item: Clone {
     const KIND: Kind;
-    fn parse(value: Value) -> Result<Self, String>;
+
+    /// `None` for a value that is taken, and means nothing.
+    fn parse(value: Value) -> Result<Option<Self>, String>;
 }
 
 macro_rules! items {
@@ -72,11 +75,11 @@ macro_rules! items {
         impl Item for $type {
             const KIND: Kind = Kind::$kind;
 
-            fn parse(value: Value) -> Result<Self, String> {
+            fn parse(value: Value) -> Result<Option<Self>, String> {
                 let Value::$kind($value) = value else {
                     unreachable!("each way in gives an option the kind of value that it takes")
                 };
-                $item
+                $item.map(Some)
             }
         }
     )*};
@@ -87,13 +90,26 @@ items! {
     f64: Length(length) => is_length(length).then_some(length).ok_or(format!("expected {LENGTH}")),
     String: Word(name) => Ok(name),
     Axis: Word(word) => parse_word(&word),
+    Direction: Word(word) => parse_word(&word),
+    RootMotionKind: Word(word) => parse_word(&word),
     MapKind: Word(word) => {
         let kinds = MapKind::ALL.iter().map(|&kind| (kind.name(), kind));
         choose("kind of map", &word, kinds).map_err(|error| error.to_string())
     },
-    WarningKind: Word(word) => parse_word(&word),
     PathBuf: Path(path) => Ok(path),
     Replacement: Replacement(replacement) => Ok(replacement),
+    Prop: Replacement(prop) => Ok(Prop::new(prop.name, prop.file)),
+}
+
+impl Item for WarningKind {
+    const KIND: Kind = Kind::Word;
+
+    fn parse(value: Value) -> Result<Option<Self>, String> {
+        match String::parse(value)? {
+            Some(name) if !Self::is_retired(&name) => parse_word(&name).map(Some),
+            _ => Ok(None),
+        }
+    }
 }
 
 fn parse_word<T: std::str::FromStr<Err: ToString>>(word: &str) -> Result<T, String> {
@@ -110,7 +126,7 @@ pub trait Slot {
     fn or(&self, other: &Self) -> Self;
 
     fn parse(&mut self, value: Value) -> Result<(), String> {
-        Self::Item::parse(value).map(|item| self.put(item))
+        Self::Item::parse(value).map(|item| item.into_iter().for_each(|item| self.put(item)))
     }
 }
 

@@ -51,7 +51,8 @@ fn editing_any_input_rebuilds_and_touching_nothing_does_not() {
 
         game.edit("assets/worm.dae", ">0 -45 -45<", ">0 -90 -90<");
         assert_eq!(game.succeeds("run").stdout, "1.9 72 false");
-        game.edit("assets/worm.toml", "loop = false", "");
+        game.edit("assets/worm.toml", "loop = false", "loop = true");
+        game.edit("assets/worm.toml", "\"missing-material\"", "\"open-loop\"");
         assert_eq!(game.succeeds("run").stdout, "1.9 72 true");
         let image = fs::read(game.path("assets/scales.png")).unwrap();
         game.write("assets/scales.png", [&image[..], &[0]].concat());

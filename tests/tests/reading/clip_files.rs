@@ -96,5 +96,5 @@ fn an_animated_joint_that_the_model_lacks_is_a_warning() {
 fn a_clip_file_for_another_rig_is_refused() {
     let clip = without_skin(&Rig::arm()).text().edit("bone", "fin");
     let error = with_clip(&still_arm(), &clip).unwrap_err();
-    assert_says(&error, &["wave.dae:", "`fin0`", "same rig"]);
+    assert_says(&error, &["wave.dae:", "`fin0`", "[rigs.\"wave.dae\".pairs]", "\"bone0\" = "]);
 }

@@ -141,7 +141,7 @@ proptest! {
     #[test]
     fn random_rigs_never_grow_and_hold_the_budget_at_every_time(rig in rig(), spelling in spelling()) {
         let text = rig.dae(spelling).text();
-        let (old, new) = (bake_with(&text, Config::format_1_clips), bake(&text));
+        let (old, new) = (bake_with(&text, |config| keeping_travel(config).format_1_clips()), bake_with(&text, keeping_travel));
         prop_assert!(bytes(&new) <= bytes(&old));
         assert_inside_at(&rig, &new, (0..600).map(|step| step as f32 / 251.0));
     }

@@ -131,7 +131,7 @@ proptest! {
 
     #[test]
     fn random_rigs_stay_inside_the_error_budget(rig in rig(), spelling in spelling()) {
-        rig.assert_played_by(&bake(rig.dae(spelling).text()));
+        rig.assert_played_by(&bake_with(rig.dae(spelling).text(), keeping_travel));
     }
 }
 

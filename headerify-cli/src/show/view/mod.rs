@@ -46,7 +46,11 @@ impl View {
         self.looks.files().for_each(|file| watched.also_watch(file));
         let gpu = Gpu::new()?;
         let model = watched.model();
-        let stance = self.stance.resolve(&model)?.or_first_clip(&model);
+        let stance = self
+            .stance
+            .resolve(&model)?
+            .or_named_clip(&model, watched.clip_origins())
+            .or_first_clip(&model);
         let mut viewer = Viewer::new(&gpu, &model, stance, self.looks.load(&gpu)?, self.orbit);
 
         let title = format!("{} - Headerify", self.model.model.display());

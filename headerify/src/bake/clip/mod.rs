@@ -2,7 +2,7 @@
 
 mod codec;
 mod curves;
-mod footsteps;
+mod cycle;
 mod format_1;
 mod format_2;
 mod lever;
@@ -23,23 +23,22 @@ use super::breakdown::{ErrorBreakdown, Errors};
 use super::extent::weight_ranges;
 use super::mesh::{InfluenceReducer, Widths};
 use super::packed::{PackedClip, PackedSkeleton};
-use super::parallel;
 use super::rig::Rig;
 use crate::cache::Cache;
 use crate::diagnostic::Log;
+use crate::parallel;
 use crate::plan::{ClipPlan, Reference};
 use crate::record::record;
 use crate::scene::{Scene, Side};
 use crate::{Error, WarningKind, limits};
 pub use codec::Codec;
 use codec::Encoder;
+use cycle::SEAM;
 pub use format_1::pack_pose;
 use measure::{ErrorMetric, ReferencePose};
 use sampling::{SampleLimit, Schedule};
 use source::{Sample, Source};
 
-/// A loop whose ends are further apart than this, in diagonals, shows a jerk.
-const SEAM: f32 = 0.01;
 /// Curves and turns may make a clip's samples this many times the keys that the limits count, or
 /// this many times its share of [`limits::BAKED_KEYS`] if that is more.
 const GROWTH: usize = 9;
@@ -83,8 +82,8 @@ impl Baker<'_> {
         errors: &mut Errors,
         log: &mut Log,
     ) -> Result<(Vec<PackedClip>, Widths), Error> {
-        let sources: Vec<_> =
-            plans.iter().map(|plan| Source::new(self.scene, self.rig, plan)).collect();
+        let source = |plan| Ok::<_, Error>(Source::new(self.scene, self.rig, plan));
+        let sources = parallel::try_map(plans, source)?;
         let jobs = schedule(&sources)?;
         // By a power of two, so that adding a clip seldom changes how the others are baked.
         let share = limits::BAKED_KEYS / jobs.len().next_power_of_two();
@@ -161,7 +160,7 @@ impl Baker<'_> {
         let clip = PackedClip {
             name: plan.name.clone(),
             duration,
-            looping: plan.looping.unwrap_or(true),
+            looping: source.is_looping,
             additive: plan.additive.is_some(),
             bounds,
             events: source.events(),

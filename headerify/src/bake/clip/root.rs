@@ -6,8 +6,19 @@ use glam::{DAffine3, DQuat, DVec3};
 
 use super::raw::RawClip;
 use crate::bake::bones::steady_inverse;
-use crate::plan::RootMode;
 use crate::scene::Side;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RootMode {
+    /// Drops the travel along the clip's overall direction, and keeps the sway across it.
+    InPlace,
+    /// Takes out the same, for the game to apply.
+    Cycle,
+    /// Takes out all movement along the ground, for the game to apply.
+    Travel,
+    /// Takes out the turning about the up axis too.
+    TravelAndTurn,
+}
 
 /// Where the character stands, and how far it has turned since the clip began.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,6 +29,8 @@ pub struct Ground {
 
 pub struct Root {
     pub joint: usize,
+    /// How far along the ground it ends from where it starts.
+    pub distance: f64,
     mode: RootMode,
     up: DVec3,
     /// Over where the joint is kept: its place at rest. So a range cut from far along a walk is centred.
@@ -42,11 +55,17 @@ impl Root {
         let travel = (end.translation - start.translation).reject_from_normalized(up);
         let heading =
             if travel.length() > f64::from(rig.budget) { travel.normalize() } else { DVec3::ZERO };
+        let [at_rest, at_start] = [rig.rest_world[joint], start]
+            .map(|joint| joint.translation.reject_from_normalized(up));
+        // Unasked, a cycle stays where it was made, unless it was cut from far along a walk.
+        let is_astray = at_start.distance(at_rest) > 0.25 * f64::from(rig.diagonal)
+            && at_start.length() > at_rest.length();
         Some(Self {
             joint,
+            distance: travel.length(),
             mode,
             up,
-            home: rig.rest_world[joint].translation.reject_from_normalized(up),
+            home: if mode == RootMode::Cycle && !is_astray { at_start } else { at_rest },
             start,
             heading,
             floor: plan
@@ -71,7 +90,7 @@ impl Root {
         let above = world(source, matrices, parent);
         let now = above * matrices[self.joint];
         let position = match self.mode {
-            RootMode::InPlace => {
+            RootMode::InPlace | RootMode::Cycle => {
                 self.start.translation
                     + self.heading * self.heading.dot(now.translation - self.start.translation)
             }

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use glam::DVec3;
 use skin_runtime::BoneMatrix;
 
+use super::cycle::{self, Cycle};
 use super::raw::RawClip;
-use super::root::{Ground, Root};
+use super::root::{Ground, Root, RootMode};
 use super::stride::Stride;
-use crate::Error;
 use crate::bake::bones::overflow;
 use crate::bake::local::Local;
 use crate::bake::rig::{Rig, Shape, to_model_space};
@@ -15,6 +16,7 @@ use crate::diagnostic::Place;
 use crate::plan::{ClipPlan, Reference};
 use crate::record::Key;
 use crate::scene::{Knot, Scene, Side};
+use crate::{Error, RootMotionKind};
 
 /// Why a sample was taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +56,7 @@ impl Sample {
 pub struct Source<'a> {
     pub rig: &'a Rig,
     pub plan: &'a ClipPlan,
+    pub is_looping: bool,
     raw: RawClip<'a>,
     root: Option<Root>,
     stride: Stride,
@@ -62,15 +65,24 @@ pub struct Source<'a> {
 impl<'a> Source<'a> {
     pub fn new(scene: &'a Scene, rig: &'a Rig, plan: &'a ClipPlan) -> Self {
         let raw = RawClip { rig, plan, scene, clip: &scene.clips[plan.source] };
-        let root = plan.root_motion.and_then(|mode| Root::new(&raw, mode));
-        let stride = Stride::measure(rig, plan, |time| {
-            let mut matrices = raw.matrices(time, Side::After);
-            if let Some(root) = root.as_ref().filter(|root| !root.travels()) {
-                root.take_out(&raw, &mut matrices, &Ground::default());
+        let Cycle { is_closed, travel } = Cycle::measure(&raw);
+        let is_looping = plan.looping.unwrap_or(is_closed);
+        let root = match plan.root_motion {
+            RootMotionKind::Auto if is_looping && plan.ground_speed.is_some() => {
+                travel.and_then(|_| Root::new(&raw, RootMode::InPlace))
             }
-            matrices
-        });
-        Self { rig, plan, raw, root, stride }
+            RootMotionKind::Auto => travel.filter(|_| is_looping),
+            RootMotionKind::Keep => None,
+            RootMotionKind::InPlace => Root::new(&raw, RootMode::InPlace),
+            RootMotionKind::Travel => Root::new(&raw, RootMode::Travel),
+            RootMotionKind::TravelAndTurn => Root::new(&raw, RootMode::TravelAndTurn),
+        };
+        // A clip that turns, or drops its travel, may close only once that is taken out.
+        let is_looping = is_looping
+            || plan.looping.is_none()
+                && root.as_ref().is_some_and(|root| cycle::is_closed(&raw, Some(root)));
+        let stride = Stride::measure(&raw, root.as_ref(), is_looping);
+        Self { rig, plan, is_looping, raw, root, stride }
     }
 
     /// The manifest's events and the footsteps that were found, in order of time.
@@ -161,7 +173,12 @@ impl<'a> Source<'a> {
         let mut matrices = self.raw.matrices(time, side);
         let ground =
             self.root.as_ref().map(|root| root.take_out(&self.raw, &mut matrices, &near.ground));
-        let steady = |velocity| Ground { position: velocity * (time - self.plan.start), yaw: 0.0 };
+        let given =
+            ground.filter(|_| self.root.as_ref().is_some_and(Root::travels)).unwrap_or_default();
+        let steady = |velocity: DVec3| Ground {
+            position: given.position + velocity * (time - self.plan.start),
+            ..given
+        };
         let ground = self.stride.velocity.map(steady).or(ground);
         let (mut locals, mut weights) = (near.locals.clone(), near.weights.clone());
         for joint in self.moved() {

@@ -2,14 +2,16 @@
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
-use super::role::{Map, Part, Side};
+use super::implied::{Figure, Implied};
 use crate::scene::Scene;
+use crate::scene::role::{Map, Part, Side};
 
 #[derive(Clone, Debug)]
 pub struct Body {
     /// Takes body space to model space. It reflects if the rig is mirrored.
     pub frame: DMat3,
     pub hierarchy: Hierarchy,
+    pub implied: Implied,
     /// Each joint at rest, in body space.
     pub rest: Vec<DAffine3>,
     /// Each joint's turn from rest to the reference pose, which for a humanoid is a T-pose.
@@ -18,18 +20,38 @@ pub struct Body {
     pub base: DVec3,
     /// The ankles' height in a clip that never plants a foot.
     pub usual_ankle_height: f64,
+    /// How high a flat foot's ankle is above its sole.
+    pub sole_depth: f64,
+    /// Whether the reference pose comes from a rest pose or a bind pose, and not from a frame.
+    pub has_rest_pose: bool,
     /// The length that travel scales with: a leg's, from hip to ankle.
     pub size: f64,
 }
 
 impl Body {
     /// A body whose reference is its rest pose.
-    pub fn at_rest(scene: &Scene, hierarchy: Hierarchy, frame: DMat3) -> Self {
+    pub fn at_rest(figure: Figure, map: &Map, frame: DMat3) -> Self {
         let into = DAffine3::from_mat3(frame.transpose());
-        let rest: Vec<_> = scene.rest_in_model_space().iter().map(|&rest| into * rest).collect();
-        let to_reference = vec![DQuat::IDENTITY; rest.len()];
-        let (base, usual_ankle_height) = (DVec3::ZERO, 0.0);
-        Self { frame, hierarchy, rest, to_reference, base, usual_ankle_height, size: 1.0 }
+        Self {
+            frame,
+            hierarchy: Hierarchy::new(figure, map),
+            implied: figure.implied.clone(),
+            rest: figure.rest().iter().map(|&rest| into * rest).collect(),
+            to_reference: vec![DQuat::IDENTITY; figure.joint_count()],
+            base: DVec3::ZERO,
+            usual_ankle_height: 0.0,
+            sole_depth: 0.0,
+            has_rest_pose: true,
+            size: 1.0,
+        }
+    }
+
+    pub fn figure<'a>(&'a self, scene: &'a Scene) -> Figure<'a> {
+        Figure { scene, implied: &self.implied }
+    }
+
+    pub fn is_implied(&self, joint: usize) -> bool {
+        joint >= self.rest.len() - self.implied.count()
     }
 
     /// A joint's axes in the reference pose.
@@ -53,8 +75,13 @@ pub struct Hierarchy {
 }
 
 impl Hierarchy {
-    pub fn new(scene: &Scene, map: &Map) -> Self {
-        let mut carriers: Vec<_> = scene.joints.iter().map(|joint| joint.parent).collect();
+    fn new(figure: Figure, map: &Map) -> Self {
+        let mut carriers: Vec<_> = (0..figure.joint_count()).map(|j| figure.parent(j)).collect();
+        figure
+            .implied
+            .carriers
+            .iter()
+            .for_each(|&(joint, carrier)| carriers[joint] = Some(carrier));
         let mut chains = vec![map.trunk()];
         for side in Side::BOTH {
             let chain = |from: Option<usize>, parts: &[Part]| {
@@ -82,6 +109,11 @@ impl Hierarchy {
                 carriers[joint] = Some(carrier);
             }
         }
+        Self::of_carriers(carriers)
+    }
+
+    /// No joint may carry itself, even through others.
+    pub fn of_carriers(carriers: Vec<Option<usize>>) -> Self {
         let (mut order, mut is_placed) = (Vec::new(), vec![false; carriers.len()]);
         for joint in 0..carriers.len() {
             let lineage = std::iter::successors(Some(joint), |&below| carriers[below]);

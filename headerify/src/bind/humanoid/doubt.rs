@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::role::{Map, Role};
 use crate::diagnostic::{Error, Place, short};
 use crate::scene::Scene;
+use crate::scene::role::{Map, Part, Role};
 
 #[derive(Clone, Debug)]
 pub struct Ambiguity {
@@ -14,6 +14,11 @@ pub struct Ambiguity {
 }
 
 impl Ambiguity {
+    /// One that no lines of a humanoid map would mend.
+    pub fn new(cause: String) -> Self {
+        Self { cause, guesses: Vec::new() }
+    }
+
     /// Several joints fit one role.
     pub fn between(scene: &Scene, role: Role, joints: &[usize]) -> Self {
         let cause = format!("{} could each be `{role}`", list(scene, joints));
@@ -22,7 +27,12 @@ impl Ambiguity {
 
     /// `None` if the map has every role that a humanoid needs.
     pub fn of_missing(map: &Map) -> Option<Self> {
-        let missing = Role::all().filter(|&role| role.is_required() && map.joint(role).is_none());
+        let is_missing = |&role: &Role| {
+            let limb = [Part::ARM, Part::LEG].into_iter().find(|parts| parts.contains(&role.part));
+            let top = Role { part: limb.map_or(role.part, |parts| parts[0]), ..role };
+            top.is_required() && map.joint(top).is_none() && !map.is_settled(role)
+        };
+        let missing = Role::all().filter(is_missing);
         // The hips follow from the limbs.
         let missing: Vec<_> = missing.collect();
         let limbs: Vec<_> = missing.iter().copied().filter(|role| role.side.is_some()).collect();
@@ -37,31 +47,34 @@ impl Ambiguity {
         self.guesses.iter().any(|(_, joint)| joint.is_some())
     }
 
-    /// `table` is the manifest's table for this skeleton's map, and `rig` the one that takes `pairs`.
-    pub fn error(&self, scene: &Scene, file: &Path, table: &str, rig: Option<&str>) -> Error {
-        let line = |&(role, joint): &(Role, Option<usize>)| {
-            format!("{role} = {}", quoted(joint.map_or("JOINT", |joint| &scene.joints[joint].name)))
-        };
-        let mut lines = Vec::new();
-        if !self.guesses.is_empty() {
-            lines.push(format!("[{table}]"));
-            lines.extend(self.guesses.iter().map(line));
-        }
-        if let Some(rig) = rig.filter(|_| !self.has_guess()) {
-            lines.push("# For an animal, pair the model's joints with the rig's:".to_owned());
-            lines.extend([format!("[{rig}.pairs]"), "MODEL_JOINT = \"RIG_JOINT\"".to_owned()]);
-        }
-        let help = "name the joints in a manifest; `headerify inspect` lists them";
+    /// `table` is the manifest's table for this skeleton's map.
+    pub fn error(&self, scene: &Scene, file: &Path, table: &str) -> Error {
+        let (lines, help) = (
+            self.lines(scene, table),
+            "name the joints in a manifest; `headerify inspect` lists them",
+        );
         Error::new(Place::file(file), format!("the humanoid map is in doubt: {}", self.cause))
             .help((!lines.is_empty()).then(|| help.to_owned()))
             .example(lines)
+    }
+
+    /// The lines of a manifest that would settle it.
+    pub fn lines(&self, scene: &Scene, table: &str) -> Vec<String> {
+        let line = |&(role, joint): &(Role, Option<usize>)| {
+            format!("{role} = {}", quoted(joint.map_or("JOINT", |joint| &scene.joints[joint].name)))
+        };
+        let heading = (!self.guesses.is_empty()).then(|| format!("[{table}]"));
+        heading.into_iter().chain(self.guesses.iter().map(line)).collect()
     }
 }
 
 /// A few joints' names, for a message.
 pub fn list(scene: &Scene, joints: &[usize]) -> String {
     let names = joints.iter().take(4).map(|&j| format!("`{}`", short(&scene.joints[j].name)));
-    names.collect::<Vec<_>>().join(" and ")
+    match &names.collect::<Vec<_>>()[..] {
+        [some @ .., last] if !some.is_empty() => format!("{} and {last}", some.join(", ")),
+        names => names.concat(),
+    }
 }
 
 /// As a TOML string.

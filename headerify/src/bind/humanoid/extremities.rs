@@ -1,7 +1,9 @@
 //! Finds what hangs from a limb: fingers, toes and twist joints.
 
-use super::role::{Map, Part, Side};
+use super::implied::palms;
 use super::tree::Tree;
+use super::words::Name;
+use crate::scene::role::{Map, Part, Side};
 
 /// The little finger comes before the ring finger, for the sake of `RingPinky`.
 const FINGERS: [(Part, &[&str]); 5] = [
@@ -11,6 +13,10 @@ const FINGERS: [(Part, &[&str]); 5] = [
     (Part::Middle, &["mid", "中指"]),
     (Part::Ring, &["ring", "薬指"]),
 ];
+
+pub fn is_finger(name: &Name) -> bool {
+    name.holds(&["finger"]) || FINGERS.iter().any(|(_, words)| name.holds(words))
+}
 
 pub fn find(tree: &Tree, side: Side, map: &mut Map) {
     if let Some([_, elbow, hand]) = map.limb(Part::ARM, side) {
@@ -22,8 +28,10 @@ pub fn find(tree: &Tree, side: Side, map: &mut Map) {
                 && offset.reject_from(forearm).length() < 0.15 * forearm.length()
         };
         map.suggest(Part::ForearmTwist.on(side), tree.below(elbow).filter(is_twist));
-        let mut fingers = named_fingers(tree, hand);
-        if fingers.iter().all(|(part, _)| *part == Part::Thumb) {
+        // Palm bones that stand for a hand all hang from the forearm.
+        let top = tree.parent(hand).filter(|_| palms(tree, elbow, hand).len() > 1).unwrap_or(hand);
+        let mut fingers = named_fingers(tree, top, hand);
+        if top == hand && fingers.iter().all(|(part, _)| *part == Part::Thumb) {
             fingers.extend(fingers_by_shape(tree, hand));
         }
         // Motion capture's single joint for all the fingers is no finger.
@@ -46,7 +54,8 @@ pub fn find(tree: &Tree, side: Side, map: &mut Map) {
     }
 }
 
-fn named_fingers(tree: &Tree, hand: usize) -> Vec<(Part, Vec<usize>)> {
+/// The fingers below `top`.
+fn named_fingers(tree: &Tree, top: usize, hand: usize) -> Vec<(Part, Vec<usize>)> {
     let finger_of = |joint: usize| {
         let name = &tree.names[joint];
         let (part, _) = FINGERS.into_iter().find(|(_, words)| name.holds(words))?;
@@ -54,7 +63,7 @@ fn named_fingers(tree: &Tree, hand: usize) -> Vec<(Part, Vec<usize>)> {
         (!is_in_palm).then_some(part)
     };
     let chain = |(part, _)| {
-        let joints = tree.below(hand).filter(|&joint| finger_of(joint) == Some(part));
+        let joints = tree.below(top).filter(|&joint| finger_of(joint) == Some(part));
         let first =
             joints.max_by(|&a, &b| tree.reach(a).total_cmp(&tree.reach(b)).then(b.cmp(&a)))?;
         Some((part, phalanges(tree, hand, first, part)))

@@ -3,9 +3,13 @@
 //! Schemes disagree on the top of a limb: `LeftShoulder` is Mixamo's collarbone and others' upper
 //! arm. They agree on elbows and knees, so the search starts there and follows the hierarchy.
 
-use super::doubt::Ambiguity;
-use super::role::{Map, Part, Side};
+use glam::DVec3;
+
+use super::doubt::{Ambiguity, list};
+use super::extremities::is_finger;
 use super::tree::Tree;
+use super::words::Name;
+use crate::scene::role::{Map, Part, Side};
 
 pub struct Limb {
     pub parts: [Part; 3],
@@ -34,53 +38,176 @@ pub const LEG: Limb = Limb {
 
 impl Limb {
     /// Adds what the names say of this limb to the map.
-    pub fn find(&self, tree: &Tree, side: Side, map: &mut Map) -> Result<(), Ambiguity> {
+    pub fn find(&self, tree: &Tree, side: Side, up: DVec3, map: &mut Map) -> Result<(), Ambiguity> {
         let [upper, middle, end] = self.parts.map(|part| part.on(side));
-        let is_plain = |joint: usize| tree.is_usable[joint] && !tree.names[joint].is_twist();
-        let says = |joint: usize, words: &[&str]| {
-            is_plain(joint)
-                && tree.names[joint].side == Some(side)
-                && tree.names[joint].holds(words)
-        };
-        let knee = match map.joint(middle) {
-            Some(given) => given,
-            None => {
-                let fits = |&joint: &usize| {
-                    map.joint(upper).is_none_or(|upper| tree.contains(upper, joint))
-                };
-                let is_under_upper = |&joint: &usize| {
-                    says(joint, &[self.whole])
-                        && !says(joint, self.upper)
-                        && tree.scene.ancestors(joint).take(4).any(|above| says(above, self.upper))
-                };
-                let mut found: Vec<_> =
-                    tree.usable().filter(|&joint| says(joint, self.middle)).filter(fits).collect();
-                found.extend(tree.usable().filter(is_under_upper).filter(fits));
-                found.sort_unstable();
-                found.dedup();
-                match likeliest(tree, found, |joint| tree.below(joint).any(|j| says(j, self.end)))[..]
-                {
-                    [] => return Ok(()),
-                    [only] => only,
-                    ref several => return Err(Ambiguity::between(tree.scene, middle, several)),
+        let search = Search { limb: self, tree, side };
+        if !map.is_settled(middle) {
+            match search.middles(map.joint(upper))[..] {
+                [] => {
+                    search.short_limb(map);
+                    return Ok(());
                 }
+                [only] => map.suggest(middle, [only]),
+                [one, other, ..]
+                    if self.parts == Part::LEG && are_fore_and_hind(tree, [one, other], up) =>
+                {
+                    let legs = list(tree.scene, &[one, other]);
+                    return Err(Ambiguity::new(format!("it stands on all fours, on {legs}")));
+                }
+                ref several => return Err(Ambiguity::between(tree.scene, middle, several)),
             }
-        };
-        let above = || tree.scene.ancestors(knee).take(6);
-        let top = above().filter(|&joint| says(joint, self.upper)).last();
-        map.suggest(middle, [knee]);
-        map.suggest(upper, top.or_else(|| above().find(|&joint| is_plain(joint))));
-
-        // A foot that was its own IK target hangs from the root.
-        let apart = || {
-            let found = tree.usable().filter(|&joint| says(joint, self.end)).collect();
-            likeliest(tree, found, |_| true).first().copied()
-        };
-        let next = || tree.path_from(knee).into_iter().skip(1).find(|&joint| is_plain(joint));
-        let own = tree.below(knee).find(|&joint| says(joint, self.end));
-        map.suggest(end, own.or_else(apart).or_else(next));
+        }
+        let Some(knee) = map.joint(middle) else { return Ok(()) };
+        let found = search.end(knee);
+        map.suggest(upper, search.upper(knee, found.filter(|&end| tree.contains(knee, end))));
+        map.suggest(end, found);
+        if !map.is_settled(end) {
+            map.set(end, Vec::new());
+        }
         Ok(())
     }
+}
+
+/// One limb on one side.
+struct Search<'a> {
+    limb: &'a Limb,
+    tree: &'a Tree<'a>,
+    side: Side,
+}
+
+impl Search<'_> {
+    fn is_plain(&self, joint: usize) -> bool {
+        self.tree.is_usable[joint] && !self.tree.names[joint].is_twist()
+    }
+
+    fn says(&self, joint: usize, words: &[&str]) -> bool {
+        let name = &self.tree.names[joint];
+        self.is_plain(joint) && name.side == Some(self.side) && name.holds(words)
+    }
+
+    /// The joints that could be the elbow or the knee.
+    fn middles(&self, upper: Option<usize>) -> Vec<usize> {
+        let Self { limb, tree, .. } = *self;
+        let is_under_upper = |joint: usize| {
+            self.says(joint, &[limb.whole])
+                && !self.says(joint, limb.upper)
+                && tree.scene.ancestors(joint).take(4).any(|above| self.says(above, limb.upper))
+        };
+        let fits = |&joint: &usize| {
+            (self.says(joint, limb.middle) || is_under_upper(joint))
+                && upper.is_none_or(|upper| tree.contains(upper, joint))
+        };
+        let has_end = |joint| tree.below(joint).any(|below| self.says(below, limb.end));
+        likeliest(tree, tree.usable().filter(fits).collect(), has_end)
+    }
+
+    /// The bone from the shoulder or the hip may be cut into several, and may hang from a link that
+    /// has its name.
+    fn upper(&self, middle: usize, end: Option<usize>) -> Option<usize> {
+        let tree = self.tree;
+        let is_apart = |&joint: &usize| tree.distance(joint, middle) > 1e-3 * tree.span();
+        let above = || tree.scene.ancestors(middle).take(6).filter(is_apart);
+        let is_named = |&joint: &usize| self.says(joint, self.limb.upper);
+        let lowest =
+            above().find(is_named).or_else(|| above().find(|&joint| self.is_plain(joint)))?;
+        let bone = |joint: usize| tree.at[joint] - tree.at[middle];
+        let is_in_line = |&joint: &usize| bone(joint).angle_between(bone(lowest)) < 0.17;
+        let is_limb_named =
+            |&joint: &usize| is_named(&joint) && is_in_line(&joint) && !tree.is_on_parent(joint);
+        if is_named(&lowest) {
+            return above().filter(is_limb_named).last().or(Some(lowest));
+        }
+        // A limb's two bones are about as long as each other.
+        let lower = end.map_or(0.0, |end| tree.distance(middle, end));
+        let misfit = |&joint: &usize| (bone(joint).length() / lower).ln().abs();
+        let own = above()
+            .take_while(is_in_line)
+            .filter(|&joint| tree.names[joint].side == Some(self.side));
+        let best = own.min_by(|a, b| misfit(a).total_cmp(&misfit(b)));
+        best.filter(|_| bone(lowest).length() < 0.7 * lower).or(Some(lowest))
+    }
+
+    fn end(&self, middle: usize) -> Option<usize> {
+        let Self { limb, tree, .. } = *self;
+        let is_named = |&joint: &usize| self.says(joint, limb.end);
+        // A foot that was its own IK target hangs from the root.
+        let loose =
+            || likeliest(tree, tree.usable().filter(is_named).collect(), |_| true).first().copied();
+        let is_next = |&joint: &usize| {
+            self.is_plain(joint) && tree.distance(middle, joint) > 1e-3 * tree.span()
+        };
+        let next = || tree.path_from(middle).into_iter().find(is_next);
+        let end = tree.below(middle).find(is_named).or_else(loose).or_else(next)?;
+        // Where there is a wrist and then a hand, it is the hand that bends.
+        let is_hand = |&joint: &usize| {
+            let name = &tree.names[joint];
+            tree.names[end].holds(&["wrist"])
+                && self.says(joint, &["hand"])
+                && !(name.is_tip() || name.is_helper() || is_finger(name))
+                && tree.distance(end, joint) < 0.5 * tree.distance(middle, end)
+        };
+        Some(tree.children(end).find(is_hand).unwrap_or(end))
+    }
+
+    /// Maps a limb whose names tell no elbow or knee, if it is too short for its shape to tell one.
+    fn short_limb(&self, map: &mut Map) -> Option<()> {
+        let Self { limb, tree, side } = *self;
+        let is_top = |&joint: &usize| {
+            self.says(joint, limb.upper)
+                || self.says(joint, &[""]) && tree.names[joint].has_word(&[limb.whole])
+        };
+        let [upper] = likeliest(tree, tree.usable().filter(is_top).collect(), |_| true)[..] else {
+            return None;
+        };
+        let mut path = tree.path_from(upper);
+        path.retain(|&joint| {
+            joint == upper || tree.is_skinned[joint] || !tree.names[joint].is_tip()
+        });
+        let chains = match path[1..] {
+            [] => [vec![upper], vec![], vec![]],
+            [end, ..] if self.says(end, limb.end) => [vec![upper], vec![], vec![end]],
+            [middle] => [vec![upper], vec![middle], Vec::from_iter(self.end(middle))],
+            _ => return None,
+        };
+        let is_free =
+            |&joint: &usize| map.role_of(joint).is_none_or(|role| limb.parts.contains(&role.part));
+        chains.iter().flatten().all(is_free).then_some(())?;
+        for (part, joints) in limb.parts.into_iter().zip(chains) {
+            if !map.is_settled(part.on(side)) {
+                map.set(part.on(side), joints);
+            }
+        }
+        Some(())
+    }
+}
+
+/// An animal's names tell its front legs from its hind ones, even if it stands on two.
+pub fn refuse_animal(tree: &Tree) -> Result<(), Ambiguity> {
+    let leg_called = |words: &[&str]| {
+        let is_leg = |name: &Name| {
+            name.side.is_some() && name.holds(&["leg", "foot", "paw"]) && name.has_word(words)
+        };
+        tree.usable().find(|&joint| is_leg(&tree.names[joint]))
+    };
+    match leg_called(&["front", "fore"]).zip(leg_called(&["back", "hind", "rear"])) {
+        Some((front, hind))
+            if !tree.usable().any(|joint| {
+                tree.names[joint].holds(&["arm"]) && tree.names[joint].side.is_some()
+            }) =>
+        {
+            Err(Ambiguity::new(format!(
+                "it has four legs, such as {}",
+                list(tree.scene, &[front, hind])
+            )))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Whether two knees of one side stand one behind the other.
+fn are_fore_and_hind(tree: &Tree, [one, other]: [usize; 2], up: DVec3) -> bool {
+    let gap = tree.at[one] - tree.at[other];
+    gap.reject_from_normalized(up).length() > (0.1 * tree.span()).max(gap.dot(up).abs())
 }
 
 /// Of joints in their order, those below no other; and of them the `preferred` and skinned ones, if

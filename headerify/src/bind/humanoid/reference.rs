@@ -8,16 +8,23 @@ use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 use super::body::{Body, Hierarchy, arc, rotation_of};
 use super::doubt::{Ambiguity, list};
-use super::role::{Map, Part, Side};
-use super::stance::{Limbs, Stance, facing};
-use super::vertices;
+use super::implied::Figure;
+use super::stance::{Limbs, Purpose, Stance, facing};
+use crate::bind::skin;
 use crate::scene::Scene;
+use crate::scene::role::{Map, Part, Side};
 
-pub fn body(scene: &Scene, map: &Map, limbs: Limbs, up: DVec3) -> Result<Body, Ambiguity> {
-    check(scene, limbs, up)?;
+pub fn body(
+    figure: Figure,
+    map: &Map,
+    limbs: Limbs,
+    purpose: Purpose,
+    up: DVec3,
+) -> Result<Body, Ambiguity> {
+    check(figure, limbs, up)?;
     let toes = Side::BOTH.map(|side| map.joint(Part::Toes.on(side)));
-    let stance = Stance::find(scene, limbs, toes, up);
-    let mut body = Body::at_rest(scene, Hierarchy::new(scene, map), stance.frame);
+    let stance = Stance::find(figure, limbs, toes, purpose, up);
+    let mut body = Body::at_rest(figure, map, stance.frame);
     let mut poser = Poser { hierarchy: &body.hierarchy, pose: body.rest.clone() };
     if !stance.is_rest {
         let is_posed = |&&joint: &&usize| map.role_of(joint).is_some_and(|r| r.part != Part::Root);
@@ -50,47 +57,59 @@ pub fn body(scene: &Scene, map: &Map, limbs: Limbs, up: DVec3) -> Result<Body, A
         (Limbs::middle(limbs.legs, 0, &body.rest), Limbs::middle(limbs.legs, 2, &body.rest));
     // A rig with its hips at the origin plays its clips on a ground at the origin.
     let is_sunk = ankles.y < -0.5 * body.size;
-    body.usual_ankle_height = if stance.is_rest && !is_sunk {
-        ankles.y
-    } else {
-        let ([[_, _, left_foot], _], [left_toes, _]) = (limbs.legs, toes);
-        ankle_height(scene, &body, left_foot, left_toes)
-    };
+    let is_standing = stance.is_rest && !is_sunk;
+    let ([[_, _, left_foot], _], [left_toes, _]) = (limbs.legs, toes);
+    let over_origin = Some(ankles.y).filter(|y| is_standing && (0.0..0.4 * body.size).contains(y));
+    let by_toes = left_toes.map(|toes| 0.02 * body.size - body.bone(left_foot, toes).y);
+    body.sole_depth = (sole_depth(figure.scene, &body, left_foot).or(over_origin).or(by_toes))
+        .unwrap_or(if body.is_implied(left_foot) { 0.0 } else { 0.1 * body.size });
+    body.usual_ankle_height = if is_standing { ankles.y } else { body.sole_depth };
+    body.has_rest_pose = stance.frames.is_none();
     body.base =
         if stance.is_rest { hips.with_y(ankles.y) } else { DVec3::Y * body.usual_ankle_height };
     Ok(body)
 }
 
-fn check(scene: &Scene, limbs: Limbs, up: DVec3) -> Result<(), Ambiguity> {
-    let rest = scene.rest_in_model_space();
+fn check(figure: Figure, limbs: Limbs, up: DVec3) -> Result<(), Ambiguity> {
+    let rest = figure.rest();
+    let list = |joints: [usize; 2]| list(figure.scene, &joints.map(|joint| figure.real(joint)));
     let [left, right] = limbs.legs;
     let limb_bones =
         limbs.legs.into_iter().chain(limbs.arms).flat_map(|[a, b, c]| [[a, b], [b, c]]);
     let is_void = |&[a, b]: &[usize; 2]| {
         let length = rest[a].translation.distance(rest[b].translation);
-        length <= 1e-4 * limbs.leg_length(&rest) || !rest[a].matrix3.determinant().is_normal()
+        !length.is_finite()
+            || length <= 1e-4 * limbs.leg_length(&rest)
+            || !rest[a].matrix3.determinant().is_normal()
+    };
+    let is_uneven = |pair: &[[usize; 3]; 2]| {
+        let [left, right] =
+            pair.map(|[top, middle, _]| rest[top].translation.distance(rest[middle].translation));
+        left.max(right) > 2.0 * left.min(right)
     };
     let cause = if let Some(bone) = limb_bones.chain([[left[0], right[0]]]).find(is_void) {
-        format!("{} are in one place at rest", list(scene, &bone))
+        format!("{} are in one place at rest", list(bone))
+    } else if let Some([[left, ..], [right, ..]]) =
+        [limbs.legs, limbs.arms].into_iter().find(is_uneven)
+    {
+        format!("the limbs from {} are not a pair", list([left, right]))
     } else if limbs.is_on_all_fours(&rest, up) {
         let ([[_, _, hand], _], [_, _, foot]) = (limbs.arms, left);
-        format!("it stands on all fours, on {}", list(scene, &[hand, foot]))
+        format!("it stands on all fours, on {}", list([hand, foot]))
     } else {
         return Ok(());
     };
-    Err(Ambiguity { cause, guesses: Vec::new() })
+    Err(Ambiguity::new(cause))
 }
 
-/// How high the ankle of a flat foot is above its sole.
-fn ankle_height(scene: &Scene, body: &Body, foot: usize, toes: Option<usize>) -> f64 {
+/// How high the ankle of a flat foot is above its skin.
+fn sole_depth(scene: &Scene, body: &Body, foot: usize) -> Option<f64> {
     let is_in_foot = body.hierarchy.carried_by(foot);
-    let skin = vertices::following(scene, |joint| is_in_foot[joint], |_| false);
-    let depth = |vertex: &vertices::Vertex| {
+    let depth = |vertex: &skin::Vertex| {
         let offset = body.frame.transpose() * vertex.position - body.rest[foot].translation;
         -(body.to_reference[foot] * offset).y
     };
-    let by_toes = toes.map(|toes| 0.02 * body.size - body.bone(foot, toes).y);
-    skin.iter().map(depth).reduce(f64::max).or(by_toes).unwrap_or(0.1 * body.size)
+    skin::of_part(scene, |joint| is_in_foot[joint]).iter().map(depth).reduce(f64::max)
 }
 
 struct Poser<'a> {

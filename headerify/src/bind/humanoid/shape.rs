@@ -3,9 +3,9 @@
 use glam::DVec3;
 
 use super::doubt::{Ambiguity, list};
-use super::role::{Map, Part, Side};
 use super::tree::Tree;
-use super::vertices;
+use crate::bind::skin;
+use crate::scene::role::{Map, Part, Side};
 
 /// Two branches of one joint that are about as long as each other.
 struct BranchPair {
@@ -30,7 +30,9 @@ impl BranchPair {
 
 /// Adds the limbs that the map lacks.
 pub fn find_limbs(tree: &Tree, up: DVec3, map: &mut Map) -> Result<(), Ambiguity> {
-    let has = |map: &Map, parts| Side::BOTH.iter().all(|&side| map.limb(parts, side).is_some());
+    let has = |map: &Map, parts: [Part; 3]| {
+        Side::BOTH.iter().all(|&side| parts.iter().all(|part| map.is_settled(part.on(side))))
+    };
     if has(map, Part::LEG) && has(map, Part::ARM) {
         return Ok(());
     }
@@ -68,16 +70,22 @@ pub fn find_limbs(tree: &Tree, up: DVec3, map: &mut Map) -> Result<(), Ambiguity
 }
 
 fn find_arms(tree: &Tree, mut twins: Vec<BranchPair>, map: &mut Map) -> Result<(), Ambiguity> {
-    let [Some(left), Some(right)] = Side::BOTH.map(|side| map.limb(Part::LEG, side)) else {
+    let [Some(left), Some(right)] = Side::BOTH.map(|side| map.joint(Part::UpperLeg.on(side)))
+    else {
         return Ok(());
     };
-    let hips = tree.at[left[0]].midpoint(tree.at[right[0]]);
-    let across = (tree.at[left[0]] - tree.at[right[0]]).normalize_or_zero();
-    let leg = tree.distance(left[0], left[1]) + tree.distance(left[1], left[2]);
+    let hips = tree.at[left].midpoint(tree.at[right]);
+    let across = (tree.at[left] - tree.at[right]).normalize_or_zero();
+    let leg = map
+        .joint(Part::Foot.on(Side::Left))
+        .map_or(tree.reach(left), |foot| tree.distance(left, foot));
     let given = Side::BOTH.into_iter().flat_map(|side| Part::ARM.map(|part| part.on(side)));
     let given: Vec<_> = given.filter_map(|role| map.joint(role)).collect();
     twins.retain(|pair| {
-        !pair.holds(tree, left[1])
+        pair.paths
+            .iter()
+            .all(|path| !tree.contains(left, path[0]) && !tree.contains(right, path[0]))
+            && !pair.holds(tree, left)
             && pair.start(tree).distance(hips) > 0.2 * leg
             && given.iter().all(|&joint| pair.holds(tree, joint))
     });
@@ -116,7 +124,8 @@ fn twins(tree: &Tree) -> Vec<BranchPair> {
     let mut found = Vec::new();
     for parent in (0..tree.at.len()).filter(|&parent| tree.children(parent).nth(1).is_some()) {
         let length = |path: &[usize]| tree.reach(path[0]) + tree.distance(parent, path[0]);
-        let paths = tree.children(parent).map(|child| tree.path_from(child));
+        let paths =
+            tree.children(parent).map(|child| without_empty_links(tree, tree.path_from(child)));
         let mut paths: Vec<_> = paths.filter(|path| path.len() >= 3).collect();
         paths.sort_by(|a, b| length(b).total_cmp(&length(a)));
         paths.truncate(16);
@@ -142,6 +151,16 @@ fn twins(tree: &Tree) -> Vec<BranchPair> {
     found
 }
 
+/// Of joints that stand in one place, the last has all their rotations, unless an earlier one forks.
+fn without_empty_links(tree: &Tree, path: Vec<usize>) -> Vec<usize> {
+    let forks = |index: usize| tree.children(path[index]).nth(1).is_some();
+    let is_link = |index: usize| {
+        path.get(index + 1).is_some_and(|&next| tree.is_on_parent(next)) && !forks(index)
+            || index > 0 && tree.is_on_parent(path[index]) && forks(index - 1)
+    };
+    (0..path.len()).filter(|&index| !is_link(index)).map(|index| path[index]).collect()
+}
+
 /// The side of the first path, if a name or the map gives it.
 fn side_of(tree: &Tree, map: &Map, paths: &[Vec<usize>; 2]) -> Option<Side> {
     let of = |side: &dyn Fn(usize) -> Option<Side>| {
@@ -156,7 +175,7 @@ fn by_toes(tree: &Tree, up: DVec3, one: [usize; 3], other: [usize; 3]) -> Option
     let ahead = |[_, _, foot]: [usize; 3]| {
         let mut points: Vec<_> = tree.below(foot).map(|joint| tree.at[joint]).collect();
         if points.is_empty() {
-            let skin = vertices::following(tree.scene, |joint| joint == foot, |_| false);
+            let skin = skin::of_part(tree.scene, |joint| joint == foot);
             points.extend(skin.iter().map(|vertex| vertex.position));
         }
         points.iter().map(|&point| (point - tree.at[foot]) / points.len() as f64).sum::<DVec3>()

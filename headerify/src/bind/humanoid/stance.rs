@@ -5,14 +5,26 @@
 
 use glam::{DAffine3, DMat3, DVec3};
 
-use crate::scene::{Scene, Side as KeySide};
+use super::facing;
+use super::implied::Figure;
+use crate::scene::Side as KeySide;
 
 /// A pose that is further than this from standing needs straightening.
 const STANDING: f64 = 0.06;
 /// How many frames of a file's clips are searched for a stance.
 const FRAMES: usize = 48;
 
-#[derive(Clone, Copy)]
+/// What a skeleton is wanted for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// It faces the way that it does at rest.
+    Model,
+    /// Its clips are retargeted, and its rest may be one of their frames, facing any way.
+    Source,
+}
+
+/// Each limb's three joints, on the left and then on the right.
+#[derive(Clone, Copy, Debug)]
 pub struct Limbs {
     pub legs: [[usize; 3]; 2],
     pub arms: [[usize; 3]; 2],
@@ -55,12 +67,15 @@ impl Limbs {
 
     /// How unlike its two sides are, in legs. The arms may do as they please.
     fn asymmetry(&self, pose: &[DAffine3]) -> f64 {
+        let gap = |limbs, level| self.mirror_gap(limbs, level, pose);
+        gap(self.legs, 1).max(gap(self.legs, 2)).max(gap(self.arms, 0))
+    }
+
+    /// How far one side's joint is from the mirror image of the other's, in legs.
+    pub fn mirror_gap(&self, limbs: [[usize; 3]; 2], level: usize, pose: &[DAffine3]) -> f64 {
         let (centre, left) = (Self::middle(self.legs, 0, pose), Self::across(self.legs, pose));
-        let gap = |limbs: [[usize; 3]; 2], level: usize| {
-            let [a, b] = limbs.map(|limb| pose[limb[level]].translation - centre);
-            a.reflect(left).distance(b)
-        };
-        gap(self.legs, 1).max(gap(self.legs, 2)).max(gap(self.arms, 0)) / self.leg_length(pose)
+        let [a, b] = limbs.map(|limb| pose[limb[level]].translation - centre);
+        a.reflect(left).distance(b) / self.leg_length(pose)
     }
 
     /// 0 for a pose that is symmetrical and about upright.
@@ -95,12 +110,19 @@ pub struct Stance {
 
 impl Stance {
     /// `toes` are each foot's toe joint, where it has one.
-    pub fn find(scene: &Scene, limbs: Limbs, toes: [Option<usize>; 2], up: DVec3) -> Self {
-        let rest = scene.rest_in_model_space();
+    pub fn find(
+        figure: Figure,
+        limbs: Limbs,
+        toes: [Option<usize>; 2],
+        purpose: Purpose,
+        up: DVec3,
+    ) -> Self {
+        let rest = figure.rest();
         let is_upright = |pose: &[DAffine3]| limbs.axis(pose).dot(up) > 0.7;
         let rest_misfit = limbs.misfit(&rest);
-        let is_plain = rest_misfit < STANDING && is_upright(&rest);
-        let frames = if is_plain { Vec::new() } else { clip_frames(scene) };
+        let is_frame = purpose == Purpose::Source && facing::is_a_frame(figure, limbs, &rest, up);
+        let is_plain = rest_misfit < STANDING && is_upright(&rest) && !is_frame;
+        let frames = if is_plain { Vec::new() } else { clip_frames(figure) };
         // BVH does not say which axis is up, and other files may say it wrongly.
         let usual_axis: DVec3 = frames.iter().map(|frame| limbs.axis(frame)).sum();
         let clips_up = match usual_axis.try_normalize().unwrap_or(limbs.axis(&rest)) {
@@ -108,8 +130,13 @@ impl Stance {
             axis => nearest_axis(axis),
         };
 
-        let bind = bind_pose(scene, limbs)
-            .filter(|bind| limbs.misfit(bind) + 0.02 < rest_misfit.min(STANDING + 0.02));
+        let bind = bind_pose(figure, limbs).filter(|bind| {
+            limbs.misfit(bind) < if is_frame { STANDING } else { STANDING.min(rest_misfit - 0.02) }
+        });
+        let bound_facing = bind
+            .as_ref()
+            .filter(|bind| is_upright(bind))
+            .map(|bind| Limbs::across(limbs.legs, bind));
         let is_rest = bind.is_none() && rest_misfit < STANDING;
         let square = bind.or_else(|| is_rest.then(|| rest.clone()));
         let is_square = square.is_some();
@@ -136,10 +163,12 @@ impl Stance {
         };
         let hand = DMat3::from_diagonal(DVec3::new(1.0, 1.0, if is_mirrored { -1.0 } else { 1.0 }));
 
-        let is_rest = is_rest && own_up == clips_up;
+        let is_rest = is_rest && own_up == clips_up && !is_frame;
 
         let frame = if is_rest {
             own * hand
+        } else if purpose == Purpose::Source && clips_up == up {
+            facing(facing::of_clips(figure, limbs, bound_facing, up), up) * hand
         } else {
             let upright = frames
                 .first()
@@ -162,13 +191,14 @@ pub fn facing(left: DVec3, up: DVec3) -> DMat3 {
     DMat3::from_cols(left, up, left.cross(up))
 }
 
-fn nearest_axis(direction: DVec3) -> DVec3 {
+pub fn nearest_axis(direction: DVec3) -> DVec3 {
     let axis = direction.abs().max_position();
     DVec3::AXES[axis] * 1.0_f64.copysign(direction[axis])
 }
 
 /// The pose that the largest skin was bound in, if it holds the limbs.
-fn bind_pose(scene: &Scene, limbs: Limbs) -> Option<Pose> {
+fn bind_pose(figure: Figure, limbs: Limbs) -> Option<Pose> {
+    let scene = figure.scene;
     let mesh = scene.meshes.iter().max_by_key(|mesh| mesh.binds.len())?;
     let mut bound = vec![None; scene.joints.len()];
     for bind in &mesh.binds {
@@ -176,7 +206,11 @@ fn bind_pose(scene: &Scene, limbs: Limbs) -> Option<Pose> {
             bound[joint] = Some(bind.inverse_bind.inverse()).filter(DAffine3::is_finite);
         }
     }
-    limbs.legs.iter().chain(&limbs.arms).try_for_each(|limb| bound[limb[1]].map(drop))?;
+    limbs
+        .legs
+        .iter()
+        .chain(&limbs.arms)
+        .try_for_each(|limb| bound[figure.real(limb[1])].map(drop))?;
     // Hips that move no vertex are placed by a child that does.
     for (index, joint) in scene.joints.iter().enumerate().rev() {
         let is_loose = |&parent: &usize| {
@@ -192,16 +226,16 @@ fn bind_pose(scene: &Scene, limbs: Limbs) -> Option<Pose> {
         let following = joint.parent.map_or(joint.rest, |parent| pose[parent] * joint.rest);
         pose.push(bound.unwrap_or(following));
     }
-    Some(pose)
+    Some(figure.extend(pose))
 }
 
-fn clip_frames(scene: &Scene) -> Vec<Pose> {
-    let clips = &scene.clips[..scene.clips.len().min(FRAMES)];
+fn clip_frames(figure: Figure) -> Vec<Pose> {
+    let clips = &figure.scene.clips[..figure.scene.clips.len().min(FRAMES)];
     let each = FRAMES / clips.len().max(1);
     let frames = clips.iter().flat_map(|clip| {
-        let time =
-            move |step: usize| clip.start + (clip.end - clip.start) * step as f64 / each as f64;
-        (0..each).map(move |step| scene.pose_in_model_space(clip, time(step), KeySide::After))
+        (0..each).map(move |step| {
+            figure.pose(clip, clip.time_at(step as f64 / each as f64), KeySide::After)
+        })
     });
     frames.collect()
 }

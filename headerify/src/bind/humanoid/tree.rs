@@ -18,6 +18,7 @@ pub struct Tree<'a> {
     ends: Vec<usize>,
     /// The length of the longest path down from each joint, and the child that it goes through.
     longest: Vec<(f64, Option<usize>)>,
+    span: f64,
 }
 
 impl<'a> Tree<'a> {
@@ -35,7 +36,8 @@ impl<'a> Tree<'a> {
         }
         // Rigify keeps several copies of each bone, of which those called `DEF-` move the mesh.
         let is_rigify = names.iter().filter(|name| name.has_word(&["def"])).count() >= 12;
-        let has_bones = scene.joints.iter().filter(|joint| joint.is_bone).count() >= 12;
+        let has_bones =
+            scene.joints.iter().filter(|joint| joint.is_bone).count() >= count.div_ceil(2).min(12);
         let is_usable = |joint: usize| {
             let is_bone = scene.joints[joint].is_bone || is_skinned[joint] || !has_bones;
             let is_steering = names[joint].is_helper() && !is_skinned[joint];
@@ -52,7 +54,10 @@ impl<'a> Tree<'a> {
                 longest[parent] = (length, Some(joint));
             }
         }
-        Self { scene, names, at, is_skinned, is_usable, ends, longest }
+        let corner =
+            |pick: fn(DVec3, DVec3) -> DVec3| at.iter().copied().reduce(pick).unwrap_or_default();
+        let span = corner(DVec3::min).distance(corner(DVec3::max));
+        Self { scene, names, at, is_skinned, is_usable, ends, longest, span }
     }
 
     pub fn parent(&self, joint: usize) -> Option<usize> {
@@ -101,6 +106,16 @@ impl<'a> Tree<'a> {
 
     pub fn distance(&self, a: usize, b: usize) -> f64 {
         self.at[a].distance(self.at[b])
+    }
+
+    /// The diagonal of the box around the joints.
+    pub fn span(&self) -> f64 {
+        self.span
+    }
+
+    /// Whether it is a link of no length.
+    pub fn is_on_parent(&self, joint: usize) -> bool {
+        self.parent(joint).is_some_and(|parent| self.distance(joint, parent) <= 1e-3 * self.span)
     }
 
     /// The first of those that are nearest to a point.

@@ -2,8 +2,8 @@
 
 use glam::DVec3;
 
-use super::role::{Map, Part, Side};
 use super::tree::Tree;
+use crate::scene::role::{Map, Part, Side};
 
 /// `thighs` and `arms` are the limbs' upper joints.
 pub fn find(tree: &Tree, thighs: [usize; 2], arms: [usize; 2], up: DVec3, map: &mut Map) {

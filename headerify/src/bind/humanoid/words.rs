@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::role::Side;
 use crate::rig_prefix::without_namespace;
+use crate::scene::role::Side;
 
 /// Words of joints that steer or correct others, and are no part of the body's own chain.
 const HELPERS: &[&str] = &[

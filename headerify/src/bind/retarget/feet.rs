@@ -5,10 +5,10 @@
 
 use glam::{DQuat, DVec3};
 
-use super::contacts::{Foot, Gait, heel_lift, quantile};
-use super::leg::Leg;
-use super::smoothing::Timeline;
-use super::sole::{Clearance, Sole, USUAL_BALL};
+use super::smoothing::{Timeline, ramp};
+use super::sole::{Clearance, Sole};
+use super::two_bones::TwoBones;
+use crate::bind::contact::{Foot, Gait, heel_lift, quantile};
 use crate::bind::humanoid::Body;
 
 /// How far an ankle is raised or lowered for a foot of another length, in legs. A foot that would
@@ -18,6 +18,8 @@ const MOST_LIFT: f64 = 0.03;
 const MOST_HOLD: f64 = 0.25;
 /// Radians by which a thigh or a shin may differ from the source's, for the foot to be in its place.
 const MOST_STRAIN: f64 = 0.2;
+/// A source that is deeper than this under its ground, in legs, swims or climbs down. It has no floor.
+const SUBMERGED: f64 = 0.15;
 
 /// One leg at one instant, in both rigs.
 #[derive(Clone, Copy)]
@@ -25,23 +27,27 @@ pub struct LegPose {
     pub source_hip: DVec3,
     pub source_ankle: DVec3,
     pub source_length: f64,
-    /// From the source's ankle to its toe joint.
-    pub source_toes: Option<DVec3>,
+    /// From the source's ankle to the ball of its foot, if that were flat.
+    pub source_ball: DVec3,
     pub source_turn: DQuat,
     /// The model's hip, from the point between its hips.
     pub hip: DVec3,
-    pub leg: Leg,
+    pub leg: TwoBones,
     /// The turns of the model's foot and toes from flat.
     pub foot: DQuat,
     pub toes: DQuat,
 }
 
-/// What to change in one instant's pose.
+/// Where the model stands at one instant.
 pub struct Placement {
     /// The point between the hips.
     pub hips: DVec3,
-    /// The turns to add to each leg's thigh, shin, foot and toes.
-    pub turns: [[DQuat; 4]; 2],
+    /// The height of a planted ankle, in the model's body space and in the source's.
+    pub ground: f64,
+    pub source_ground: f64,
+    /// How far the lower of the source's feet is above that, at the model's size.
+    pub lower_foot: f64,
+    goals: [Goal; 2],
 }
 
 pub struct Feet<'a> {
@@ -70,44 +76,46 @@ impl Feet<'_> {
         own.filter(|own| (own / self.source.size - 1.0).abs() > 0.02).unwrap_or(self.source.size)
     }
 
-    pub fn place(&self, times: &[f64], poses: &[[LegPose; 2]]) -> Vec<Placement> {
+    pub fn place(&self, times: &[f64], poses: &[[LegPose; 2]]) -> (Vec<Placement>, Timeline) {
         let (unit, size) = (self.source_size(poses), self.model.size);
         let centres: Vec<_> =
             poses.iter().map(|[l, r]| l.source_hip.midpoint(r.source_hip) / unit).collect();
         let feet = [0, 1].map(|side| {
             let foot = |pose: &[LegPose; 2]| {
-                let LegPose { source_ankle, source_toes, source_turn: turn, .. } = pose[side];
-                let to_ball = source_toes.map_or(USUAL_BALL, |toes| turn.inverse() * toes / unit);
-                Foot { ankle: source_ankle / unit, to_ball, turn }
+                let LegPose { source_ankle, source_ball, source_turn: rotation, .. } = pose[side];
+                Foot { ankle: source_ankle / unit, to_ball: source_ball / unit, rotation }
             };
             poses.iter().map(foot).collect::<Vec<_>>()
         });
-        let gait = Gait::new(times, &centres, &feet);
-        let ground = gait.ground(self.source.usual_ankle_height / unit);
+        let gait = Gait::new(times, &centres, &feet, self.source.usual_ankle_height / unit);
+        let ground = gait.ground();
         let base = (self.source.base / unit).with_y(ground);
         let hips: Vec<_> =
             centres.iter().map(|&centre| self.model.base + (centre - base) * size).collect();
         let timeline = Timeline::new(times, is_loop(&centres, &feet));
+        let lower_foot = |at: usize| feet[0][at].ankle.y.min(feet[1][at].ankle.y) - ground;
+        // The floor falls away faster than a submerged source sinks.
+        let depth =
+            |at: usize| 3.0 * (-lower_foot(at).min(centres[at].y - ground) - SUBMERGED).max(0.0);
 
         let mut shortfalls = vec![0.0_f64; times.len()];
         let goals = [0, 1].map(|side| {
             let (sole, contacts) = (&self.soles[side], gait.contacts(side, ground));
             let is_planted = |at: usize| {
-                contacts[at.saturating_sub(1)..contacts.len().min(at + 1)]
-                    .iter()
-                    .any(Option::is_some)
+                let around = &contacts[at.saturating_sub(1)..contacts.len().min(at + 1)];
+                around.iter().any(Option::is_some) && feet[side][at].ankle.y < centres[at].y
             };
             let goal = |at: usize| {
                 let (pose, foot) = (&poses[at][side], &feet[side][at]);
-                let height = (foot.ankle.y - ground) * size;
-                self.free_goal(
-                    pose,
-                    sole,
-                    hips[at] + pose.hip,
-                    height,
-                    heel_lift(foot.turn, foot.to_ball) * size,
-                    size / unit,
-                )
+                let free = FreeFoot {
+                    ankle: hips[at]
+                        + pose.hip
+                        + (pose.source_ankle - pose.source_hip) * size / unit,
+                    floor: self.model.base.y - depth(at) * size,
+                    height: (foot.ankle.y - ground + depth(at)) * size,
+                    heel_lift: heel_lift(foot.rotation, foot.to_ball) * size,
+                };
+                free.goal(pose, sole, size)
             };
             let mut goals: Vec<_> = (0..times.len()).map(goal).collect();
             let change = |step: usize| {
@@ -136,56 +144,76 @@ impl Feet<'_> {
             goals
         });
 
-        let floor = self.model.base.y;
-        let placement = |(at, drop): (usize, f64)| {
-            let hips = hips[at] - DVec3::Y * drop;
-            let turns = [0, 1].map(|side| {
-                let (pose, goal) = (&poses[at][side], goals[side][at]);
-                let hip = hips + pose.hip;
-                let ankle = eased(pose, hip, &goal, goals[1 - side][at].scaled_height, floor);
-                let clearance = if ankle.y - floor < goal.clearance.lift {
-                    self.soles[side].clearance(pose.foot, pose.toes, ankle.y - floor)
-                } else {
-                    goal.clearance
-                };
-                let ankle = ankle.with_y(ankle.y.max(floor + clearance.lift));
-                let [thigh, shin] =
-                    pose.leg.reach(ankle - hip, pose.source_ankle - pose.source_hip);
-                [thigh, shin, clearance.untilt, clearance.untilt_toes]
-            });
-            Placement { hips, turns }
+        let placement = |(at, drop): (usize, f64)| Placement {
+            hips: hips[at] - DVec3::Y * drop,
+            ground: self.model.base.y - depth(at) * size,
+            source_ground: (ground - depth(at)) * unit,
+            lower_foot: (lower_foot(at) + depth(at)) * size,
+            goals: [goals[0][at], goals[1][at]],
         };
-        timeline.envelope(&shortfalls).into_iter().enumerate().map(placement).collect()
+        (timeline.envelope(&shortfalls).into_iter().enumerate().map(placement).collect(), timeline)
     }
 
-    /// Where a foot goes before it is held. `height` is the source's ankle's above a planted one,
-    /// of which `source_lift` comes from its raised heel, both at the model's size.
-    fn free_goal(
+    /// The rotations to add to each leg's thigh, shin, foot and toes, once the body has been raised
+    /// by `lift`. A foot on the ground stays there, and one in the air goes with the body.
+    pub fn rotations(
         &self,
-        pose: &LegPose,
-        sole: &Sole,
-        hip: DVec3,
-        height: f64,
-        source_lift: f64,
-        scale: f64,
-    ) -> Goal {
-        let (size, floor) = (self.model.size, self.model.base.y);
-        let ankle = hip + (pose.source_ankle - pose.source_hip) * scale;
-        let lift = (heel_lift(pose.foot, sole.to_ball) - source_lift)
-            .clamp(-MOST_LIFT * size, MOST_LIFT * size);
-        let scaled_height = floor + height;
-        let height = (height + lift).max(0.0);
-        let room = height.max(height - lift + MOST_LIFT * size);
-        let clearance = sole.clearance(pose.foot, pose.toes, room);
-        let ankle = ankle.with_y(floor + height.max(clearance.lift));
-        Goal { ankle, scaled_height, hold: 0.0, clearance }
+        placement: &Placement,
+        poses: &[LegPose; 2],
+        lift: f64,
+    ) -> [[DQuat; 4]; 2] {
+        let floor = placement.ground;
+        let goals = placement.goals.map(|goal| {
+            let height = goal.scaled_height - floor;
+            let lift = (lift * ramp(0.1..0.4, height / self.model.size)).max(-height.max(0.0));
+            Goal {
+                ankle: goal.ankle + DVec3::Y * lift,
+                scaled_height: goal.scaled_height + lift,
+                ..goal
+            }
+        });
+        [0, 1].map(|side| {
+            let (pose, goal) = (&poses[side], goals[side]);
+            let hip = placement.hips + DVec3::Y * lift + pose.hip;
+            let ankle = eased(pose, hip, &goal, goals[1 - side].scaled_height, floor);
+            let clearance = if ankle.y - floor < goal.clearance.lift {
+                self.soles[side].clearance(pose.foot, pose.toes, ankle.y - floor)
+            } else {
+                goal.clearance
+            };
+            let ankle = ankle.with_y(ankle.y.max(floor + clearance.lift));
+            let [thigh, shin] = pose.leg.reach(ankle - hip, pose.source_ankle - pose.source_hip);
+            [thigh, shin, clearance.untilt, clearance.untilt_toes]
+        })
+    }
+}
+
+/// The source's foot at the model's size, before it is held.
+struct FreeFoot {
+    ankle: DVec3,
+    /// The height of a planted ankle.
+    floor: f64,
+    /// Above that.
+    height: f64,
+    /// How much of the height comes from a raised heel.
+    heel_lift: f64,
+}
+
+impl FreeFoot {
+    fn goal(&self, pose: &LegPose, sole: &Sole, size: f64) -> Goal {
+        let most = MOST_LIFT * size;
+        let lift = (heel_lift(pose.foot, sole.to_ball) - self.heel_lift).clamp(-most, most);
+        let height = (self.height + lift).max(0.0);
+        let clearance = sole.clearance(pose.foot, pose.toes, height.max(height - lift + most));
+        let ankle = self.ankle.with_y(self.floor + height.max(clearance.lift));
+        Goal { ankle, scaled_height: self.floor + self.height, hold: 0.0, clearance }
     }
 }
 
 /// Thighs and shins in other proportions fold quite differently to reach one place. So a foot in the
 /// air gives way toward where rotations alone put it, though the lower one keeps about its height.
 fn eased(pose: &LegPose, hip: DVec3, goal: &Goal, other_height: f64, floor: f64) -> DVec3 {
-    let natural = hip + pose.leg.thigh + pose.leg.shin;
+    let natural = hip + pose.leg.span();
     let leeway = MOST_LIFT * pose.leg.length() + (goal.scaled_height - other_height).max(0.0);
     let lowest = (goal.scaled_height - leeway).min(goal.ankle.y).max(floor);
     let highest = (goal.scaled_height + leeway).max(goal.ankle.y);
@@ -231,10 +259,10 @@ mod tests {
             source_hip: DVec3::Y * 2.0 * stretch,
             source_ankle: DVec3::ZERO,
             source_length: 2.0,
-            source_toes: None,
+            source_ball: DVec3::ZERO,
             source_turn: DQuat::IDENTITY,
             hip: DVec3::ZERO,
-            leg: Leg { thigh: half, shin: half, turn: DQuat::IDENTITY },
+            leg: TwoBones { upper: half, lower: half, hinge: DVec3::X },
             foot: DQuat::IDENTITY,
             toes: DQuat::IDENTITY,
         }

@@ -12,6 +12,9 @@ use crate::scene::Scene;
 pub enum Link {
     /// The joint turns from its reference as a point between two of the source's joints does.
     Turn { from: usize, to: usize, share: f64 },
+    /// The joint is a whole limb with no elbow or knee. It points from the top of the source's limb
+    /// to its end. `axis` is the way that both point in the reference pose.
+    Span { top: usize, end: usize, axis: DVec3 },
     /// The joint, which is no part of the body, moves on its parent as its namesake does. `change`
     /// takes its own space to the namesake's.
     Local { source: usize, change: DMat3, slides: bool },
@@ -52,7 +55,28 @@ pub fn by_role(model: &Humanoid, source: &Humanoid) -> Vec<Option<Link>> {
     spread(ours.chain(Part::Spine), &spine, &mut links);
     let neck = [&spine[spine.len() - 1..], theirs.chain(Part::Neck), theirs.chain(Part::Head)];
     spread(&[ours.chain(Part::Neck), ours.chain(Part::Head)].concat(), &neck.concat(), &mut links);
+    // A trunk of one piece leans as the whole spine does.
+    if let (Some(hips), []) = (ours.joint(Part::Hips), ours.chain(Part::Spine)) {
+        links[hips] = Some(Link::Turn { from: spine[0], to: spine[spine.len() - 1], share: 0.6 });
+    }
+    for (limb, [top, middle, end]) in
+        limb_pairs(model, source).filter(|(limb, _)| model.is_stiff(*limb))
+    {
+        let axis = source.body.bone(top, middle).normalize_or_zero();
+        links[limb[0]] = Some(Link::Span { top, end, axis });
+        links[limb[1]] = None;
+    }
     links
+}
+
+/// Each of the model's limbs, with the source's.
+fn limb_pairs(
+    model: &Humanoid,
+    source: &Humanoid,
+) -> impl Iterator<Item = ([usize; 3], [usize; 3])> {
+    let [ours, theirs] =
+        [model, source].map(|rig| rig.limbs.arms.into_iter().chain(rig.limbs.legs));
+    ours.zip(theirs)
 }
 
 /// A mitten's one finger moves all four.
@@ -123,13 +147,7 @@ pub fn by_name(scenes: [&Scene; 2], rigs: [&Humanoid; 2], links: &mut [Option<Li
 /// DAZ and Rigify keep an upper arm's or a thigh's roll in a second joint halfway down it. A model
 /// that does not copy that joint takes the whole bone's turn from it.
 pub fn through_twist_joints(model: &Humanoid, source: &Humanoid, links: &mut [Option<Link>]) {
-    for (parts, side) in [Part::ARM, Part::LEG].into_iter().flat_map(|p| Side::BOTH.map(|s| (p, s)))
-    {
-        let (Some(ours), Some(theirs)) =
-            (model.map.limb(parts, side), source.map.limb(parts, side))
-        else {
-            continue;
-        };
+    for (ours, theirs) in limb_pairs(model, source).filter(|(limb, _)| !model.is_stiff(*limb)) {
         let carrier = |body: &Body, joint: usize| body.hierarchy.carriers[joint].unwrap_or(joint);
         let (our_last, their_last) =
             (carrier(&model.body, ours[1]), carrier(&source.body, theirs[1]));
@@ -148,7 +166,7 @@ pub fn through_twist_joints(model: &Humanoid, source: &Humanoid, links: &mut [Op
 pub fn twists(model: &Humanoid, source: &Humanoid, links: &[Option<Link>]) -> Vec<Twist> {
     let mut twists = Vec::new();
     for side in Side::BOTH {
-        let Some([_, forearm, hand]) = model.map.limb(Part::ARM, side) else { continue };
+        let [_, forearm, hand] = model.limbs.arms[side as usize];
         let role = Part::ForearmTwist.on(side);
         let bone: DVec3 = model.body.bone(forearm, hand);
         for &joint in model.map.chain(role).iter().filter(|&&joint| links[joint].is_none()) {

@@ -78,8 +78,13 @@ impl Timeline {
     }
 }
 
+/// Rises smoothly from 0 to 1 over a range.
+pub fn ramp(range: std::ops::Range<f64>, x: f64) -> f64 {
+    let x = ((x - range.start) / (range.end - range.start)).clamp(0.0, 1.0);
+    x * x * (3.0 - 2.0 * x)
+}
+
 /// Falls smoothly from 1 at 0 to 0 at 1.
 fn bell(x: f64) -> f64 {
-    let x = x.min(1.0);
-    1.0 - x * x * (3.0 - 2.0 * x)
+    1.0 - ramp(0.0..1.0, x)
 }

@@ -2,11 +2,18 @@
 
 use glam::{DQuat, DVec3};
 
-use crate::bind::humanoid::{Body, arc, vertices};
+use crate::bind::humanoid::{Body, arc};
+use crate::bind::skin;
 use crate::scene::Scene;
 
 /// Where a foot with no toe joint is taken to have its ball, in legs from the ankle.
-pub const USUAL_BALL: DVec3 = DVec3::new(0.0, -0.08, 0.15);
+const USUAL_BALL: DVec3 = DVec3::new(0.0, -0.08, 0.15);
+
+/// From the ankle to the ball of a foot that has neither toes nor a skin. A leg with no foot ends
+/// in a point.
+pub fn usual_ball(body: &Body, foot: usize) -> DVec3 {
+    if body.is_implied(foot) { DVec3::ZERO } else { USUAL_BALL * body.size }
+}
 
 pub struct Sole {
     /// From the ankle to the ball, on a flat foot.
@@ -32,8 +39,8 @@ impl Sole {
         let in_foot = body.hierarchy.carried_by(foot);
         let in_toes = toes.map(|toes| body.hierarchy.carried_by(toes));
         let is_toe = |joint: usize| in_toes.as_ref().is_some_and(|in_toes| in_toes[joint]);
-        let skin = vertices::following(scene, |joint| in_foot[joint], is_toe);
-        let from_ankle = |vertex: &vertices::Vertex| {
+        let skin = skin::with_inner_share(scene, |joint| in_foot[joint], is_toe);
+        let from_ankle = |vertex: &skin::Vertex| {
             let offset = body.frame.transpose() * vertex.position - body.rest[foot].translation;
             (body.to_reference[foot] * offset, vertex.inner_share)
         };
@@ -57,7 +64,7 @@ impl Sole {
         let front = points.iter().map(|point| point.0.z).reduce(f64::max);
         let by_skin = front.map(|front| DVec3::new(0.0, lowest(&points), 0.8 * front));
         let to_ball =
-            toes.map(|toes| body.bone(foot, toes)).or(by_skin).unwrap_or(USUAL_BALL * body.size);
+            toes.map(|toes| body.bone(foot, toes)).or(by_skin).unwrap_or(usual_ball(body, foot));
         if points.is_empty() {
             points.push((to_ball, 0.0));
         }

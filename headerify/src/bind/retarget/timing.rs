@@ -13,11 +13,12 @@ pub struct Instant {
     pub side: Side,
 }
 
-/// The source's own keys, with more between them, and two at a jump. `None` if they pass `limit`.
-pub fn instants(clip: &Clip, limit: usize) -> Option<Vec<Instant>> {
+/// The source's own keys from `start` on, with more between them, and two at a jump. `None` if they
+/// pass `limit`.
+pub fn instants(clip: &Clip, start: f64, limit: usize) -> Option<Vec<Instant>> {
     let mut knots = Vec::new();
     for track in &clip.tracks {
-        track.motion.knots(clip.start, clip.end, &mut knots);
+        track.motion.knots(start, clip.end, &mut knots);
         knots.sort_by(|a, b| a.time.total_cmp(&b.time));
         knots.dedup_by(|next, kept| {
             kept.jumps |= next.jumps && next.time == kept.time;
@@ -25,7 +26,7 @@ pub fn instants(clip: &Clip, limit: usize) -> Option<Vec<Instant>> {
         });
         (knots.len() <= limit).then_some(())?;
     }
-    let mut instants = vec![Instant { time: clip.start, side: Side::After }];
+    let mut instants = vec![Instant { time: start, side: Side::After }];
     let inner = knots.iter().map(|knot| (knot.time, knot.jumps));
     for (time, jumps) in inner.chain([(clip.end, false)]) {
         let last = instants[instants.len() - 1].time;

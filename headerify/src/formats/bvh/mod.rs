@@ -33,7 +33,8 @@ pub fn read(reading: &Reading, request: Option<ClipRequest>) -> Result<Scene> {
     let site = |index: usize| nodes[index].site;
     let joints = Skeleton { nodes: (0..nodes.len()).collect() }.joints(joint, site)?;
     let mut scene = Scene { joints, basis: basis.matrix3, ..Scene::default() };
-    let selection = request.map(|request| request.select(&scene, site)).transpose()?;
+    scene.stated.is_motion_capture = true;
+    let selection = request.map(|request| (request.select)(&scene));
     scene.clips.extend(motion::read(&mut words, &nodes, &basis)?);
     if let Some(selection) = selection {
         complete_clips(&mut scene, &selection, Item::new(reading, "the motion"))?;

@@ -65,15 +65,7 @@ pub fn read(words: &mut Words, nodes: &[Node], basis: &DAffine3) -> Result<Optio
         tracks.push(Track { joint, motion });
         first += node.channels.len();
     }
-    Ok(Some(Clip {
-        name,
-        file: 0,
-        start: 0.0,
-        end,
-        tracks,
-        weights: Vec::new(),
-        is_leftover: false,
-    }))
+    Ok(Some(Clip { tracks, ..Clip::new(name, 0.0, end) }))
 }
 
 /// Files round a frame's time, to 0.0333 or 0.008333, which adds up over a long take.

@@ -48,7 +48,7 @@ fn clips_on<'a>(
         scene.meshes.push(Mesh::default());
     }
 
-    let selection = request.select(&scene, |joint| graph.nodes[joint].element)?;
+    let selection = (request.select)(&scene);
     let nodes = graph.nodes.iter().zip(selection.joints);
     let nodes = nodes.map(|(node, is_selected)| is_selected.then_some(node.element));
     let mut binding = Binding::new(stage, nodes.collect(), std::ptr::eq(stage, document));

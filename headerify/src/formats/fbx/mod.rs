@@ -65,7 +65,7 @@ fn read_clips(graph: &Graph, request: ClipRequest) -> Result<Scene> {
         channels.push(own);
     }
 
-    let selection = request.select(&scene, |node| graph.site(node))?;
+    let selection = (request.select)(&scene);
     let mut binding = Binding { nodes: Vec::new(), channels, unmatched: Vec::new() };
     for (index, (node, &is_selected)) in graph.nodes.iter().zip(&selection.joints).enumerate() {
         binding.nodes.push(is_selected.then_some(index));

@@ -178,15 +178,7 @@ impl Reader<'_, '_> {
         let weights = self.weights.into_iter();
         let weights =
             weights.map(|((mesh, morph), curve)| WeightTrack { mesh, morph, curve }).collect();
-        Ok(Some(Clip {
-            name,
-            file: 0,
-            start: 0.0,
-            end: self.end,
-            tracks,
-            weights,
-            is_leftover: false,
-        }))
+        Ok(Some(Clip { tracks, weights, ..Clip::new(name, 0.0, self.end) }))
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
 use super::document::Document;
-use super::json;
+use super::{json, vrm};
 use crate::import::{Item, Quota, Result, Site, Skeleton};
 use crate::scene::{Joint, Mesh};
 
@@ -12,7 +12,7 @@ pub struct Node<'a> {
     /// In the file's list.
     pub index: usize,
     pub parent: Option<usize>,
-    /// Whether a skin lists it.
+    /// Whether a skin or a humanoid map lists it.
     pub is_bone: bool,
     pub is_hidden: bool,
 }
@@ -55,6 +55,11 @@ impl<'a> Graph<'a> {
                 }
             }
         }
+        for (_, node) in vrm::human_bones(root) {
+            if let Some(index) = graph.index_of(node) {
+                graph.nodes[index].is_bone = true;
+            }
+        }
         if graph.nodes.is_empty() {
             let help = "export the whole scene, or select the model before exporting a selection";
             return Err(whole
@@ -88,6 +93,11 @@ impl<'a> Graph<'a> {
             pending.extend(json.children.iter().rev().map(|&child| (child, Some(place))));
         }
         Ok(())
+    }
+
+    /// Where one of the file's nodes stands in `nodes`.
+    pub fn index_of(&self, node: usize) -> Option<usize> {
+        *self.places.get(node)?
     }
 
     pub fn site(&self, node: usize) -> Item<'a> {

@@ -7,16 +7,19 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::vrm;
+
 macro_rules! objects {
     ($($(#[$doc:meta])* $name:ident { $($(#[$meta:meta])* $field:ident: $type:ty,)* })*) => {$(
         $(#[$doc])*
-        #[derive(Default, Deserialize)]
+        #[derive(Default, serde::Deserialize)]
         #[serde(default, rename_all = "camelCase", expecting = "an object")]
         pub struct $name {
             $($(#[$meta])* pub $field: $type,)*
         }
     )*};
 }
+pub(super) use objects;
 
 /// Accessors by semantic, such as `POSITION`.
 pub type Attributes = BTreeMap<String, usize>;
@@ -44,6 +47,13 @@ objects! {
         accessors: Vec<Accessor>,
         buffer_views: Vec<View>,
         buffers: Vec<Buffer>,
+        extensions: RootExtensions,
+    }
+    RootExtensions {
+        #[serde(rename = "VRM")]
+        vrm_0: Option<Box<vrm::Vrm0>>,
+        #[serde(rename = "VRMC_vrm", alias = "VRMC_vrm_animation")]
+        vrm_1: Option<Box<vrm::Vrm1>>,
     }
     Scene {
         nodes: Vec<usize>,

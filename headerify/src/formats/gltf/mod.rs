@@ -16,6 +16,7 @@ mod meshopt;
 mod primitive;
 mod sampler;
 mod vertices;
+mod vrm;
 
 use self::animation::Targets;
 use self::document::Document;
@@ -47,6 +48,8 @@ fn read_model(graph: &Graph, mut scene: Scene) -> Result<Scene> {
     let skeleton = graph.skeleton(&scene.meshes);
     scene.joints = skeleton.joints(|node| Ok(graph.joint(node)), |node| graph.site(node))?;
     skeleton.rebind(&mut scene.meshes);
+    scene.stated =
+        vrm::stated(graph.document.root, |node| skeleton.joint_of(graph.index_of(node)?));
     for (joint, &node) in skeleton.nodes.iter().enumerate() {
         targets.add_joint(graph.nodes[node].index, joint);
     }
@@ -63,7 +66,8 @@ fn read_clips(graph: &Graph, mut scene: Scene, request: ClipRequest) -> Result<S
             owners.push(graph.nodes[node].index);
         }
     }
-    let selection = request.select(&scene, |node| graph.site(node))?;
+    scene.stated = vrm::stated(document.root, |node| graph.index_of(node));
+    let selection = (request.select)(&scene);
     let mut targets = Targets::default();
     for (joint, node) in graph.nodes.iter().enumerate() {
         if selection.joints[joint] {

@@ -149,7 +149,7 @@ fn a_clip_file_drives_blend_shapes_through_their_in_betweens() {
 
 #[test]
 fn a_moving_bone_that_the_model_lacks_is_warned_of_and_another_rig_is_refused() {
-    let mut clip = mixamo(Parts::Skin);
+    let mut clip = mixamo(Parts::Both);
     let tail = clip.bone("Tail", ROOT, Vec::new());
     let (_, layer) = clip.take("wag", 0.0, 1.0);
     clip.animate(layer, tail, ROTATION, &[(0.0, [0.0; 3]), (1.0, [30.0; 3])]);
@@ -158,5 +158,5 @@ fn a_moving_bone_that_the_model_lacks_is_warned_of_and_another_rig_is_refused() 
     assert_says(&baked.warnings()[0], &["Model \"Tail\""]);
 
     let error = with_clip(prop(Vec::new()).fbx.binary(), mixamo(Parts::Clip).binary()).unwrap_err();
-    assert_says(&error, &["wave.fbx", "no joint `mixamorig:bone0`"]);
+    assert_says(&error, &["wave.fbx", "no joint like `mixamorig:bone0`"]);
 }

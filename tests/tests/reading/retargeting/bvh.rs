@@ -136,3 +136,34 @@ fn a_skeleton_in_centimetres_is_read_at_a_persons_size() {
         Config::new(folder.write("walk.bvh", walk(0.01, DQuat::IDENTITY).0)).bake().unwrap();
     assert!((Frame::new(&baked, None).leg() - 0.85).abs() < 1e-3);
 }
+
+#[test]
+fn a_retargeted_take_starts_at_the_origin_facing_ahead_and_without_its_t_pose() {
+    let (person, (text, _)) = (Person::new(UNREAL, STOCKY), walk(1.0, DQuat::IDENTITY));
+    let (head, rows) = text.split_once("0.016667\n").unwrap();
+    // The same walk from elsewhere on the stage, a quarter turn to its left.
+    let stage = DQuat::from_rotation_y(std::f64::consts::FRAC_PI_2);
+    let moved = |row: &str| {
+        let n: Vec<f64> = row.split(' ').map(|word| word.parse().unwrap()).collect();
+        let hips = stage
+            * DQuat::from_euler(
+                EulerRot::ZYX,
+                n[3].to_radians(),
+                n[4].to_radians(),
+                n[5].to_radians(),
+            );
+        let position = stage * DVec3::from_slice(&n) + DVec3::new(3.0, 0.0, -2.0);
+        let angles = <[f64; 3]>::from(hips.to_euler(EulerRot::ZYX)).map(f64::to_degrees);
+        format!("{} {} {}\n", words(position.to_array()), words(angles), words(&n[6..]))
+    };
+    let t_pose =
+        format!("0 1 0{}\n", " 0".repeat(rows.lines().next().unwrap().split(' ').count() - 3));
+    let take = format!("{head}0.016667\n{t_pose}{}", rows.lines().map(moved).collect::<String>());
+    let (got, wanted) =
+        (playing_file(&person, "walk.bvh", &take), playing_file(&person, "walk.bvh", &text));
+    assert_eq!(clip_list(&got), clip_list(&wanted));
+    for (got, wanted) in frames(&got, 30.0).iter().zip(frames(&wanted, 30.0)) {
+        assert!(got.gap(&wanted) < 5e-3, "{}", got.gap(&wanted));
+    }
+    assert!(Frame::new(&got, at(0.0)).at("hips").with_y(0.0).length() < 0.02);
+}

@@ -1,7 +1,7 @@
 //! Where the retargeted limbs point.
 
 use glam::{DAffine3, DQuat, DVec3};
-use headerify::{Config, WarningKind};
+use headerify::{Config, RootMotionKind};
 
 use super::person::{Build, LANKY, ORDINARY, Person, STOCKY};
 use super::playing::*;
@@ -212,11 +212,12 @@ fn there_and_back_is_unchanged_within_the_budget() {
         let file = folder.write("clip.dae", source.dae(&recording(source, baked)).text());
         Config::new(folder.write("m.dae", target.text()))
             .retarget_from(file)
+            .root_motion(RootMotionKind::Keep)
             .max_error(1e-4)
             .bake()
             .unwrap()
     };
-    for clip in ["walk", "run", "reload"] {
+    for clip in ["walk", "run", "idle"] {
         let first = playing(&home, clip);
         let back = convert(&home, &away, &convert(&away, &home, &first));
         let gaps =
@@ -228,18 +229,4 @@ fn there_and_back_is_unchanged_within_the_budget() {
         let gap = gaps.fold(0.0, f64::max);
         assert!(gap <= f64::from(first.error_budget()), "{clip} is off by {gap}");
     }
-}
-
-#[test]
-fn a_clip_for_other_proportions_gets_a_warning_that_names_the_option() {
-    let folder = Folder::new();
-    let person = |build| Person::with_axes(UNITY, build, || DQuat::IDENTITY);
-    let clip = folder.write("bow.dae", turning(UNITY, "Chest", 50.0));
-    let config =
-        |build| Config::new(folder.write("model.dae", person(build).text())).clips_from(&clip);
-    let baked = config(STOCKY).bake().unwrap();
-    assert_eq!(warning_kinds(&baked), [WarningKind::OtherProportions]);
-    assert_says(&baked.warnings()[0], &["bow.dae", "--retarget-from", "retarget_from"]);
-    assert!(config(STOCKY).retarget_from(&clip).bake().unwrap().warnings().is_empty());
-    assert!(config(ORDINARY).bake().unwrap().warnings().is_empty());
 }

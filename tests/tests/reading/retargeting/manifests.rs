@@ -31,17 +31,16 @@ fn each_clip_can_name_its_own_rig() {
         [clips.one]\nfile = 'clips/a.dae'
         [clips.two]\nfile = 'clips/b.dae'\nretarget_from = 'clips/b.dae'";
     let baked = bake_manifest(&folder, text).unwrap();
-    for clip in [0, 1] {
+    let unnamed =
+        bake_manifest(&folder, &text.edit("\nretarget_from = 'clips/b.dae'", "")).unwrap();
+    for (baked, clip) in [(&baked, 0), (&baked, 1), (&unnamed, 1)] {
         assert_limbs_match(
-            &Frame::new(&baked, Some((clip, 0.2))),
+            &Frame::new(baked, Some((clip, 0.2))),
             &Frame::new(&source, at(0.2)),
             1.0,
             "each",
         );
     }
-    let error =
-        bake_manifest(&folder, &text.edit("\nretarget_from = 'clips/b.dae'", "")).unwrap_err();
-    assert_says(&error, &["b.dae", "`retarget_from`"]);
     let error = bake_manifest(&folder, &text.edit("file = 'clips/b.dae'\n", "")).unwrap_err();
     assert_says(&error, &["needs `file`"]);
 }
@@ -81,7 +80,7 @@ fn another_characters_manifest_is_a_list_and_its_additive_clips_work() {
         pose.layer(model.clip("recoil").unwrap(), 0.1, &skin_runtime::Mask::ALL, 1.0);
         assert_limbs_match(
             &Frame::of(&baked, &pose),
-            &Frame::new(&ranger("recoil"), at(0.1)),
+            &Frame::new(&playing(&Person::new(DAZ, LANKY), "recoil"), at(0.1)),
             1.5,
             "recoil",
         );

@@ -56,8 +56,9 @@ fn root_motion_and_events_change_sides() {
         let [there, mirrored] =
             [left, right].map(|clip| Vec3::from(clip.root_motion().translation()));
         assert!(there.x > 1.0 && mirrored.distance(there.reflect(Vec3::X)) < 2e-3);
-        let events: Vec<_> = right.events().map(|(time, event)| (time, event.name())).collect();
-        assert_eq!(events, [(0.0, "right_foot"), (0.3, "FootL"), (0.4, "relief")]);
+        let events: Vec<_> =
+            right.events().map(|(time, event)| format!("{} {time:.2}", event.name())).collect();
+        assert_eq!(events, ["right_foot 0.00", "FootL 0.30", "left_foot 0.33", "relief 0.40"]);
     });
 }
 

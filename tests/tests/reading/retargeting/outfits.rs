@@ -59,9 +59,13 @@ fn an_outfit_adds_its_joints_and_follows_the_body() {
         at(0.3),
         &[
             carried("LeftHand", TRIANGLE[0]),
-            carried("Chest", TRIANGLE[1]),
-            carried("Chest", TRIANGLE[2]),
+            carried("Cape", TRIANGLE[1]),
+            carried("Cape", TRIANGLE[2]),
         ],
+    );
+    assert_near(
+        origin(&baked, "Cape", at(0.3)),
+        carried("Chest", origin(&bare, "Cape", REST).into()),
     );
 }
 

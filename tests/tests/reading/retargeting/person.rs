@@ -72,6 +72,7 @@ impl Build {
             "shoulder" => arm(0.0, 0.0, 0.0),
             "elbow" => arm(0.52 * self.arm, 0.0, 0.0),
             "wrist" => arm(self.arm, 0.0, 0.0),
+            "knuckles" => arm(self.arm + 0.1, 0.0, 0.0),
             "thumb1" => arm(self.arm + 0.025, 0.01, 0.03),
             "thumb2" => arm(self.arm + 0.05, 0.02, 0.06),
             "index1" => arm(self.arm + 0.1, 0.0, 0.03),

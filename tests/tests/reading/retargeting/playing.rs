@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use glam::{DAffine3, DMat3, DVec3, Vec3};
-use headerify::{Baked, Config};
+use headerify::{Baked, Config, RootMotionKind};
 use skin_runtime::{BoneMatrix, Pose};
 
 use super::person::Person;
@@ -20,6 +20,7 @@ pub fn ranger(clip: &str) -> Baked {
     Config::new(sample("idle.dae"))
         .clips_from(sample(&format!("{clip}.dae")))
         .keep_clips(clip)
+        .root_motion(RootMotionKind::Keep)
         .bake()
         .unwrap()
 }
@@ -31,6 +32,7 @@ pub fn playing(person: &Person, clip: &str) -> Baked {
     config
         .clips_from(sample(&format!("{clip}.dae")))
         .retarget_from(sample("hero.dae"))
+        .root_motion(RootMotionKind::Keep)
         .bake()
         .unwrap()
 }
@@ -39,7 +41,7 @@ pub fn playing(person: &Person, clip: &str) -> Baked {
 pub fn playing_file(person: &Person, name: &str, text: &str) -> Baked {
     let folder = Folder::new();
     let config = Config::new(folder.write("person.dae", person.text())).deny_warnings(true);
-    config.retarget_from(folder.write(name, text)).bake().unwrap()
+    config.clips_from(folder.write(name, text)).root_motion(RootMotionKind::Keep).bake().unwrap()
 }
 
 /// Every joint in model space.

@@ -28,9 +28,10 @@ fn retargeted<'a>(source: &Baked, target: &'a Baked, foot_ik: bool) -> Vec<Frame
 
 #[test]
 fn it_turns_every_joint_above_the_legs_as_the_converter_does() {
-    let source = ranger("reload");
+    // Its hands are apart: only the converter holds them together.
+    let source = ranger("idle");
     for scheme in schemes::ALL {
-        let converted = playing(&Person::new(scheme, STOCKY), "reload");
+        let converted = playing(&Person::new(scheme, STOCKY), "idle");
         for (got, wanted) in
             retargeted(&source, &converted, false).iter().zip(frames(&converted, 30.0)).step_by(5)
         {

@@ -68,6 +68,11 @@ pub fn bake_with(file: impl AsRef<[u8]>, options: impl FnOnce(Config) -> Config)
     convert(file, |config| options(config).deny_warnings(true)).unwrap()
 }
 
+/// For a test that compares with the file's own poses.
+pub fn keeping_travel(config: Config) -> Config {
+    config.root_motion(headerify::RootMotionKind::Keep)
+}
+
 /// The model of a file that gives just this warning.
 #[track_caller]
 pub fn bake_warned(file: impl AsRef<[u8]>, kind: WarningKind) -> Baked {

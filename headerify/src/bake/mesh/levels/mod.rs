@@ -12,7 +12,7 @@ use skin_runtime::{Mesh, Model};
 
 use super::order::VertexOrderer;
 use crate::bake::packed::{IndexBuffer, PackedLevel};
-use crate::bake::parallel;
+use crate::parallel;
 use error::ErrorMetric;
 use poses::Poses;
 use simplify::{Simplified, Simplifier};

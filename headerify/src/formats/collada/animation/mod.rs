@@ -40,13 +40,10 @@ pub fn clips<'a>(document: &'a Document<'a>, binding: &Binding<'a>) -> Result<Ve
         }
         let (tracks, weights) = (keyed.tracks(binding, &group)?, keyed.weights(binding, &group)?);
         Ok(Clip {
-            name: group.name,
-            file: 0,
-            start,
-            end,
             tracks,
             weights,
             is_leftover: group.is_leftover,
+            ..Clip::new(group.name, start, end)
         })
     };
     groups.into_iter().map(clip).collect()

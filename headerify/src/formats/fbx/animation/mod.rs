@@ -69,15 +69,7 @@ fn clip<'a>(take: &'a Take<'a>, graph: &'a Graph<'a>, binding: &Binding<'a>) -> 
             weights.extend(curves.map(|(morph, curve)| WeightTrack { mesh, morph, curve }));
         }
     }
-    Ok(Clip {
-        name,
-        file: 0,
-        start: take.start,
-        end: take.end,
-        tracks,
-        weights,
-        is_leftover: false,
-    })
+    Ok(Clip { tracks, weights, ..Clip::new(name, take.start, take.end) })
 }
 
 fn warn_of_unmatched<'a>(take: &Take<'a>, unmatched: &[&'a ufbx::Element]) -> Result<()> {

@@ -12,9 +12,9 @@ fn threads() -> usize {
 }
 
 /// Each item's result, in order, or the error of the first item that has one.
-pub fn try_map<T: Sync, R: Send, E: Send>(
-    items: &[T],
-    job: impl Fn(&T) -> Result<R, E> + Sync,
+pub fn try_map<'a, T: Sync, R: Send, E: Send>(
+    items: &'a [T],
+    job: impl Fn(&'a T) -> Result<R, E> + Sync,
 ) -> Result<Vec<R>, E> {
     let next = AtomicUsize::new(0);
     let work = || {

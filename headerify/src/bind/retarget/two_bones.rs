@@ -1,35 +1,39 @@
-//! Two-bone IK, on a leg's turns from the reference pose.
+//! Two-bone IK, on a limb's rotations from the reference pose.
 
 use glam::{DQuat, DVec3};
 
 use crate::bind::humanoid::arc;
 
-/// The sine of the bend below which a knee is too straight to say alone where its hinge is.
+/// The sine of the bend below which a limb is too straight to say alone where its hinge is.
 const STRAIGHT: f64 = 0.2;
 
-/// A leg that is posed by rotations alone.
+/// A limb that is posed by rotations alone.
 #[derive(Clone, Copy)]
-pub struct Leg {
-    /// From the hip to the knee, and from there to the ankle.
-    pub thigh: DVec3,
-    pub shin: DVec3,
-    /// The thigh's turn from the reference pose, in which the knee's hinge is the X axis.
-    pub turn: DQuat,
+pub struct TwoBones {
+    /// From the hip to the knee, and from there to the ankle; or the same of an arm.
+    pub upper: DVec3,
+    pub lower: DVec3,
+    /// The axis that it would bend about if it were straight.
+    pub hinge: DVec3,
 }
 
-impl Leg {
+impl TwoBones {
     pub fn length(&self) -> f64 {
-        self.thigh.length() + self.shin.length()
+        self.upper.length() + self.lower.length()
     }
 
-    /// The turns to add to the thigh and the shin, for the ankle to be at `goal` from the hip.
+    pub fn span(&self) -> DVec3 {
+        self.upper + self.lower
+    }
+
+    /// The rotations to add to the two bones, for the end to be at `goal` from the start.
     ///
-    /// The leg first bends in its own plane to point along `via`, which is the way that the source's
-    /// points. So retargeting back undoes each step.
+    /// The limb first bends in its own plane to point along `via`, which is the way that the
+    /// source's points. So retargeting back undoes each step.
     pub fn reach(&self, goal: DVec3, via: DVec3) -> [DQuat; 2] {
-        let (upper, lower) = (self.thigh.length(), self.shin.length());
-        let (along, onward) = (self.thigh / upper, self.shin / lower);
-        let (own, usual) = (along.cross(onward), self.turn * DVec3::X);
+        let (upper, lower) = (self.upper.length(), self.lower.length());
+        let (along, onward) = (self.upper / upper, self.lower / lower);
+        let (own, usual) = (along.cross(onward), self.hinge);
         let hinge = (own + usual * (STRAIGHT - own.length()).max(0.0) * 2.0).normalize_or(usual);
         let hinge = hinge.reject_from_normalized(along).normalize_or(usual);
         // What is sideways of the hinge, as in a knock knee, is kept.
@@ -42,7 +46,7 @@ impl Leg {
         // A knee that is locked backwards stays so only while it need not bend further.
         let wanted = if bend < 0.0 && wanted <= 1e-3 - bend { -wanted } else { wanted };
         let knee = DQuat::from_axis_angle(hinge, wanted - bend);
-        let swing = arc(via, goal) * arc(self.thigh + knee * self.shin, via);
+        let swing = arc(via, goal) * arc(self.upper + knee * self.lower, via);
         [swing, swing * knee]
     }
 

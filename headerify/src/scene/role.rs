@@ -100,9 +100,9 @@ impl Role {
             || Part::FINGERS.contains(&self.part)
     }
 
-    /// Whether every humanoid has it.
+    /// Whether every humanoid has a joint for it.
     pub fn is_required(self) -> bool {
-        self.part == Part::Hips || Part::ARM.contains(&self.part) || Part::LEG.contains(&self.part)
+        matches!(self.part, Part::Hips | Part::UpperArm | Part::UpperLeg)
     }
 
     pub fn mirrored(self) -> Self {
@@ -149,6 +149,15 @@ impl Map {
         self.0.insert(role, joints);
     }
 
+    /// Whether the role has its joints, or is known to be absent.
+    pub fn is_settled(&self, role: Role) -> bool {
+        self.0.contains_key(&role)
+    }
+
+    pub fn joints_mut(&mut self) -> impl Iterator<Item = &mut usize> {
+        self.0.values_mut().flatten()
+    }
+
     pub fn role_of(&self, joint: usize) -> Option<Role> {
         self.iter().find(|(_, joints)| joints.contains(&joint)).map(|(role, _)| role)
     }
@@ -166,5 +175,16 @@ impl Map {
     /// The joint that the arms and the neck hang from.
     pub fn chest(&self) -> Option<usize> {
         self.chain(Part::Spine).last().copied().or(self.joint(Part::Hips))
+    }
+}
+
+impl crate::record::Record for Map {
+    fn put(&self, out: &mut Vec<u8>) {
+        Role::all().map(|role| self.0.get(&role).cloned()).collect::<Vec<_>>().put(out);
+    }
+
+    fn take(input: &mut &[u8]) -> Option<Self> {
+        let chains = Role::all().zip(Vec::<Option<Vec<usize>>>::take(input)?);
+        Some(Self(chains.filter_map(|(role, joints)| Some((role, joints?))).collect()))
     }
 }
