@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use headerify::Baked;
+
 use crate::failure::Failure;
 use crate::model::{self, ModelArgs};
 use crate::output;
@@ -9,14 +11,15 @@ use crate::output;
 const EXAMPLES: &str = "\
 Examples:
   headerify convert hero.dae run.dae -o src/hero.rs
-  headerify convert hero.toml -o src/hero.rs --check";
+  headerify convert hero.toml -o src/hero.rs --check
+  headerify convert hero.glb run.fbx -o assets/hero.skin";
 
-/// Write a model as Rust source
+/// Write a model as Rust source, or as a .skin file that a game loads
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Convert {
     /// The file to write [default: standard output]
-    #[arg(short, long, value_name = "FILE.rs")]
+    #[arg(short, long, value_name = "FILE.rs|FILE.skin")]
     output: Option<PathBuf>,
     /// Write nothing, and exit 1 if the output file is missing or stale
     #[arg(long, requires = "output")]
@@ -40,18 +43,23 @@ impl Convert {
         let baked = model::bake(&config)?;
         let Some(file) = self.output else { return output::print(baked.to_source().as_bytes()) };
         if self.check {
-            return check(&file, &baked.to_source());
+            return check(&file, &baked);
         }
-        output::spare(&file, baked.inputs())?;
+        output::refuse_to_overwrite_input(&file, baked.inputs())?;
         Ok(output::uninterrupted(&file, || baked.write(&file))?)
     }
 }
 
-/// Line ends do not count, since git changes them on Windows.
-fn check(file: &Path, source: &str) -> Result<(), Failure> {
-    let fault = match std::fs::read_to_string(file) {
-        Ok(old) if old.lines().eq(source.lines()) => return Ok(()),
-        Ok(_) => "is stale".to_owned(),
+fn check(file: &Path, baked: &Baked) -> Result<(), Failure> {
+    let is_current = if output::has_extension(file, "skin") {
+        std::fs::read(file).map(|old| old == baked.as_bytes())
+    } else {
+        // Line ends do not count, since git changes them on Windows.
+        std::fs::read_to_string(file).map(|old| old.lines().eq(baked.to_source().lines()))
+    };
+    let fault = match is_current {
+        Ok(true) => return Ok(()),
+        Ok(false) => "is stale".to_owned(),
         Err(error) => format!("cannot be read: {error}"),
     };
     Err(Failure::Input(format!(

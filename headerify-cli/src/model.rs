@@ -10,7 +10,7 @@ use crate::options::Options;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Conversion")]
 pub struct ModelArgs {
-    /// A glTF, FBX or Collada file, a zip that holds one, or a .toml manifest
+    /// A glTF, FBX or Collada file, a zip that holds one, a .toml manifest, or a .skin file
     #[arg(help_heading = "Arguments", value_hint = clap::ValueHint::FilePath)]
     pub model: PathBuf,
     /// More files with clips for it, of its own rig or of any other

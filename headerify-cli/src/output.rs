@@ -47,8 +47,10 @@ pub fn uninterrupted<T>(file: &Path, write: impl FnOnce() -> T) -> T {
     written
 }
 
-/// Refuses to write over a file that was read.
-pub fn spare(file: &Path, inputs: impl IntoIterator<Item: AsRef<Path>>) -> Result<(), Failure> {
+pub fn refuse_to_overwrite_input(
+    file: &Path,
+    inputs: impl IntoIterator<Item: AsRef<Path>>,
+) -> Result<(), Failure> {
     let Ok(real) = file.canonicalize() else { return Ok(()) };
     if inputs
         .into_iter()

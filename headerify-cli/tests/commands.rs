@@ -141,7 +141,7 @@ fn a_failed_run_leaves_an_old_output_whole_and_no_other_file() {
 fn bad_input_exits_with_1_and_bad_arguments_with_2() {
     let desk = Desk::new();
     desk.fails("convert absent.dae", 1, "absent.dae");
-    desk.fails("convert worm.dae -o absent/worm.rs", 1, "cannot be written");
+    desk.fails("convert worm.dae -o worm.dae/worm.rs", 1, "cannot be written");
     desk.fails("pose worm.toml --clip bnd -o a.obj", 1, "`bend`");
     desk.fails("pose worm.toml --layer bend --from Sokcet -o a.obj", 1, "`Socket`");
     desk.fails("convert worm.dae -o worm.dae", 2, "would be overwritten");
@@ -234,7 +234,7 @@ fn ctrl_c_while_writing_leaves_no_draft() {
     let mut child = command.spawn().unwrap();
     let has_draft = || {
         let mut names = fs::read_dir(&desk.0).unwrap().map(|entry| entry.unwrap().path());
-        names.any(|path| path.extension().is_some_and(|end| end == "tmp"))
+        names.any(|path| path.file_name().unwrap().as_encoded_bytes().starts_with(b".tmp"))
     };
     while !has_draft() {
         assert!(child.try_wait().unwrap().is_none(), "it ended before a draft was seen");

@@ -4,17 +4,19 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 
-use skin_runtime::{Model, OwnedModel};
+use skin_runtime::internal::{Baked as _, ClipInfo, Section, SkeletonInfo, is_skin_file};
+use skin_runtime::{Mesh, Model, OwnedModel};
 
-use crate::bake::Packed;
 use crate::diagnostic::{Log, Place};
-use crate::formats::is_asset;
+use crate::read::{head_of, is_asset};
 use crate::scene::Binding;
 use crate::{Error, Warning, emit, output};
 
-/// A converted model: to write as Rust source, or to play at once.
+/// A converted model: to write as Rust source or a `.skin` file, or to play at once.
 pub struct Baked {
-    pub(crate) packed: Packed,
+    pub(crate) model: OwnedModel,
+    /// Each role of the humanoid map, with its joints.
+    pub(crate) roles: Vec<(String, Vec<usize>)>,
     pub(crate) style: emit::Style,
     pub(crate) origins: Vec<ClipOrigin>,
     pub(crate) log: Log,
@@ -53,38 +55,48 @@ pub struct MeshReport {
 }
 
 impl Baked {
-    /// Lends the model to `play`, with the same numbers that generated code holds. It copies no bulk
-    /// data, so a tool can call it every frame.
+    /// Lends the model to `play`, with the same numbers that generated code holds. It costs nothing.
     pub fn with_model<R>(&self, play: impl FnOnce(&Model<'_>) -> R) -> R {
-        self.packed.with_model(play)
+        play(&self.model.model())
     }
 
     /// The model, to keep for as long as it is needed. It is freed when it is dropped.
     #[must_use]
     pub fn into_model(self) -> OwnedModel {
-        self.with_model(OwnedModel::new)
+        self.model
     }
 
     /// The model, kept until the program ends, as generated code's is. Poses and animators of it
     /// can be stored anywhere. Its memory is never freed.
     #[must_use]
     pub fn leak(self) -> Model<'static> {
-        self.packed.leak()
+        self.model.leak()
+    }
+
+    /// The model as a `.skin` file, which [`OwnedModel::from_bytes`] loads.
+    #[must_use]
+    pub const fn as_bytes(&self) -> &[u8] {
+        self.model.as_bytes()
     }
 
     /// The generated Rust source. The same input gives the same text.
     #[must_use]
     pub fn to_source(&self) -> String {
-        emit::source(&self.packed, &self.style, None).0.to_string()
+        emit::Source::new(&self.model, &self.style, None).to_string()
     }
 
-    /// Writes the generated source to `file`, unless it holds that already. A failure leaves an old
-    /// file whole.
+    /// Writes a `.skin` file if `file` ends so, and otherwise the generated source. A file that holds
+    /// that already is not touched, and a failure leaves an old one whole.
     ///
     /// # Errors
     /// If the file cannot be written, or is a model, an archive, an image or a manifest.
     pub fn write(&self, file: impl AsRef<Path>) -> Result<(), Error> {
-        write_source(file.as_ref(), &emit::source(&self.packed, &self.style, None).0)
+        let file = file.as_ref();
+        if is_skin_name(file) {
+            refuse_to_overwrite_asset(file)?;
+            return output::write(file, self.model.as_bytes()).map_err(unwritable(file));
+        }
+        write_source(file, &emit::Source::new(&self.model, &self.style, None))
     }
 
     /// As [`write`](Self::write), with the bulk data in a `folder` of `out_dir` that holds nothing else.
@@ -94,14 +106,14 @@ impl Baked {
         out_dir: &Path,
         folder: &str,
     ) -> Result<(), Error> {
-        let (source, files) = emit::source(&self.packed, &self.style, Some(folder));
+        let source = emit::Source::new(&self.model, &self.style, Some(folder));
         let folder = out_dir.join(folder);
         fs::create_dir_all(&folder).map_err(unwritable(&folder))?;
         let mut stale: HashSet<_> =
             fs::read_dir(&folder).into_iter().flatten().flatten().map(|old| old.path()).collect();
-        for data in files {
-            let path = folder.join(data.name);
-            output::write(&path, data.bytes).map_err(unwritable(&path))?;
+        for (name, bytes) in source.files() {
+            let path = folder.join(name);
+            output::write(&path, bytes).map_err(unwritable(&path))?;
             stale.remove(&path);
         }
         write_source(file, &source)?;
@@ -111,8 +123,7 @@ impl Baked {
     /// The skeleton's humanoid map, as `emit_humanoid` generates it. `None` if it has none.
     #[must_use]
     pub fn humanoid(&self) -> Option<skin_runtime::Humanoid<'_>> {
-        let words = self.packed.humanoid.as_ref()?.words.as_ref()?;
-        Some(skin_runtime::v2::humanoid::build(self.packed.skeleton.id, words))
+        self.model.model().humanoid()
     }
 
     /// Each role of the humanoid map, by its key in a manifest, with its joints' indices. There are
@@ -120,8 +131,13 @@ impl Baked {
     /// any release may change it.
     #[doc(hidden)]
     pub fn humanoid_roles(&self) -> impl Iterator<Item = (&str, &[usize])> {
-        let roles = self.packed.humanoid.iter().flat_map(|humanoid| &humanoid.roles);
-        roles.map(|(role, joints)| (role.as_str(), joints.as_slice()))
+        self.roles.iter().map(|(role, joints)| (role.as_str(), joints.as_slice()))
+    }
+
+    /// The meshes that the file never shows, which the model leaves out.
+    #[must_use]
+    pub const fn hidden_meshes(&self) -> &[&Mesh<'_>] {
+        self.model.hidden_meshes()
     }
 
     /// For each of the model's clips. It serves the `headerify` program, and any release may change it.
@@ -147,31 +163,58 @@ impl Baked {
     /// or its default.
     #[must_use]
     pub fn error_budget(&self) -> f32 {
-        self.packed.budget
+        self.model.model().skeleton().block().info::<SkeletonInfo, 6>().error_budget
     }
 
     /// A report for each of the model's meshes, in their order.
     pub fn mesh_reports(&self) -> impl ExactSizeIterator<Item = MeshReport> {
-        self.packed.meshes.iter().map(|mesh| MeshReport { bytes: mesh.bytes() })
+        self.model.model().meshes().iter().map(|mesh| MeshReport { bytes: bulk_bytes(mesh) })
     }
 
     /// A report for each of the model's clips, in their order.
     pub fn clip_reports(&self) -> impl ExactSizeIterator<Item = ClipReport> {
-        let clips = self.packed.clips.iter();
-        clips.map(|clip| ClipReport {
-            bytes: size_of_val(&clip.tracks.words[..]),
-            max_error: clip.error,
+        self.model.model().clips().iter().map(|clip| ClipReport {
+            bytes: clip.block().bytes(Section::Tracks).len(),
+            max_error: clip.block().info::<ClipInfo, 16>().max_error,
         })
     }
 }
 
+fn bulk_bytes(mesh: &Mesh<'_>) -> usize {
+    use Section::{
+        Colors, ExtraInfluences, Indices, LevelIndices, MorphDeltas, MorphStarts, SecondUvs,
+        Tangents, Vertices,
+    };
+    let sections = [
+        Vertices,
+        Indices,
+        LevelIndices,
+        ExtraInfluences,
+        Colors,
+        SecondUvs,
+        Tangents,
+        MorphStarts,
+        MorphDeltas,
+    ];
+    sections.into_iter().map(|section| mesh.block().bytes(section).len()).sum()
+}
+
+pub fn is_skin_name(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("skin"))
+}
+
 fn write_source(file: &Path, source: &impl fmt::Display) -> Result<(), Error> {
-    if is_asset(file) {
-        let cause = "this is a model or another asset, and Rust source would overwrite it";
-        let help = "name a file that ends in `.rs`".to_owned();
-        return Err(Error::new(Place::file(file), cause).help(help));
-    }
+    refuse_to_overwrite_asset(file)?;
     output::write_with(file, |out| write!(out, "{source}")).map_err(unwritable(file))
+}
+
+fn refuse_to_overwrite_asset(file: &Path) -> Result<(), Error> {
+    if !is_asset(file) && (is_skin_name(file) || !is_skin_file(&head_of(file))) {
+        return Ok(());
+    }
+    let cause = "this is a model or another asset, and the output would overwrite it";
+    Err(Error::new(Place::file(file), cause)
+        .help("name a file that ends in `.rs` or `.skin`".to_owned()))
 }
 
 fn unwritable(file: &Path) -> impl Fn(io::Error) -> Error {

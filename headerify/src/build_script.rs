@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use crate::baked::is_skin_name;
 use crate::cache::Cache;
 use crate::diagnostic::{Place, one_line};
 use crate::{Config, Error, cargo};
@@ -57,8 +58,10 @@ impl Config {
         let cache = Cache::in_folder(cache);
         let baked = self.bake_with(&cache)?;
         match inside {
-            Some(_) => baked.write_beside_data(output, out_dir, &format!("{folder}/data"))?,
-            None => baked.write(output)?,
+            Some(_) if !is_skin_name(output) => {
+                baked.write_beside_data(output, out_dir, &format!("{folder}/data"))?
+            }
+            _ => baked.write(output)?,
         }
         cache.prune();
 
@@ -82,6 +85,8 @@ impl Config {
 /// A folder in `OUT_DIR` for one generated file alone. Its name is plain ASCII, since the file's
 /// source holds it.
 fn folder_for(output: &Path) -> String {
-    let bytes = output.as_os_str().as_encoded_bytes().iter().copied();
-    format!("headerify-{:08x}", skin_runtime::v1::hash(bytes))
+    format!(
+        "headerify-{:08x}",
+        skin_runtime::internal::hash(&[output.as_os_str().as_encoded_bytes()])
+    )
 }

@@ -16,47 +16,46 @@
 //! - Bad input gives an [`Error`] with file, line and cause. A guess gives a [`Warning`].
 //! - The same input gives the same source, with no date or path in it.
 //!
-//! Cameras, lights, physics, splines and animated materials are not converted.
+//! Cameras, lights, physics and splines are not converted.
 
 mod bake;
 mod baked;
-mod bind;
 mod build_script;
 mod cache;
 mod cargo;
 mod config;
+mod convert;
 mod diagnostic;
 mod emit;
-mod formats;
-mod import;
 mod limits;
-mod manifest;
 mod output;
 mod parallel;
 mod plan;
-mod record;
+mod read;
 mod reload;
-mod rig_prefix;
+mod rig;
 mod scene;
-mod settings;
+mod skin_file;
 mod space;
 
 pub use baked::{Baked, ClipReport, MeshReport};
 pub use config::Config;
+pub use config::settings::RootMotionKind;
 pub use diagnostic::{Error, UnknownName, Warning, WarningKind};
 pub use reload::HotReload;
 pub use scene::MapKind;
-pub use settings::RootMotionKind;
 pub use space::{Axis, Direction};
 
 /// What the `headerify` program shares with this crate. No part of the API: any release may change it.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::baked::ClipOrigin;
-    pub use crate::bind::JointNames;
+    pub use crate::config::settings::{
+        Kind, LENGTH, OPTIONS, OptionSpec, Replacement, Value, is_length,
+    };
     pub use crate::diagnostic::{nearest, one_line};
     pub use crate::emit::is_identifier;
     pub use crate::output::write;
+    pub use crate::rig::JointNames;
     pub use crate::scene::{Binding, RestPose};
-    pub use crate::settings::{Kind, LENGTH, OPTIONS, OptionSpec, Replacement, Value, is_length};
 }

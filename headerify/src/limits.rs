@@ -4,6 +4,8 @@
 pub const FILE_BYTES: u64 = 1 << 30;
 /// Joints in a skeleton, and bone matrices in a pose.
 pub const JOINTS: usize = 16_384;
+/// Morphs and other curves in a model, and morph targets on one mesh.
+pub const CURVES: usize = 16_384;
 /// Vertices in all of a model's meshes together, after instancing.
 pub const VERTICES: usize = 8_000_000;
 /// Seconds in a clip.

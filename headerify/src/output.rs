@@ -1,6 +1,4 @@
 //! Writes a file whole or not at all.
-//!
-//! `tempfile` would do the last step, but it adds six crates to every game's build.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
@@ -19,8 +17,8 @@ pub fn write_with(
     file: &Path,
     content: impl Fn(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
-    let create = |file: &Path| {
-        let mut out = BufWriter::with_capacity(1 << 16, File::create(file)?);
+    let fill = |file: &File| {
+        let mut out = BufWriter::with_capacity(1 << 16, file);
         content(&mut out).and_then(|()| out.flush())
     };
     let holds_it = |file: &Path| {
@@ -30,15 +28,16 @@ pub fn write_with(
     // Renaming would replace a link, and must not replace a device such as /dev/stdout.
     let file = &fs::canonicalize(file).unwrap_or_else(|_| file.to_owned());
     match fs::metadata(file) {
-        Ok(old) if !old.is_file() => return create(file),
+        Ok(old) if !old.is_file() => return fill(&File::create(file)?),
         Ok(_) if holds_it(file).unwrap_or(false) => return Ok(()),
         _ => {}
     }
-    let draft = file.with_added_extension(format!("{}.tmp", std::process::id()));
-    create(&draft).and_then(|()| fs::rename(&draft, file)).inspect_err(|_| {
-        // The first error is the one to report.
-        let _ = fs::remove_file(&draft);
-    })
+    let folder = Path::new(".").join(file.with_file_name(""));
+    fs::create_dir_all(&folder)?;
+    // Made as any other file is, and not for its owner alone.
+    let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    fill(draft.as_file())?;
+    Ok(draft.persist(file).map(drop)?)
 }
 
 /// Takes only the bytes that come next in its file.

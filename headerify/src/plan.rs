@@ -15,6 +15,23 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// Follows the joints to their new `indices`.
+    pub fn renumber_joints(&mut self, indices: &[usize]) {
+        let in_clips = self.clips.iter_mut().flat_map(|clip| {
+            let legs = clip.legs.iter_mut().flat_map(|legs| {
+                legs.feet.iter_mut().map(|foot| &mut foot.joint).chain([&mut legs.hips])
+            });
+            legs.chain(&mut clip.root_joint)
+        });
+        let in_masks = self.masks.iter_mut().flat_map(|mask| {
+            mask.roots
+                .iter_mut()
+                .chain(&mut mask.except)
+                .chain(mask.weights.iter_mut().map(|(joint, _)| joint))
+        });
+        in_clips.chain(in_masks).for_each(|joint| *joint = indices[*joint]);
+    }
+
     /// Gives a clip a number if an earlier one, from another file, has its name.
     pub fn number_namesakes(&mut self, scene: &Scene, log: &mut Log) {
         let mut taken: HashSet<_> = self.clips.iter().map(|plan| plan.name.clone()).collect();
@@ -58,7 +75,7 @@ impl Plan {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct ClipPlan {
     pub name: String,
     /// What to point at if it cannot be baked.
@@ -80,6 +97,8 @@ pub struct ClipPlan {
     pub events: Vec<(f32, String)>,
     /// In the order of their names, so that moving one in time keeps its index.
     pub spans: Vec<Span>,
+    /// The manifest's curves, on the source's time line. Each replaces the file's of its name.
+    pub curves: Vec<(String, scene::Curve)>,
     /// Whether root motion takes the rise and fall too.
     pub vertical_motion: bool,
     /// `None` to measure it from the feet, if there are any.
@@ -106,6 +125,7 @@ impl ClipPlan {
             additive: None,
             events: Vec::new(),
             spans: Vec::new(),
+            curves: Vec::new(),
             vertical_motion: false,
             ground_speed: None,
             legs: None,
@@ -115,7 +135,7 @@ impl ClipPlan {
 }
 
 /// A named stretch of a clip, in seconds from its start. It begins before it ends.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Span {
     pub name: String,
     pub begin: f32,
@@ -123,14 +143,14 @@ pub struct Span {
 }
 
 /// How fast a clip that was made in place goes, in output units a second.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub enum GroundSpeed {
     /// The way that its feet go.
     Speed(f64),
     Velocity(DVec3),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Legs {
     /// The joint that they carry.
     pub hips: usize,
@@ -143,7 +163,7 @@ pub struct Legs {
     pub are_asked_for: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Foot {
     /// The event that it fires as it lands.
     pub event: String,
@@ -158,7 +178,7 @@ pub struct Foot {
 }
 
 /// The pose that an additive clip holds differences from.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub enum Reference {
     Rest,
     /// The additive clip's own first pose.

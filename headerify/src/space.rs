@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat3, DVec3};
 
 /// One of the three axes of a right-handed space.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize)]
 pub enum Axis {
     /// The first axis.
     X,
@@ -49,7 +49,7 @@ impl std::str::FromStr for Direction {
 }
 
 /// The space of the output, and what to believe about the input's.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Space {
     /// The axis that points up in the output.
     pub up: Axis,

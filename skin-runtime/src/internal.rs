@@ -1,8 +1,162 @@
-//! Hooks for this workspace's tests and benchmarks. No part of the API: any release may change it.
+//! What the converter writes blocks with, and hooks for tests and benchmarks.
+//!
+//! No part of the API: any release may change it.
 
 use fearless_simd::Level;
 
-use crate::{BoneMatrix, Mesh, Pose, SkinnedVertex};
+pub use crate::asset::block::{Block, Section};
+pub use crate::asset::clip::{ClipInfo, EventRow, Gait, MOST_SPANS};
+pub use crate::asset::curve::{CurveKind, CurveRef, CurveRow};
+#[cfg(feature = "alloc")]
+pub use crate::asset::file::{is_skin_file, seal};
+pub use crate::asset::joint::JointRow;
+pub use crate::asset::layout::{Identity, MOST_JOINTS, Prop};
+pub use crate::asset::mesh::MeshInfo;
+pub use crate::asset::skeleton::SkeletonInfo;
+#[cfg(feature = "alloc")]
+pub use crate::asset::writer::Writer;
+pub use crate::asset::{hash, humanoid_layout as humanoid};
+pub use crate::codec::dense::layout::{DENSE, KEY_REACH, KeyIndex, Window};
+pub use crate::codec::{Channel, Entry, Header, LANES, Tracks, groups};
+pub use crate::ik::TwoBones;
+pub use crate::material::factors::Factors;
+pub use crate::material::rows::{Animated, MapRow, MaterialInfo, Property};
+pub use crate::retarget::rules as retarget_rules;
+use crate::{
+    BoneMatrix, Clip, Humanoid, Mask, Material, Mesh, Pose, Skeleton, SkinnedVertex, Texture,
+};
+
+/// The model of a file with these sections, which the caller has made sound.
+#[cfg(feature = "alloc")]
+#[must_use]
+pub fn assemble(sections: Writer<'_>) -> crate::OwnedModel {
+    crate::OwnedModel::of_sound(crate::asset::file::FileWords::write(sections))
+}
+
+/// A copy of a model, with more clips that fit it.
+#[cfg(feature = "alloc")]
+#[must_use]
+pub fn with_clips(owned: &crate::OwnedModel, more: &[&Clip<'_>]) -> crate::OwnedModel {
+    let clips = [owned.model().clips, more].concat();
+    crate::OwnedModel::copy(&crate::Model { clips: &clips, ..owned.model() }, owned.hidden_meshes())
+}
+
+/// Every material and texture of a file, in the order that its links count them.
+#[cfg(feature = "alloc")]
+#[must_use]
+pub const fn looks(model: &crate::OwnedModel) -> (&[Material<'_>], &[Texture<'_>]) {
+    (model.materials, model.textures)
+}
+
+/// A clip of nothing but tracks, to measure them with.
+#[must_use]
+pub fn bare_clip<'a>(
+    skeleton: &Skeleton<'a>,
+    tracks: Tracks<'a>,
+    duration: f32,
+    additive: bool,
+) -> Clip<'a> {
+    Clip {
+        layout: skeleton.layout,
+        tracks,
+        duration,
+        additive,
+        ..Clip::read(Block::EMPTY, &[], &[])
+    }
+}
+
+/// The roots of a mask that is only whole subtrees. There are none for [`Mask::ALL`].
+#[must_use]
+pub const fn plain_roots<'m>(mask: &'m Mask<'_>) -> Option<&'m [crate::Joint]> {
+    mask.plain_roots()
+}
+
+/// The value of each of a pose's curves.
+#[must_use]
+pub fn curve_values<'p>(pose: &'p Pose<'_>) -> &'p [f32] {
+    pose.values()
+}
+
+/// A material's numbers, and the curves that change them, for a renderer that borrows nothing.
+#[cfg(feature = "alloc")]
+#[derive(Clone, Debug)]
+pub struct DetachedMaterial(Material<'static>, alloc::vec::Vec<Animated>);
+
+#[cfg(feature = "alloc")]
+impl DetachedMaterial {
+    /// Leaves out its name and its textures.
+    #[must_use]
+    pub fn new(material: &Material<'_>) -> Self {
+        static BLANK: Texture<'_> = Texture::read(Block::EMPTY);
+        let Material { shading, factors, alpha_mode, states_alpha_mode, double_sided, .. } =
+            *material;
+        let maps = material.maps.map(|map| map.map(|map| MapRow::of(&map).read(&BLANK)));
+        let (name, block) = ("", Block::EMPTY);
+        let own = Material {
+            name,
+            shading,
+            factors,
+            alpha_mode,
+            states_alpha_mode,
+            double_sided,
+            maps,
+            block,
+        };
+        Self(own, material.animated().to_vec())
+    }
+
+    /// As [`Pose::material`].
+    #[must_use]
+    pub fn at(&self, pose: &Pose<'_>) -> Material<'static> {
+        pose.animate(self.0, &self.1)
+    }
+}
+
+/// All of a material's numbers.
+#[must_use]
+pub const fn factors(material: &Material<'_>) -> Factors {
+    material.factors
+}
+
+/// How many curves of any kind a skeleton has.
+#[must_use]
+pub const fn curve_count(skeleton: &Skeleton<'_>) -> usize {
+    skeleton.curves.len()
+}
+
+/// Each joint's parent and the end of its subtree, as generated code lists them.
+pub fn joint_links<'a>(skeleton: &Skeleton<'a>) -> impl Iterator<Item = (u16, u16)> + use<'a> {
+    skeleton.joints.iter().map(|joint| (joint.parent, joint.end))
+}
+
+/// An item that was read from a block.
+pub trait Baked<'a> {
+    /// Its block.
+    fn block(&self) -> Block<'a>;
+}
+
+macro_rules! baked {
+    ($($type:ident),*) => {$(
+        impl<'a> Baked<'a> for $type<'a> {
+            fn block(&self) -> Block<'a> {
+                self.block
+            }
+        }
+    )*};
+}
+baked!(Skeleton, Clip, Mesh, Material, Texture);
+
+/// The index of one of the game's curves among all of its skeleton's.
+#[must_use]
+pub const fn curve_index(curve: crate::Curve) -> usize {
+    curve.0.index as usize
+}
+
+/// The words of a humanoid map.
+#[must_use]
+pub const fn humanoid_words<'a>(humanoid: &Humanoid<'a>) -> &'a [u32] {
+    humanoid.words
+}
 
 /// Makes every later operation on `pose` use one instruction set.
 pub fn set_level(pose: &mut Pose<'_>, level: Level) {
@@ -25,4 +179,10 @@ pub fn skin(
 #[must_use]
 pub const fn culling_wgsl() -> [&'static str; 2] {
     [crate::gpu::culling::apply_wgsl(), crate::gpu::culling::cull_wgsl()]
+}
+
+/// The nodes of a humanoid map.
+#[must_use]
+pub fn humanoid_nodes<'a>(humanoid: &Humanoid<'a>) -> &'a [humanoid::Node] {
+    humanoid.nodes()
 }

@@ -20,7 +20,7 @@
 //! - `std` (default): chooses the SIMD instruction set at run time, and adds the `gpu` module, which
 //!   has the shaders and their data for any engine. Without it the crate is `no_std`, and the build's
 //!   target features decide.
-//! - `alloc` (part of `std`): poses and models whose size is known only at run time.
+//! - `alloc` (part of `std`): loads `.skin` files, and makes poses whose size is known only at run time.
 //! - `serde`: serialises an [`AnimatorState`].
 //! - `wgpu-31`: the `wgpu_31` module, which skins and poses on the GPU with wgpu 31. A later wgpu
 //!   gets a feature and a module of its own, and both can be on at once.
@@ -35,67 +35,70 @@ extern crate std;
 #[cfg(target_endian = "big")]
 compile_error!("skin-runtime reads packed little-endian data, and this target is big-endian");
 
+mod asset;
 mod bone;
 mod bounds;
-mod clip;
+mod codec;
 mod dual_quat;
-mod format;
-mod humanoid;
-mod level;
+mod ik;
 mod mask;
-mod mesh;
-mod model;
-#[cfg(feature = "alloc")]
-mod owned;
 mod play;
 mod pose;
+mod retarget;
 mod root_motion;
 mod simd;
-mod skeleton;
 mod skin;
 mod spring;
 mod transform;
 mod turn;
-mod vertex;
 
 #[cfg(feature = "std")]
 pub mod gpu;
 #[doc(hidden)]
 pub mod internal;
-pub mod material;
 #[cfg(feature = "wgpu-31")]
 pub mod wgpu_31;
 
+pub use asset::clip::{Clip, Event};
+pub use asset::curve::{Curve, Morph};
+#[cfg(feature = "alloc")]
+pub use asset::file::{LoadError, OwnedModel};
+pub use asset::humanoid::Humanoid;
+pub use asset::joint::Joint;
+pub use asset::level::Level;
+pub use asset::material::{self, Material, Texture};
+pub use asset::mesh::{Indices, Mesh, Submesh};
+pub use asset::model::Model;
+pub use asset::skeleton::Skeleton;
+#[doc(hidden)]
+pub use asset::stored::{v1, v2, v3};
+pub use asset::vertex::{Influences, MorphDelta, SkinnedVertex, Vertex};
 pub use bone::BoneMatrix;
 pub use bounds::Bounds;
-pub use clip::{Clip, Event};
 pub use dual_quat::DualQuatBone;
-#[doc(hidden)]
-pub use format::{v1, v2};
-pub use humanoid::Humanoid;
-pub use level::Level;
+pub use ik::{AimLimits, ReachLimits};
 pub use mask::Mask;
-pub use material::{Material, Texture};
-pub use mesh::{Indices, Mesh, Submesh};
-pub use model::Model;
-#[cfg(feature = "alloc")]
-pub use owned::OwnedModel;
 pub use play::{
     Animator, AnimatorState, BlendSpace, Catalog, EventKind, FiredEvent, Layer, Locomotion,
     Playhead, RestoreError, Source, Step,
 };
 #[cfg(feature = "alloc")]
 pub use pose::Heap;
-pub use pose::{AimLimits, Inertializer, Pose, ReachLimits, Retargeter, Storage, WeightedClip};
+pub use pose::{Inertializer, Pose, Storage, WeightedClip};
+pub use retarget::Retargeter;
 pub use root_motion::RootMotion;
-pub use skeleton::{Joint, Morph, Skeleton};
 pub use spring::{Collider, SpringChain};
 pub use transform::Transform;
-pub use vertex::{Influences, MorphDelta, SkinnedVertex, Vertex};
+
+#[inline]
+#[track_caller]
+fn check_len(what: &str, len: usize, needed: usize) {
+    assert!(len == needed, "a buffer of {len} {what} was given, but exactly {needed} are needed");
+}
 
 /// Declares plain old data. Deriving it would add five crates to every game's build.
 macro_rules! pod {
-    ($type:ty, $size:literal) => {
+    ($type:ty, $size:expr) => {
         const _: () = assert!(size_of::<$type>() == $size);
         // SAFETY: each use is a `repr(C)` struct of integers and floats, for which any bits are
         // valid, and states its fields' total size, so the assertion rules out padding.
@@ -115,6 +118,7 @@ pub(crate) use pod;
 macro_rules! require_format {
     (1) => {};
     (2) => {};
+    (3) => {};
     ($newer:literal) => {
         ::core::compile_error!(::core::concat!(
             "this file was generated in format ",

@@ -14,6 +14,9 @@ mod readme {}
 #[doc = include_str!("../../docs/guide.md")]
 mod guide {}
 
+#[doc = include_str!("../../docs/generated-code.md")]
+mod generated_code {}
+
 #[doc = include_str!("../../docs/materials.md")]
 mod materials {}
 

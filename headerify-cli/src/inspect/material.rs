@@ -27,6 +27,7 @@ pub fn json(material: &Material<'_>) -> Value {
         "alpha_mode": material.alpha_mode().name(),
         "alpha_cutoff": number(material.alpha_cutoff()),
         "double_sided": material.double_sided(),
+        "animated": material.is_animated(),
         "maps": material.maps().map(|map| (map.kind().name(), map_json(&map))).collect::<Value>(),
     })
 }
@@ -75,6 +76,9 @@ pub fn text(f: &mut fmt::Formatter<'_>, material: &Material<'_>) -> fmt::Result 
     }
     if material.double_sided() {
         write!(f, ", double-sided")?;
+    }
+    if material.is_animated() {
+        write!(f, ", animated")?;
     }
     writeln!(f)?;
     material.maps().try_for_each(|map| map_text(f, &map))

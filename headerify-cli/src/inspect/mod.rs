@@ -1,7 +1,7 @@
 //! `headerify inspect`.
 
 mod json;
-mod material;
+pub mod material;
 mod text;
 
 use std::path::Path;
@@ -76,12 +76,13 @@ fn extras(mesh: &Mesh<'_>) -> Vec<&'static str> {
         ("second UVs", mesh.second_uvs().is_some()),
         ("tangents", mesh.tangents().is_some()),
         ("morphs", mesh.has_morphs()),
+        ("shown and hidden by clips", mesh.has_visibility()),
     ];
     all.into_iter().filter_map(|(name, has)| has.then_some(name)).collect()
 }
 
 /// Each material that the meshes use, once.
-fn materials<'a>(meshes: &[&Mesh<'a>]) -> Vec<&'a Material<'a>> {
+pub fn materials<'a>(meshes: &[&Mesh<'a>]) -> Vec<&'a Material<'a>> {
     let mut seen = std::collections::HashSet::new();
     let used = meshes.iter().flat_map(|mesh| mesh.submeshes()).map(skin_runtime::Submesh::material);
     used.filter(|&material| seen.insert(std::ptr::from_ref(material))).collect()

@@ -42,10 +42,17 @@ impl Report<'_> {
             skeleton.joint_count(),
             skeleton.bone_count()
         )?;
-        let mut depths = Vec::new();
-        for joint in skeleton.joints() {
-            let depth = skeleton.parent(joint).map_or(0, |parent| depths[parent.index()] + 1);
-            depths.push(depth);
+        // Props come last in a skeleton, and are shown under their parents.
+        let mut children = vec![Vec::new(); skeleton.joint_count()];
+        let mut pending = Vec::new();
+        for joint in skeleton.joints().rev() {
+            match skeleton.parent(joint) {
+                Some(parent) => children[parent.index()].push(joint),
+                None => pending.push((joint, 0)),
+            }
+        }
+        while let Some((joint, depth)) = pending.pop() {
+            pending.extend(children[joint.index()].iter().map(|&child| (child, depth + 1)));
             writeln!(
                 f,
                 "{:5}  {}{}",
@@ -86,13 +93,13 @@ impl Report<'_> {
                 writeln!(f, "         level {number}: {triangles} triangles, error {error:.2e}")?;
             }
         }
-        let morphs = self.model.skeleton().morphs();
-        if morphs.len() > 0 {
-            writeln!(f, "\nMorphs: {}", morphs.len())?;
-            morphs.clone().try_for_each(|(morph, name)| {
-                writeln!(f, "{:5}  {}", morph.index(), one_line(name))
-            })?;
-        }
+        list(
+            f,
+            "Meshes that never show",
+            self.baked.hidden_meshes().iter().map(|mesh| mesh.name()),
+        )?;
+        list(f, "Morphs", self.model.skeleton().morphs().map(|(_, name)| name))?;
+        list(f, "Curves", self.model.skeleton().curves().map(|(_, name)| name))?;
         let materials = materials(meshes);
         writeln!(f, "\nMaterials: {}", materials.len())?;
         for (index, material) in materials.into_iter().enumerate() {
@@ -150,6 +157,18 @@ impl Report<'_> {
         }
         Ok(())
     }
+}
+
+/// Numbered names under a heading, if there are any.
+fn list<'n>(
+    f: &mut fmt::Formatter<'_>,
+    heading: &str,
+    names: impl Iterator<Item = &'n str> + Clone,
+) -> fmt::Result {
+    if let count @ 1.. = names.clone().count() {
+        writeln!(f, "\n{heading}: {count}")?;
+    }
+    names.enumerate().try_for_each(|(index, name)| writeln!(f, "{index:5}  {}", one_line(name)))
 }
 
 /// The size of a box around the model at rest.

@@ -1,12 +1,13 @@
-//! A pose's joints as JSON.
+//! A pose's joints and curves as JSON.
 
 use glam::{EulerRot, Quat};
 use serde_json::{Value, json};
-use skin_runtime::{BoneMatrix, Pose, Transform};
+use skin_runtime::{BoneMatrix, Model, Pose, Transform};
 
+use crate::inspect::{material, materials};
 use crate::output::number;
 
-pub fn joints(pose: &Pose<'_>) -> String {
+pub fn report(model: &Model<'_>, pose: &Pose<'_>) -> String {
     let skeleton = pose.skeleton();
     let mut matrices = vec![BoneMatrix::IDENTITY; skeleton.joint_count()];
     pose.model_matrices(&mut matrices);
@@ -24,10 +25,20 @@ pub fn joints(pose: &Pose<'_>) -> String {
         .morphs()
         .zip(pose.morph_weights())
         .map(|((_, name), &weight)| json!({ "name": name, "weight": number(weight) }));
-    format!(
-        "{:#}\n",
-        json!({ "joints": joints.collect::<Value>(), "morphs": morphs.collect::<Value>() })
-    )
+    let curves = skeleton
+        .curves()
+        .map(|(curve, name)| json!({ "name": name, "value": number(pose.curve(curve)) }));
+    let meshes =
+        model.meshes().iter().map(|mesh| json!({ "name": mesh.name(), "shows": pose.shows(mesh) }));
+    let animated = materials(model.meshes()).into_iter().filter(|material| material.is_animated());
+    let report = json!({
+        "joints": joints.collect::<Value>(),
+        "morphs": morphs.collect::<Value>(),
+        "curves": curves.collect::<Value>(),
+        "meshes": meshes.collect::<Value>(),
+        "materials": animated.map(|animated| material::json(&pose.material(animated))).collect::<Value>(),
+    });
+    format!("{report:#}\n")
 }
 
 fn transform(transform: &Transform) -> Value {

@@ -45,14 +45,16 @@ impl WritePose {
                 self.output.display()
             )));
         }
-        let text = model::bake(&self.model.config())?.with_model(|model| {
+        let baked = model::bake(&self.model.config())?;
+        output::refuse_to_overwrite_input(&self.output, baked.inputs())?;
+        let text = baked.with_model(|model| {
             let mut pose = Pose::new(model.skeleton());
             self.stance.resolve(model)?.apply(model, &mut pose);
             if as_json {
-                return Ok::<_, Failure>(json::joints(&pose));
+                return Ok::<_, Failure>(json::report(model, &pose));
             }
             let skinned = if self.gpu { skin_on_gpu(model, &pose)? } else { skin(model, &pose) };
-            Ok(obj::Obj { model, skinned: &skinned }.to_string())
+            Ok(obj::Obj { model, pose: &pose, skinned: &skinned }.to_string())
         })?;
         output::save(&self.output, text.as_bytes())
     }

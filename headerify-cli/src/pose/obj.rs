@@ -2,10 +2,11 @@
 
 use std::fmt;
 
-use skin_runtime::{Model, SkinnedVertex};
+use skin_runtime::{Model, Pose, SkinnedVertex};
 
 pub struct Obj<'a> {
     pub model: &'a Model<'a>,
+    pub pose: &'a Pose<'a>,
     /// Each mesh's vertices.
     pub skinned: &'a [Vec<SkinnedVertex>],
 }
@@ -13,7 +14,8 @@ pub struct Obj<'a> {
 impl fmt::Display for Obj<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut first = 1;
-        for (mesh, skinned) in self.model.meshes().iter().zip(self.skinned) {
+        let meshes = self.model.meshes().iter().zip(self.skinned);
+        for (mesh, skinned) in meshes.filter(|(mesh, _)| self.pose.shows(mesh)) {
             writeln!(f, "o {}", word(mesh.name()))?;
             for (SkinnedVertex { position: [x, y, z], normal: [i, j, k] }, vertex) in
                 skinned.iter().zip(mesh.vertices())

@@ -149,9 +149,9 @@ impl Extent {
         let mut pose = Pose::new(model.skeleton());
         stance.apply(model, &mut pose);
         let skinned = crate::skinning::skin(model, &pose);
-        let mut points: Vec<Vec3> = skinned
-            .iter()
-            .flatten()
+        let mut points: Vec<Vec3> = (model.meshes().iter().zip(&skinned))
+            .filter(|(mesh, _)| pose.shows(mesh))
+            .flat_map(|(_, vertices)| vertices)
             .map(|&SkinnedVertex { position, .. }| position.into())
             .collect();
         if points.is_empty() {

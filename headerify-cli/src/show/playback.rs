@@ -46,7 +46,7 @@ fn moves(model: &Model<'_>, clip: &Clip<'_>) -> bool {
     let mut at = |sample: u8| {
         pose.sample(clip, clip.duration() * f32::from(sample) / f32::from(SAMPLES));
         let joints = model.skeleton().joints().map(|joint| pose.local_transform(joint));
-        (joints.collect::<Vec<_>>(), pose.morph_weights().to_vec())
+        (joints.collect::<Vec<_>>(), skin_runtime::internal::curve_values(&pose).to_vec())
     };
     let start = at(0);
     (1..=SAMPLES).any(|sample| at(sample) != start)

@@ -73,7 +73,10 @@ impl Render {
         }
         let baked = model::bake(&self.model.config())?;
         // `-o hero.png` is an easy way to lose a texture.
-        output::spare(&self.output, baked.inputs().iter().cloned().chain(self.looks.files()))?;
+        output::refuse_to_overwrite_input(
+            &self.output,
+            baked.inputs().iter().cloned().chain(self.looks.files()),
+        )?;
         baked.with_model(|model| {
             let stance = self.stance.resolve(model)?.or_named_clip(model, baked.clip_origins());
             let gpu = Gpu::new()?;

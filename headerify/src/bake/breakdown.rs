@@ -3,17 +3,16 @@
 use skin_runtime::BoneMatrix;
 
 use super::mesh::{InfluenceReducer, Widths};
-use super::rig::Rig;
+use super::rest::Rig;
 use crate::WarningKind;
 use crate::diagnostic::{Log, Place};
-use crate::record::record;
 
 /// How far rounding in `f32` moves a skinned vertex, at most, in units of the last place of the
 /// largest number that goes into it. The position, the bones, their blend and the product each round.
 const ROUNDINGS: f32 = 2.5;
 
 /// The parts of an error, each a distance in output units.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct ErrorBreakdown {
     /// From the packed joint and morph tracks.
     pub tracks: f32,
@@ -87,5 +86,3 @@ impl Errors {
         }
     }
 }
-
-record!(ErrorBreakdown { tracks, weights, rounding });

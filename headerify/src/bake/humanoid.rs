@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use glam::{DAffine3, DQuat, Quat};
-use skin_runtime::v1::Channel;
-use skin_runtime::v2::humanoid::{Carried, Header, MOST_NODES, NONE, Node};
+use skin_runtime::internal::Channel;
+use skin_runtime::internal::humanoid::{Carried, Header, MOST_NODES, NONE, Node};
 
 use super::local::Local;
-use crate::bind::{Humanoid, Part, Role, Side, ball_of_foot, rotation_of};
+use super::props::JointOrder;
 use crate::diagnostic::{Error, Place};
+use crate::rig::{Humanoid, Part, Role, Side, ball_of_foot, rotation_of};
 use crate::scene::Scene;
 
 #[derive(Debug)]
@@ -16,13 +17,40 @@ pub struct PackedHumanoid {
     /// Each role's name and joints.
     pub roles: Vec<(String, Vec<usize>)>,
     /// `None` if a limb lacks a joint, or the runtime has no room for so many.
-    pub words: Option<Vec<u32>>,
+    map: Option<(Header, Vec<Node>, Vec<Carried>)>,
 }
 
 impl PackedHumanoid {
     pub fn new(scene: &Scene, humanoid: &Humanoid) -> Self {
         let roles = humanoid.roles().map(|(role, joints)| (role.to_string(), joints.to_vec()));
-        Self { roles: roles.collect(), words: words(scene, humanoid) }
+        Self { roles: roles.collect(), map: map(scene, humanoid) }
+    }
+
+    /// Follows the joints to their baked order, and returns the map's words, if it has any.
+    pub(super) fn renumber(&mut self, order: &JointOrder) -> Vec<u32> {
+        self.roles
+            .iter_mut()
+            .flat_map(|role| &mut role.1)
+            .for_each(|joint| *joint = order.indices[*joint]);
+        let Some((header, nodes, carried)) = &self.map else { return Vec::new() };
+        let moved = |joint: u32| order.indices[joint as usize] as u32;
+        let nodes: Vec<_> =
+            nodes.iter().map(|node| Node { joint: moved(node.joint), ..*node }).collect();
+        let carried = carried.iter().map(|own| Carried {
+            joint: moved(own.joint),
+            carrier: moved(own.carrier),
+            ..*own
+        });
+        // The map serves every character of the rig, so it names no prop.
+        let carried: Vec<_> = carried
+            .filter(|own| own.joint.max(own.carrier) < order.identity.rig_len.into())
+            .collect();
+        [
+            bytemuck::cast_slice(&[*header]),
+            bytemuck::cast_slice(&nodes),
+            bytemuck::cast_slice(&carried),
+        ]
+        .concat()
     }
 
     /// Refuses a map that cannot be emitted.
@@ -32,14 +60,14 @@ impl PackedHumanoid {
         );
         let help =
             "retarget when converting, or export only the bones that deform the mesh".to_owned();
-        self.words
-            .as_ref()
-            .map(drop)
-            .ok_or_else(|| Error::new(Place::file(model), cause).help(help))
+        self.map.as_ref().map(drop).ok_or_else(|| Error::new(Place::file(model), cause).help(help))
     }
 }
 
-fn words(scene: &Scene, Humanoid { map, limbs, body }: &Humanoid) -> Option<Vec<u32>> {
+fn map(
+    scene: &Scene,
+    Humanoid { map, limbs, body }: &Humanoid,
+) -> Option<(Header, Vec<Node>, Vec<Carried>)> {
     let legs = limbs.legs;
     (body.implied.count() == 0).then_some(())?;
     let mut is_node = vec![false; scene.joints.len()];
@@ -66,9 +94,8 @@ fn words(scene: &Scene, Humanoid { map, limbs, body }: &Humanoid) -> Option<Vec<
             parent: own
                 .parent
                 .map_or(NONE, |parent| joints.partition_point(|&j| j < parent) as u32),
-            role: role.map_or(NONE, role_code),
-            roll_share: role.and_then(along_forearm).map_or(0.0, |share| share.clamp(0.25, 1.0))
-                as f32,
+            role: role.and_then(Role::number).unwrap_or(NONE),
+            roll_share: role.and_then(along_forearm).unwrap_or(0.0) as f32,
             rest: narrow(rest),
             flip: narrow(stored.inverse() * rest),
             reference: narrow(rotation_of(&body.reference(joint))),
@@ -103,33 +130,19 @@ fn words(scene: &Scene, Humanoid { map, limbs, body }: &Humanoid) -> Option<Vec<
         hip_joints: legs.map(|leg| body.bone(hips, leg[0]).as_vec3().into()),
         balls: Side::BOTH.map(|side| ball(side).as_vec3().into()),
     };
-    let mut words = bytemuck::cast_slice(&[header]).to_vec();
-    words.extend(bytemuck::cast_slice::<_, u32>(&joints.iter().map(node).collect::<Vec<_>>()));
-    words.extend(bytemuck::cast_slice::<_, u32>(&carried.collect::<Vec<_>>()));
-    Some(words)
+    Some((header, joints.iter().map(node).collect(), carried.collect()))
 }
 
-fn role_code(role: Role) -> u32 {
-    use skin_runtime::v2::humanoid as code;
-    let part = match role.part {
-        Part::Root | Part::Hips => code::HIPS,
-        Part::Spine => code::SPINE,
-        Part::Neck => code::NECK,
-        Part::Head => code::HEAD,
-        Part::Shoulder => code::SHOULDER,
-        Part::UpperArm => code::UPPER_ARM,
-        Part::LowerArm => code::LOWER_ARM,
-        Part::ForearmTwist => code::FOREARM_TWIST,
-        Part::Hand => code::HAND,
-        Part::Thumb => code::THUMB,
-        Part::Index => code::INDEX,
-        Part::Middle => code::INDEX + 1,
-        Part::Ring => code::INDEX + 2,
-        Part::Little => code::LITTLE,
-        Part::UpperLeg => code::UPPER_LEG,
-        Part::LowerLeg => code::LOWER_LEG,
-        Part::Foot => code::FOOT,
-        Part::Toes => code::TOES,
+/// Each role's name and joints, from a baked map.
+pub fn roles_in(humanoid: &skin_runtime::Humanoid<'_>) -> Vec<(String, Vec<usize>)> {
+    let nodes = skin_runtime::internal::humanoid_nodes(humanoid);
+    let joints = |role: Role| {
+        nodes
+            .iter()
+            .filter(|node| Some(node.role) == role.number())
+            .map(|node| node.joint as usize)
+            .collect()
     };
-    part + if role.side == Some(Side::Right) { code::RIGHT } else { 0 }
+    let roles = Role::all().map(|role| (role.to_string(), joints(role)));
+    roles.filter(|(_, joints): &(_, Vec<_>)| !joints.is_empty()).collect()
 }

@@ -3,13 +3,13 @@
 use std::ops::{Index, IndexMut};
 
 use glam::{DAffine3, DMat3, DQuat, DVec3, Quat, Vec4};
-use skin_runtime::v1::Channel;
+use skin_runtime::internal::Channel;
 
 pub const CHANNELS: [Channel; 4] =
     [Channel::Rotation, Channel::Translation, Channel::Scale, Channel::Shear];
 
 /// A value for each [`Channel`]. Only the rotation uses its fourth component.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Local([[f32; 4]; 4]);
 
 impl Local {

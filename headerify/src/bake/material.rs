@@ -1,65 +1,62 @@
-//! The runtime's view of a material.
+//! The blocks of materials and textures.
 
-use skin_runtime::{Texture, v2};
+use skin_runtime::Texture;
+use skin_runtime::internal::{Animated, Factors, MaterialInfo, Section, Writer};
+use skin_runtime::material::{self, Shading};
 
-use crate::scene::{AlphaMode, Channel, Map, MapKind, Material};
+use super::curves::CurveTable;
+use crate::scene::{AlphaMode, Image, MapKind, Material, Property, Scene, Target};
 
-/// The cut-off that glTF takes by default, for a material that states none.
-const CUTOFF: f32 = 0.5;
-
-/// `textures` has one for each of the scene's images.
-pub fn view<'a>(material: &'a Material, textures: &'a [Texture<'a>]) -> skin_runtime::Material<'a> {
-    let maps: Vec<_> =
-        material.maps.iter().map(|(kind, map)| map_view(kind, map, &textures[map.image])).collect();
-    v2::Material { maps: &maps, ..without_maps(material) }.build()
-}
-
-/// All but its maps, which borrow textures.
-pub fn without_maps(material: &Material) -> v2::Material<'_, '_> {
-    let (alpha_mode, alpha_cutoff) = match material.alpha_mode {
-        AlphaMode::Unstated => (None, CUTOFF),
-        AlphaMode::Opaque => (Some(v2::AlphaMode::Opaque), CUTOFF),
-        AlphaMode::Mask { cutoff } => (Some(v2::AlphaMode::Mask), cutoff),
-        AlphaMode::Blend => (Some(v2::AlphaMode::Blend), CUTOFF),
+pub fn block(scene: &Scene, index: usize, curves: &CurveTable) -> Vec<u32> {
+    let material = &scene.materials[index];
+    let [first, last] =
+        [0, u16::MAX].map(|end| Target::Material(index, Property { map: end, index: end }));
+    let animated =
+        curves.of_targets.range(first..=last).filter_map(|(target, &row)| match *target {
+            Target::Material(_, property) => {
+                Some(Animated { property, curve: curves.track_of(row) })
+            }
+            _ => None,
+        });
+    let opacity = Property { map: 0, index: (std::mem::offset_of!(Factors, opacity) / 4) as u16 };
+    let fades = curves.of_targets.contains_key(&Target::Material(index, opacity));
+    let shading = match material {
+        Material { unlit: true, .. } => Shading::Unlit,
+        Material { is_phong: true, .. } => Shading::Phong,
+        _ => Shading::MetallicRoughness,
     };
-    v2::Material {
-        name: &material.name,
-        shading: match material {
-            Material { unlit: true, .. } => v2::Shading::Unlit,
-            Material { is_phong: true, .. } => v2::Shading::Phong,
-            _ => v2::Shading::MetallicRoughness,
-        },
-        ambient: material.ambient,
-        diffuse: material.diffuse,
-        specular: material.specular,
-        shininess: material.shininess,
-        base_color: material.base_color,
-        metallic: material.metallic,
-        roughness: material.roughness,
-        emission: material.emission,
-        normal_scale: material.normal_scale,
-        occlusion_strength: material.occlusion_strength,
-        opacity: material.opacity,
-        alpha_mode,
-        alpha_cutoff,
-        double_sided: material.double_sided,
-        maps: &[],
-    }
+    let texture = |kind| material.maps[kind].map(|map| &scene.images[map.image]);
+    let has_alpha =
+        |image: &Image| Texture::has_alpha(&skin_runtime::v1::texture("", Some(&image.bytes)));
+    let alpha_mode = match material.alpha_mode {
+        AlphaMode::Opaque => material::AlphaMode::Opaque,
+        AlphaMode::Mask => material::AlphaMode::Mask,
+        AlphaMode::Blend => material::AlphaMode::Blend,
+        AlphaMode::Unstated
+            if material.opacity < 1.0 || fades || texture(MapKind::Opacity).is_some() =>
+        {
+            material::AlphaMode::Blend
+        }
+        AlphaMode::Unstated if texture(MapKind::Diffuse).is_some_and(has_alpha) => {
+            material::AlphaMode::Mask
+        }
+        AlphaMode::Unstated => material::AlphaMode::Opaque,
+    };
+    let info = MaterialInfo {
+        shading: shading as u8,
+        alpha_mode: alpha_mode as u8,
+        states_alpha_mode: (material.alpha_mode != AlphaMode::Unstated).into(),
+        double_sided: material.double_sided.into(),
+    };
+    Writer::named(&material.name)
+        .with_rows(Section::Info, [info])
+        .with_rows(Section::Factors, [material.factors])
+        .with_rows(Section::Maps, material.maps.iter().map(|(kind, map)| map.row(kind)))
+        .with_rows(Section::Links, material.maps.iter().map(|(_, map)| map.image as u32))
+        .with_rows(Section::Animated, animated)
+        .finish()
 }
 
-pub fn map_view<'a>(kind: MapKind, map: &Map, texture: &'a Texture<'a>) -> v2::Map<'a> {
-    let is_color = kind.is_srgb() || kind == MapKind::Normal;
-    let columns = map.transform.to_cols_array_2d();
-    v2::Map {
-        kind,
-        texture,
-        channel: if is_color { Channel::Rgb } else { map.channel },
-        inverted: map.inverted && !is_color,
-        uv_set: map.uv_set,
-        uv_transform: [0, 1].map(|row| columns.map(|column| column[row])),
-        wrap: map.wrap,
-        mag_filter: map.mag_filter,
-        min_filter: map.min_filter,
-        mipmap_filter: map.mipmap_filter,
-    }
+pub fn texture_block(image: Image) -> Vec<u32> {
+    Writer::named(&image.name).with(Section::Image, &image.bytes).finish()
 }

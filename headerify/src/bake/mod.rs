@@ -1,58 +1,76 @@
-//! Turns a scene into the arrays that the runtime plays, inside the error budget.
+//! Turns a scene into the blocks that the runtime plays, inside the error budget.
 
 mod bones;
 mod breakdown;
 mod clip;
+mod curves;
 mod extent;
-mod humanoid;
+pub mod humanoid;
 mod local;
-pub mod material;
+mod material;
 mod mesh;
-mod packed;
-mod rig;
+mod props;
+mod rest;
 mod skeleton;
-mod view;
 
 use std::path::Path;
 
+use skin_runtime::OwnedModel;
+use skin_runtime::internal::{Section, Writer, assemble};
+
 use crate::Error;
 use crate::cache::Cache;
+use crate::config::settings::Settings;
 use crate::diagnostic::{Log, Place};
 use crate::plan::Plan;
-use crate::scene::Scene;
-use crate::settings::Settings;
+use crate::scene::{Scene, Target};
 use breakdown::{ErrorBreakdown, Errors};
-pub use clip::Codec;
+use curves::CurveTable;
 pub use humanoid::PackedHumanoid;
 use mesh::InfluenceReducer;
-pub use packed::{Packed, PackedClip, PackedMesh, PackedSkeleton};
-use rig::Rig;
+use props::JointOrder;
+use rest::Rig;
 
+/// The words of one item, as the cache keeps them.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub struct Block(#[serde(with = "crate::cache::bulk")] Vec<u32>);
+
+/// Renumbers `humanoid` to the baked skeleton's joints.
 pub fn bake(
     mut scene: Scene,
-    plan: Plan,
+    mut plan: Plan,
+    humanoid: Option<&mut PackedHumanoid>,
     settings: &Settings,
-    codec: Codec,
     cache: &Cache,
     model: &Path,
     log: &mut Log,
-) -> Result<Packed, Error> {
+) -> Result<OwnedModel, Error> {
+    let roles: Vec<_> = humanoid
+        .iter()
+        .flat_map(|humanoid| &humanoid.roles)
+        .flat_map(|role| role.1.clone())
+        .collect();
+    let order = JointOrder::impose(&mut scene, &roles, settings.space());
+    plan.renumber_joints(&order.indices);
+    let humanoid = humanoid.map(|humanoid| humanoid.renumber(&order)).unwrap_or_default();
     let bones = bones::Bones::gather(&mut scene, model)?;
-    let rig = Rig::new(&scene, bones, settings, model)?;
-    let skeleton = rig.pack(&scene);
+    let curves = CurveTable::new(&scene, &plan.clips, model)?;
+    let rig = Rig::new(&scene, bones, order, curves, settings, model)?;
 
+    let mut blocks = vec![(Section::Skeleton, rig.skeleton_block(&scene))];
+    let bare = file(&blocks);
     let reducer = InfluenceReducer::new(&scene, &rig);
     let mut widths = reducer.narrow();
     let at_rest = ErrorBreakdown::of_skinning(&rig, &reducer, &mut widths, &[&rig.rest_bones]);
     let mut errors = Errors::default();
     errors.add("the rest pose".to_owned(), Place::file(model), at_rest);
+    let skeleton = bare.model().skeleton();
     let baker = clip::Baker {
         scene: &scene,
         rig: &rig,
-        skeleton: &skeleton,
+        skeleton,
         reducer: &reducer,
         widths: &widths,
-        codec,
         cache,
     };
     let (clips, mut widths) = baker.bake_all(&plan.clips, &mut errors, log)?;
@@ -60,26 +78,61 @@ pub fn bake(
     if clips.is_empty() {
         reducer.widen_at_risk(&mut widths);
     }
+    blocks.extend(clips.into_iter().map(|clip| (Section::Clip, clip.0)));
+    blocks.extend(plan.masks.iter().map(|mask| (Section::Mask, rig.mask_block(mask))));
+    blocks.extend((!humanoid.is_empty()).then_some((Section::Humanoid, humanoid)));
 
-    let mut packed =
-        Packed { skeleton, clips, masks: plan.masks, budget: rig.budget, ..Packed::default() };
     if settings.keeps_meshes() {
-        let key = cache.key("baked mesh").with_text_of(&(&scene.materials, &rig.rest_bones));
-        let mut first_morph = 0;
-        for ((source, bones), wide) in
-            scene.meshes.into_iter().zip(&rig.bones.of_binds).zip(widths.0)
-        {
-            let options = mesh::Options { wide, tangents: settings.tangents, first_morph };
-            first_morph += source.morphs.len() as u32;
-            let key = key.clone().with(&source).with(bones).with_text_of(&options);
-            let bake = || Ok(mesh::bake(source, &scene.materials, bones, &rig.rest_bones, options));
-            packed.meshes.push(cache.get_or(&key, bake)?);
+        let materials =
+            (0..scene.materials.len()).map(|index| material::block(&scene, index, &rig.curves));
+        blocks.extend(materials.map(|block| (Section::Material, block)));
+        blocks.extend(
+            scene
+                .images
+                .into_iter()
+                .map(|image| (Section::Texture, material::texture_block(image))),
+        );
+        let rest_bones = bytemuck::cast_slice(&rig.rest_bones);
+        let key = cache.key("baked mesh").with(&scene.materials).with_bytes(rest_bones);
+        for (index, (source, wide)) in scene.meshes.into_iter().zip(widths.0).enumerate() {
+            let visibility = rig
+                .curves
+                .of_targets
+                .get(&Target::Visibility(index))
+                .map(|&row| rig.curves.track_of(row));
+            let section = if source.is_hidden && visibility.is_none() {
+                Section::HiddenMesh
+            } else {
+                Section::Mesh
+            };
+            let options = mesh::Options {
+                wide,
+                tangents: settings.tangents,
+                of_binds: &rig.bones.of_binds[index],
+                of_morphs: &rig.curves.of_morphs[index],
+                morph_count: rig.curves.morph_count,
+                visibility: visibility
+                    .map(|curve| [curve.id, curve.index, (!source.is_hidden).into()]),
+            };
+            let key = key.clone().with(&source).with(&options);
+            let block = cache.get_or(&key, || {
+                Ok(mesh::bake(source, &scene.materials, &rig.rest_bones, options))
+            })?;
+            blocks.push((section, block.0));
         }
-        (packed.materials, packed.images) = (scene.materials, scene.images);
     }
     if settings.levels == Some(true) {
-        let levels = packed.with_model(mesh::levels::bake);
-        packed.meshes.iter_mut().zip(levels).for_each(|(mesh, levels)| mesh.levels = levels);
+        let whole = file(&blocks);
+        let meshes = blocks.iter_mut().filter(|(section, _)| *section == Section::Mesh);
+        meshes
+            .zip(mesh::levels::bake(&whole.model()))
+            .for_each(|((_, block), with_levels)| *block = with_levels);
     }
-    Ok(packed)
+    Ok(file(&blocks))
+}
+
+fn file(blocks: &[(Section, Vec<u32>)]) -> OwnedModel {
+    let mut file = Writer::default();
+    blocks.iter().for_each(|(section, words)| file.push(*section, words));
+    assemble(file)
 }

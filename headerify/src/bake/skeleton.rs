@@ -1,62 +1,80 @@
-//! Packs the skeleton and its rest pose.
+//! The blocks of the skeleton and its masks.
 
-use skin_runtime::v1;
+use skin_runtime::internal::{CurveRow, JointRow, Section, SkeletonInfo, Writer};
 
 use super::bones::narrow;
 use super::clip::pack_pose;
 use super::extent::Extent;
-use super::packed::{PackedJoint, PackedMorph, PackedSkeleton};
-use super::rig::Rig;
+use super::rest::Rig;
+use crate::plan::MaskPlan;
 use crate::scene::Scene;
 
 impl Rig {
-    pub fn pack(&self, scene: &Scene) -> PackedSkeleton {
-        let mut joints: Vec<_> = (scene.joints.iter().zip(0..))
-            .map(|(joint, index)| {
-                let parent = joint.parent.map_or(index, |parent| parent as u16);
-                PackedJoint { name: joint.name.clone(), parent, end: index + 1 }
-            })
-            .collect();
-        for index in (0..joints.len()).rev() {
-            let (parent, end) = (usize::from(joints[index].parent), joints[index].end);
-            joints[parent].end = joints[parent].end.max(end);
+    pub fn skeleton_block(&self, scene: &Scene) -> Vec<u32> {
+        let (count, rig_len) = (self.parents.len(), usize::from(self.order.identity.rig_len));
+        let mut ends: Vec<_> = (1..=count as u16).collect();
+        for (index, parent) in self.parents.iter().enumerate().rev() {
+            if let Some(parent) = parent.filter(|&parent| (parent < rig_len) == (index < rig_len)) {
+                ends[parent] = ends[parent].max(ends[index]);
+            }
         }
-        let names =
-            scene.meshes.iter().flat_map(|mesh| &mesh.morphs).map(|morph| morph.name.clone());
+        let joints = scene.joints.iter().enumerate().map(|(index, joint)| (&*joint.name, index));
+        let joint = |name, index: usize| JointRow {
+            name,
+            parent: self.parents[index].unwrap_or(index) as u16,
+            end: ends[index],
+        };
+        let curves = self.curves.rows.iter().map(|row| (&*row.name, row));
         let bounded = |(own, probe): (&Option<Extent>, &Extent)| match own {
             Some(own) => [own.centre, own.half],
             None => [probe.centre, [if scene.meshes.is_empty() { 0.0 } else { -1.0 }; 3]],
         };
-        let inverse_binds: Vec<_> =
-            self.bones.binds.iter().map(|bind| narrow(&bind.inverse_bind)).collect();
-        let extra_binds = &self.bones.binds[joints.len()..];
-        // Clips are shared by this id across releases, so what goes into it may never change. 0xff
-        // is in no UTF-8 text, so it ends each name.
-        let tree = (joints.iter())
-            .flat_map(|joint| joint.name.bytes().chain([0xff]).chain(joint.parent.to_le_bytes()));
-        let space = self.scale.to_le_bytes().into_iter().chain([self.up as u8]);
-        PackedSkeleton {
-            id: v1::hash(tree.chain(space)),
-            up: self.up as u8,
-            morphs: names
-                .zip(&self.morphs)
-                .map(|(name, m)| PackedMorph { name, id: m.id, default_weight: m.default_weight })
-                .collect(),
-            rest: pack_pose(self, &self.rest, &[]),
-            inverse_binds: bytemuck::cast_slice(&inverse_binds).to_vec(),
-            extra_bones: extra_binds
-                .iter()
-                .map(|bind| bind.joint.map_or(u32::MAX, |joint| joint as u32))
-                .collect(),
-            boxes: self
-                .boxes
-                .iter()
-                .zip(&self.probes)
-                .flat_map(bounded)
-                .flatten()
-                .map(f32::to_bits)
-                .collect(),
-            joints,
+        let info = SkeletonInfo {
+            identity: self.order.identity,
+            up: self.up as u32,
+            morph_count: self.curves.morph_count as u32,
+            error_budget: self.budget,
+        };
+        let binds = &self.bones.binds;
+        Writer::default()
+            .with_rows(Section::Info, [info])
+            .with_named_rows(Section::Joints, joints, joint)
+            .with(Section::Props, &self.order.props)
+            .with_named_rows(Section::Curves, curves, |name, row| CurveRow {
+                name,
+                id: row.id,
+                default: row.default,
+                kind: row.kind as u16,
+                namesakes: row.namesakes,
+            })
+            .with(Section::Tracks, &pack_pose(self, &self.rest, &[]))
+            .with_rows(Section::InverseBinds, binds.iter().map(|bind| narrow(&bind.inverse_bind)))
+            .with_rows(
+                Section::ExtraBones,
+                binds[count..].iter().map(|bind| bind.joint.map_or(u32::MAX, |joint| joint as u32)),
+            )
+            .with_rows(Section::Boxes, self.boxes.iter().zip(&self.probes).map(bounded))
+            .finish()
+    }
+
+    pub fn mask_block(&self, mask: &MaskPlan) -> Vec<u32> {
+        let block = Writer::named(&mask.name);
+        if mask.except.is_empty() && mask.weights.is_empty() {
+            return block
+                .with_rows(Section::Roots, mask.roots.iter().map(|&root| root as u32))
+                .finish();
         }
+        let is_below = |roots: &[usize], joint| {
+            std::iter::successors(Some(joint), |&joint| self.parents[joint])
+                .any(|above| roots.contains(&above))
+        };
+        let is_covered = |joint| {
+            (mask.roots.is_empty() || is_below(&mask.roots, joint))
+                && !is_below(&mask.except, joint)
+        };
+        let mut weights: Vec<f32> =
+            (0..self.parents.len()).map(|joint| is_covered(joint).into()).collect();
+        mask.weights.iter().for_each(|&(joint, weight)| weights[joint] = weight);
+        block.with(Section::Weights, &weights).finish()
     }
 }

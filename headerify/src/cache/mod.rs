@@ -1,7 +1,10 @@
 //! Keeps the results of slow steps between runs of a build script.
 //!
-//! Each result is a file that is named after its [`Key`], and starts with a checksum. One that is
+//! Each result is a file that is named after its [`Key`], and ends with a checksum. One that is
 //! missing, damaged or cannot be written only costs the time to work it out again.
+
+mod fields;
+mod key;
 
 use std::collections::{HashMap, HashSet};
 use std::fs;
@@ -9,10 +12,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-use crate::diagnostic::{Log, Place, Spot};
-use crate::import::Search;
-use crate::record::{Key, Record, record};
-use crate::{Error, Warning, WarningKind};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+pub use self::fields::{bulk, plain};
+pub use self::key::Key;
+use crate::Error;
+use crate::diagnostic::Log;
+use crate::read::common::Search;
 
 /// The default one keeps nothing.
 #[derive(Default)]
@@ -24,6 +31,7 @@ pub struct Cache {
 }
 
 /// What reading some files gave, and what they held then.
+#[derive(Serialize, Deserialize)]
 struct Reading<T> {
     value: T,
     log: Log,
@@ -42,7 +50,7 @@ impl Cache {
     }
 
     /// The result of `work`, which must depend on nothing that `key` lacks.
-    pub fn get_or<T: Record>(
+    pub fn get_or<T: Serialize + DeserializeOwned>(
         &self,
         key: &Key,
         work: impl FnOnce() -> Result<T, Error>,
@@ -51,7 +59,7 @@ impl Cache {
     }
 
     /// As [`get_or`](Self::get_or), for work that also depends on the files that it logs.
-    pub fn get_or_read<T: Record>(
+    pub fn get_or_read<T: Serialize + DeserializeOwned>(
         &self,
         key: &Key,
         log: &mut Log,
@@ -61,7 +69,7 @@ impl Cache {
     }
 
     /// As [`get_or_read`](Self::get_or_read), but it stores only a result that `is_worth_storing`.
-    pub fn get_or_read_if<T: Record>(
+    pub fn get_or_read_if<T: Serialize + DeserializeOwned>(
         &self,
         key: &Key,
         log: &mut Log,
@@ -116,17 +124,16 @@ impl Cache {
         Some(file)
     }
 
-    fn load<T: Record>(&self, key: &Key) -> Option<T> {
+    fn load<T: Serialize + DeserializeOwned>(&self, key: &Key) -> Option<T> {
         let bytes = fs::read(self.file(key)?).ok()?;
-        let input = &mut &bytes[..];
-        if u64::take(input)? == checksum(input) ^ key.finish()? { T::take(input) } else { None }
+        let (value, sum) = bytes.split_last_chunk()?;
+        (u64::from_le_bytes(*sum) == checksum(value) ^ key.finish()?)
+            .then(|| postcard::from_bytes(value).ok())?
     }
 
-    fn store(&self, key: &Key, value: &impl Record) -> Option<()> {
-        let (file, mut bytes) = (self.file(key)?, vec![0; size_of::<u64>()]);
-        value.put(&mut bytes);
-        let (head, rest) = bytes.split_at_mut(size_of::<u64>());
-        head.copy_from_slice(&(checksum(rest) ^ key.finish()?).to_ne_bytes());
+    fn store(&self, key: &Key, value: &impl Serialize) -> Option<()> {
+        let (file, mut bytes) = (self.file(key)?, postcard::to_allocvec(value).ok()?);
+        bytes.extend((checksum(&bytes) ^ key.finish()?).to_le_bytes());
         fs::create_dir_all(file.parent()?).and_then(|()| fs::write(&file, bytes)).ok()
     }
 }
@@ -137,31 +144,4 @@ fn checksum(bytes: &[u8]) -> u64 {
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl<T: Record> Record for Reading<T> {
-    fn put(&self, out: &mut Vec<u8>) {
-        self.log.put(out);
-        self.hashes.put(out);
-        self.value.put(out);
-    }
-
-    fn take(input: &mut &[u8]) -> Option<Self> {
-        Some(Self { log: Log::take(input)?, hashes: Vec::take(input)?, value: T::take(input)? })
-    }
-}
-
-record!(Log { warnings, inputs, absent, passed_over });
-record!(Warning { kind, place, message, count });
-record!(Place { file, spot });
-record!(Spot { line, excerpt, marked });
-
-impl Record for WarningKind {
-    fn put(&self, out: &mut Vec<u8>) {
-        self.name().to_owned().put(out);
-    }
-
-    fn take(input: &mut &[u8]) -> Option<Self> {
-        String::take(input)?.parse().ok()
-    }
 }

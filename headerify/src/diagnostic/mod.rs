@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 
 pub use choice::{UnknownName, choose};
 pub use error::{Error, nearest};
-pub use place::{Place, Spot, Text, one_line, short};
+pub use place::{Place, Text, one_line, short};
 pub use warning::{Warning, WarningKind};
 
 /// What a conversion notices on its way.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Log {
     pub warnings: Vec<Warning>,
     /// Every file that the output depends on.

@@ -10,13 +10,13 @@ use std::path::{Path, PathBuf};
 const CONTEXT: usize = 48;
 
 /// A file, and perhaps a spot in it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Place {
     pub file: PathBuf,
     pub spot: Option<Spot>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Spot {
     /// From 1.
     pub line: usize,

@@ -9,7 +9,7 @@ use super::place::{Place, one_line};
 macro_rules! kinds {
     ($($(#[$doc:meta])* $kind:ident = $name:literal,)*) => {
         /// A kind of [`Warning`]. It prints and parses as its name, such as `missing-texture`.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
         #[non_exhaustive]
         pub enum WarningKind {
             $($(#[$doc])* $kind,)*
@@ -62,8 +62,6 @@ kinds! {
     DuplicateName = "duplicate-name",
     /// Bytes of the file are not in the encoding that it states.
     BadText = "bad-text",
-    /// A mesh that the file hides was kept.
-    HiddenMesh = "hidden-mesh",
     /// A mesh has the same triangle more than once.
     DoubledTriangles = "doubled-triangles",
     /// A skin was made for dual-quaternion skinning, which the game has to choose.
@@ -73,7 +71,7 @@ kinds! {
 impl WarningKind {
     /// Whether an earlier release had a kind of this name. Stored manifests may still allow it.
     pub(crate) fn is_retired(name: &str) -> bool {
-        ["other-proportions"].contains(&name)
+        ["other-proportions", "hidden-mesh"].contains(&name)
     }
 }
 
@@ -93,7 +91,7 @@ impl FromStr for WarningKind {
 
 /// Something that was repaired by a guess, or left out. It is said once for each kind and file,
 /// and prints as one line.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Warning {
     pub(crate) kind: WarningKind,
     pub(crate) place: Place,

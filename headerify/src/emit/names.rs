@@ -3,8 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use heck::ToShoutySnakeCase;
-use proc_macro2::Ident;
-use quote::format_ident;
 
 /// Characters of a name that an identifier or a doc comment keeps.
 const LONGEST: usize = 64;
@@ -13,11 +11,25 @@ const LONGEST: usize = 64;
 const LATIN: &str = "a:àáâãäåāăą ae:æ c:çćĉċč d:ďđð e:èéêëēĕėęě g:ĝğġģ h:ĥħ i:ìíîïĩīĭįı j:ĵ k:ķ l:ĺļľŀł \
                      n:ñńņň o:òóôõöøōŏő oe:œ r:ŕŗř s:śŝşšș ss:ß t:ţťŧț th:þ u:ùúûüũūŭůűų w:ŵ y:ýÿŷ z:źżž";
 
+/// The words that no module can be called, in any edition.
+const KEYWORDS: &str = "_ Self abstract as async await become box break const continue crate do dyn else enum extern \
+    false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static \
+    struct super trait true try type typeof unsafe unsized use virtual where while yield";
+
+/// Whether `name` can name a module.
+pub fn is_identifier(name: &str) -> bool {
+    let (word, is_raw) = name.strip_prefix("r#").map_or((name, false), |word| (word, true));
+    let reserved = if is_raw { "_ Self crate self super" } else { KEYWORDS };
+    word.starts_with(|first| first == '_' || unicode_ident::is_xid_start(first))
+        && word.chars().all(unicode_ident::is_xid_continue)
+        && !reserved.split(' ').any(|keyword| keyword == word)
+}
+
 /// A constant's name for each of `names`, all different.
 ///
 /// A name keeps its identifier when others come and go, unless it clashes: then the first has the
 /// plain one, and the rest count up from `_2`.
-pub fn constants<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<Ident> {
+pub fn constants<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
     let plain: Vec<String> = names.into_iter().map(constant).collect();
     let mut taken: HashSet<String> = plain.iter().cloned().collect();
     let mut counts: HashMap<&str, usize> = HashMap::new();
@@ -29,15 +41,18 @@ pub fn constants<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<Ident> {
             ident = format!("{name}_{count}");
             *count += usize::from(taken.contains(&ident));
         }
-        format_ident!("{ident}")
+        ident
     });
     unique.collect()
 }
 
 /// Only ASCII, because rustc's lints on other scripts cannot be allowed from inside a module.
 fn constant(name: &str) -> String {
-    let ascii: String =
-        crate::rig_prefix::without_mixamo_prefix(name).chars().take(LONGEST).map(ascii).collect();
+    let ascii: String = crate::scene::prefix::without_mixamo_prefix(name)
+        .chars()
+        .take(LONGEST)
+        .map(ascii)
+        .collect();
     match ascii.to_shouty_snake_case() {
         words if words.is_empty() => "UNNAMED".to_owned(),
         words if words.starts_with(|c: char| c.is_ascii_digit()) => format!("_{words}"),
@@ -79,7 +94,7 @@ mod tests {
     use super::*;
 
     fn named<const N: usize>(names: [&str; N]) -> Vec<String> {
-        constants(names).iter().map(Ident::to_string).collect()
+        constants(names)
     }
 
     #[test]

@@ -37,8 +37,8 @@ const INTERVAL: Duration = Duration::from_millis(150);
 #[derive(Debug)]
 pub struct HotReload {
     current: Loaded,
-    /// The first joint of the skeleton that every model must have.
-    required: Option<Joint>,
+    /// The joints that every model must have.
+    required: Vec<Joint>,
     /// Locked only so that an engine can share this between its threads.
     loads: Mutex<Receiver<Result<Loaded, Error>>>,
     more_files: Sender<PathBuf>,
@@ -75,16 +75,16 @@ impl HotReload {
                 }
             }
         });
-        Ok(Self { current, required: None, loads: Mutex::new(loads), more_files })
+        Ok(Self { current, required: Vec::new(), loads: Mutex::new(loads), more_files })
     }
 
     /// Refuses, now and at each reload, a model that generated constants for `skeleton` do not fit:
-    /// one whose joints were added, removed, renamed or given other parents.
+    /// one whose bones were added, removed, renamed or given other parents, or that has lost a prop.
     ///
     /// # Errors
     /// If the model does not fit now.
     pub fn fitting(mut self, skeleton: &Skeleton<'_>) -> Result<Self, Error> {
-        self.required = skeleton.joints().next();
+        self.required = skeleton.joints().collect();
         self.check(&self.current)?;
         Ok(self)
     }
@@ -130,8 +130,8 @@ impl HotReload {
     }
 
     fn check(&self, loaded: &Loaded) -> Result<(), Error> {
-        let first = loaded.model.model().skeleton().joints().next();
-        if self.required.is_none_or(|required| first == Some(required)) {
+        let skeleton = loaded.model.model().skeleton();
+        if self.required.iter().all(|&joint| skeleton.has(joint)) {
             return Ok(());
         }
         let cause = "its joints, `scale` or `up` are not those that the game was built with";

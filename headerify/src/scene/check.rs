@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use glam::Vec3;
 
-use super::{Clip, Material, Mesh, Scene, Side};
+use super::{Clip, CurveTrack, Material, Mesh, Scene, Side, Target};
 use crate::limits;
 
 impl Scene {
@@ -83,6 +83,14 @@ impl Scene {
             assert!(track.joint < self.joints.len());
             for time in [clip.start, clip.start.midpoint(clip.end), clip.end] {
                 assert!(track.motion.at(time, Side::After).as_affine3a().is_finite());
+            }
+        }
+        for CurveTrack { target, curve } in &clip.curves {
+            assert!(curve.bound() <= limits::MAGNITUDE && curve.times().is_sorted());
+            match *target {
+                Target::Visibility(mesh) => assert!(mesh < self.meshes.len()),
+                Target::Material(material, _) => assert!(material < self.materials.len()),
+                Target::Game(_) => {}
             }
         }
         let mut morphs = HashSet::new();

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use crate::record::record;
-
 /// The most that an angle turns between two knots, in degrees.
 pub(super) const KNOT_DEGREES: f64 = 45.0;
 
@@ -25,6 +23,17 @@ pub struct Knot {
     pub jumps: bool,
 }
 
+impl Knot {
+    /// Puts knots in order, and leaves one for each time.
+    pub fn merge(knots: &mut Vec<Self>) {
+        knots.sort_by(|a, b| a.time.total_cmp(&b.time));
+        knots.dedup_by(|next, kept| {
+            kept.jumps |= next.jumps && next.time == kept.time;
+            next.time == kept.time
+        });
+    }
+}
+
 /// A point that a curve passes through. Two keys at one time make a jump.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Key {
@@ -35,7 +44,7 @@ pub struct Key {
 }
 
 /// The two inner control points of a cubic Bézier segment.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Bend {
     /// As fractions of the segment, from 0 to 1, so that time never runs backwards.
     pub times: [f64; 2],
@@ -74,9 +83,11 @@ fn bezier([a, b, c, d]: [f64; 4], s: f64) -> f64 {
 /// One number, at any time. It holds its first value before its keys, and its last after them.
 ///
 /// It is collected from at least one [`Key`], in order of time.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Curve {
+    #[serde(with = "crate::cache::bulk")]
     times: Vec<f64>,
+    #[serde(with = "crate::cache::bulk")]
     values: Vec<f64>,
     /// One for each key, up to the last that has a bend.
     bends: Vec<Option<Bend>>,
@@ -276,6 +287,3 @@ pub(super) fn smooth_knots(
     let inside = times.filter(|time| (start..=end).contains(time));
     into.extend(inside.map(|time| Knot { time, jumps: false }));
 }
-
-record!(Curve { times, values, bends });
-record!(Bend { times, values });

@@ -1,12 +1,12 @@
 //! Materials, with both Phong and metallic-roughness values, and their images.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{Deref, DerefMut, Index, IndexMut};
 
 use glam::Affine2;
+use skin_runtime::internal::{Factors, MapRow, Property};
 pub use skin_runtime::material::{Channel, Filter, MapKind, Wrap};
 
 use crate::diagnostic::Place;
-use crate::record::{Record, record};
 
 /// How much light a surface that is no metal reflects, seen from straight ahead.
 #[cfg(any(feature = "fbx", feature = "gltf"))]
@@ -15,29 +15,12 @@ const DIELECTRIC: f32 = 0.04;
 /// Colours are linear RGB. Every colour and factor multiplies its map.
 ///
 /// A reader fills the kind of values that its file has, and derives the other kind.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Material {
     pub name: String,
-    pub ambient: [f32; 3],
-    pub diffuse: [f32; 3],
-    pub specular: [f32; 3],
-    /// The specular exponent.
-    pub shininess: f32,
-    /// The metallic-roughness colour. It shares the diffuse map.
-    pub base_color: [f32; 3],
-    /// From 0 to 1.
-    pub metallic: f32,
-    /// Perceptual, from 0 to 1.
-    pub roughness: f32,
-    /// It may be above 1.
-    pub emission: [f32; 3],
-    /// Multiplies the X and Y of the normal map's normals.
-    pub normal_scale: f32,
-    /// How much of the occlusion map applies, from 0 to 1.
-    pub occlusion_strength: f32,
-    /// From 0 (invisible) to 1 (opaque). Alpha is this, times the vertex colour's alpha, times the
-    /// opacity map or else the diffuse map's alpha.
-    pub opacity: f32,
+    /// The material dereferences to these.
+    #[serde(with = "crate::cache::plain")]
+    pub factors: Factors,
     pub alpha_mode: AlphaMode,
     pub double_sided: bool,
     /// Whether it shows its base colour, whatever the light.
@@ -47,17 +30,29 @@ pub struct Material {
     pub maps: Maps,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// What a material's alpha means. Alpha is its opacity, times the vertex colour's alpha, times the
+/// opacity map or else the diffuse map's alpha.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum AlphaMode {
-    /// The format has no such setting, so the runtime infers one from the opacity and the maps.
+    /// The format has no such setting.
     Unstated,
-    /// Alpha is ignored.
     Opaque,
-    /// Nothing shows where alpha is below the cut-off, and the rest is opaque.
-    Mask {
-        cutoff: f32,
-    },
+    Mask,
     Blend,
+}
+
+impl Deref for Material {
+    type Target = Factors;
+
+    fn deref(&self) -> &Factors {
+        &self.factors
+    }
+}
+
+impl DerefMut for Material {
+    fn deref_mut(&mut self) -> &mut Factors {
+        &mut self.factors
+    }
 }
 
 impl Material {
@@ -65,23 +60,25 @@ impl Material {
     pub fn plain(name: &str) -> Self {
         Self {
             name: name.to_owned(),
-            ambient: [0.0; 3],
-            diffuse: [0.8; 3],
-            specular: [0.0; 3],
-            shininess: 1.0,
-            base_color: [0.8; 3],
-            metallic: 0.0,
-            roughness: 1.0,
-            emission: [0.0; 3],
-            normal_scale: 1.0,
-            occlusion_strength: 1.0,
-            opacity: 1.0,
+            factors: Factors::PLAIN,
             alpha_mode: AlphaMode::Unstated,
             double_sided: false,
             unlit: false,
             is_phong: true,
             maps: Maps::default(),
         }
+    }
+
+    /// Every number that a clip can animate, with its value.
+    pub fn properties(&self) -> Vec<(Property, f32)> {
+        let mut factors = self.factors;
+        let mut numbers = vec![(0, factors.as_mut_slice().to_vec())];
+        numbers
+            .extend(self.maps.iter().map(|(kind, map)| (kind as u16 + 1, map.uv_rows().concat())));
+        let each = |(map, values): (u16, Vec<f32>)| {
+            (0..).zip(values).map(move |(index, value)| (Property { map, index }, value))
+        };
+        numbers.into_iter().flat_map(each).collect()
     }
 
     /// From the Phong values. Exporters write any specular colour for plastic and skin, so none is
@@ -108,7 +105,7 @@ impl Material {
 }
 
 /// At most one map of each kind.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Maps([Option<Map>; MapKind::ALL.len()]);
 
 impl Maps {
@@ -136,7 +133,8 @@ impl IndexMut<MapKind> for Maps {
 }
 
 /// An image, as one material samples it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(from = "StoredMap", into = "StoredMap")]
 pub struct Map {
     /// An index into [`Scene::images`](super::Scene::images).
     pub image: usize,
@@ -171,66 +169,62 @@ impl Map {
             mipmap_filter: Some(Filter::Linear),
         }
     }
+
+    fn uv_rows(&self) -> [[f32; 3]; 2] {
+        [0, 1].map(|row| self.transform.to_cols_array_2d().map(|column| column[row]))
+    }
+
+    /// As a block has it.
+    pub fn row(&self, kind: MapKind) -> MapRow {
+        let is_color = kind.is_srgb() || kind == MapKind::Normal;
+        MapRow {
+            uv_transform: self.uv_rows(),
+            kind: kind as u8,
+            channel: if is_color { Channel::Rgb } else { self.channel } as u8,
+            is_inverted: (self.inverted && !is_color).into(),
+            uv_set: self.uv_set,
+            wrap: self.wrap.map(|wrap| wrap as u8),
+            mag_filter: self.mag_filter as u8,
+            min_filters: MapRow::min_filters(self.min_filter, self.mipmap_filter),
+        }
+    }
 }
 
-#[derive(Clone, Debug)]
+/// A map in the cache, where the runtime's enums are numbers.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct StoredMap(usize, #[serde(with = "crate::cache::plain")] MapRow);
+
+impl From<Map> for StoredMap {
+    fn from(map: Map) -> Self {
+        Self(map.image, map.row(MapKind::Opacity))
+    }
+}
+
+impl From<StoredMap> for Map {
+    fn from(StoredMap(image, row): StoredMap) -> Self {
+        let texture = skin_runtime::v1::texture("", None);
+        let (map, [[a, c, e], [b, d, f]]) = (row.read(&texture), row.uv_transform);
+        Self {
+            image,
+            channel: map.channel(),
+            inverted: map.is_inverted(),
+            uv_set: row.uv_set,
+            transform: Affine2::from_cols_array(&[a, b, c, d, e, f]),
+            wrap: map.wrap(),
+            mag_filter: map.mag_filter(),
+            min_filter: map.min_filter(),
+            mipmap_filter: map.mipmap_filter(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Image {
     /// The file's name, with no folder.
     pub name: String,
-    /// The encoded file. `None` if it was not found or not asked for.
-    pub bytes: Option<Vec<u8>>,
+    /// The encoded file. Empty if it was not found or not asked for.
+    #[serde(with = "crate::cache::bulk")]
+    pub bytes: Vec<u8>,
     /// Why it has no bytes. It becomes a warning only if the image is neither left out nor replaced.
     pub fault: Option<(Place, String)>,
-}
-
-record!(Material {
-    name,
-    ambient,
-    diffuse,
-    specular,
-    shininess,
-    base_color,
-    metallic,
-    roughness,
-    emission,
-    normal_scale,
-    occlusion_strength,
-    opacity,
-    alpha_mode,
-    double_sided,
-    unlit,
-    is_phong,
-    maps
-});
-record!(Maps { 0 });
-record!(Map {
-    image,
-    channel,
-    inverted,
-    uv_set,
-    transform,
-    wrap,
-    mag_filter,
-    min_filter,
-    mipmap_filter
-});
-record!(Image { name, bytes, fault });
-
-impl Record for AlphaMode {
-    fn put(&self, out: &mut Vec<u8>) {
-        let stored: (u8, f32) = match *self {
-            Self::Unstated => (0, 0.0),
-            Self::Opaque => (1, 0.0),
-            Self::Mask { cutoff } => (2, cutoff),
-            Self::Blend => (3, 0.0),
-        };
-        stored.put(out);
-    }
-
-    fn take(input: &mut &[u8]) -> Option<Self> {
-        let (tag, cutoff) = <(u8, f32)>::take(input)?;
-        [Self::Unstated, Self::Opaque, Self::Mask { cutoff }, Self::Blend]
-            .get(usize::from(tag))
-            .copied()
-    }
 }

@@ -3,11 +3,12 @@
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 use super::curve::{KNOT_DEGREES, Knot, Side, bearing_on, key_knots, locate, smooth_knots};
-use crate::record::record;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct MatrixKeys {
+    #[serde(with = "crate::cache::bulk")]
     times: Vec<f64>,
+    #[serde(with = "crate::cache::bulk")]
     matrices: Vec<DAffine3>,
     /// A matrix's linear part is its rotation times its stretch, which holds scale and shear.
     parts: Vec<(DQuat, DMat3)>,
@@ -93,5 +94,3 @@ fn axes(matrix: &DMat3) -> Option<DMat3> {
         .or_else(|| frame(y_axis, z_axis).map(|(y, z, x)| DMat3::from_cols(x, y, z)))
         .or_else(|| frame(z_axis, x_axis).map(|(z, x, y)| DMat3::from_cols(x, y, z)))
 }
-
-record!(MatrixKeys { times, matrices, parts });

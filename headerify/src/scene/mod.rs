@@ -5,12 +5,12 @@
 //! - Everything is in the output space. Units and axes are folded into vertices, translations and
 //!   inverse binds, not left as a transform on a root.
 //! - Every number is finite, also as an `f32`, and every index is in range.
-//! - There is at least one joint. Joints are in depth-first order.
+//! - There is at least one joint. Joints are in depth-first order, until `bake` puts the props last.
 //! - The sizes in `limits` hold.
 //! - What each field's comment says.
 //!
 //! A clip file's scene, before it is bound, has its own file's nodes as joints, however many. Its
-//! meshes hold nothing but names, their own and their morphs'.
+//! meshes hold nothing but names, their own and their morphs', and its materials have no images.
 
 mod check;
 mod curve;
@@ -18,11 +18,12 @@ mod material;
 mod matrix_keys;
 mod motion;
 mod operation;
-mod records;
+pub mod prefix;
 pub mod role;
 mod trs;
 
 use glam::{DAffine3, DMat3};
+pub use skin_runtime::internal::Property;
 
 pub use curve::{Bend, Curve, Key, Knot, Side};
 pub use material::{AlphaMode, Channel, Filter, Image, Map, MapKind, Material, Wrap};
@@ -31,7 +32,7 @@ pub use operation::{Operation, is_moderate};
 pub use trs::{Interpolation, Keys, Trs};
 
 /// One model with its clips.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Scene {
     pub joints: Vec<Joint>,
     pub meshes: Vec<Mesh>,
@@ -44,7 +45,7 @@ pub struct Scene {
 }
 
 /// What a file says of its character, beyond its shape.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Stated {
     pub roles: role::Map,
     /// Whether its format has characters face away from the viewer.
@@ -54,6 +55,11 @@ pub struct Stated {
 }
 
 impl Scene {
+    /// Adds the skeleton and the meshes to a key.
+    pub fn add_body_to(&self, key: crate::cache::Key) -> crate::cache::Key {
+        key.with(&(&self.joints, &self.meshes, &self.basis, &self.stated))
+    }
+
     /// Each joint's transform in model space, at rest.
     pub fn rest_in_model_space(&self) -> Vec<DAffine3> {
         let mut worlds = Vec::<DAffine3>::with_capacity(self.joints.len());
@@ -88,13 +94,33 @@ impl Scene {
         }
     }
 
+    /// Puts the joints in another order, and returns each one's new index.
+    pub fn reorder_joints(&mut self, order: &[usize]) -> Vec<usize> {
+        let mut indices = vec![0; order.len()];
+        order.iter().enumerate().for_each(|(new, &old)| indices[old] = new);
+        let moved = |joint: &Joint| Joint {
+            parent: joint.parent.map(|parent| indices[parent]),
+            ..joint.clone()
+        };
+        self.joints = order.iter().map(|&old| moved(&self.joints[old])).collect();
+        self.stated.roles.joints_mut().for_each(|joint| *joint = indices[*joint]);
+        for bind in self.meshes.iter_mut().flat_map(|mesh| &mut mesh.binds) {
+            bind.joint = bind.joint.map(|joint| indices[joint]);
+        }
+        for clip in &mut self.clips {
+            clip.tracks.iter_mut().for_each(|track| track.joint = indices[track.joint]);
+            clip.tracks.sort_by_key(|track| track.joint);
+        }
+        indices
+    }
+
     /// A joint's parent, that one's parent, and so on.
     pub fn ancestors(&self, joint: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(self.joints[joint].parent, |&above| self.joints[above].parent)
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Joint {
     /// As the file has it: any text, and not always unique.
     pub name: String,
@@ -103,33 +129,48 @@ pub struct Joint {
     pub rest: DAffine3,
     /// Whether the file calls it a bone, and not a plain node.
     pub is_bone: bool,
+    /// Whether it came with a prop or an outfit, and so is no part of the rig.
+    pub is_added: bool,
+}
+
+impl Joint {
+    pub const fn new(name: String, parent: Option<usize>, rest: DAffine3, is_bone: bool) -> Self {
+        Self { name, parent, rest, is_bone, is_added: false }
+    }
 }
 
 /// Triangles, and the vertices that they use. Each attribute has an entry for every vertex; the
 /// optional ones are empty where the mesh lacks them.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Mesh {
     pub name: String,
     /// In the space that `binds` start from.
+    #[serde(with = "crate::cache::bulk")]
     pub positions: Vec<[f32; 3]>,
     /// Of unit length.
+    #[serde(with = "crate::cache::bulk")]
     pub normals: Vec<[f32; 3]>,
     /// Optional. V points down.
+    #[serde(with = "crate::cache::bulk")]
     pub uvs: Vec<[f32; 2]>,
     /// Optional. V points down.
+    #[serde(with = "crate::cache::bulk")]
     pub second_uvs: Vec<[f32; 2]>,
     /// Optional. Linear RGBA, from 0 to 1.
+    #[serde(with = "crate::cache::bulk")]
     pub colors: Vec<[f32; 4]>,
     /// What moves the vertices. A rigid mesh has one.
     pub binds: Vec<Bind>,
     /// Where each vertex's run in `influences` starts, and then where the last one ends.
+    #[serde(with = "crate::cache::bulk")]
     pub influence_starts: Vec<u32>,
     /// A vertex's run is not empty, is sorted heaviest first, names no bind twice and sums to 1.
+    #[serde(with = "crate::cache::bulk")]
     pub influences: Vec<Influence>,
     /// At least one, and one at most for a material.
     pub submeshes: Vec<Submesh>,
     pub morphs: Vec<Morph>,
-    /// Whether the file hides it.
+    /// Whether the file hides it at rest.
     pub is_hidden: bool,
 }
 
@@ -147,14 +188,15 @@ impl Mesh {
 }
 
 /// Takes a vertex to `world(joint) * inverse_bind * position`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Bind {
     /// `None` stands still: its world matrix is the identity.
     pub joint: Option<usize>,
     pub inverse_bind: DAffine3,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub struct Influence {
     /// An index into [`Mesh::binds`].
     pub bind: u32,
@@ -162,31 +204,34 @@ pub struct Influence {
     pub weight: f32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Submesh {
     /// An index into [`Scene::materials`]. Faces with no material get a default one.
     pub material: usize,
     /// At least one. Anticlockwise from outside, before any bind mirrors them.
+    #[serde(with = "crate::cache::bulk")]
     pub triangles: Vec<[u32; 3]>,
 }
 
 /// A shape that is added to the mesh, times a weight, before skinning.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Morph {
     pub name: String,
     pub default_weight: f32,
     /// Only the vertices that change, in ascending order.
+    #[serde(with = "crate::cache::bulk")]
     pub deltas: Vec<MorphDelta>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub struct MorphDelta {
     pub vertex: u32,
     pub position: [f32; 3],
     pub normal: [f32; 3],
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Clip {
     pub name: String,
     /// The input that it came from: 0 is the model, and clip files count from 1.
@@ -199,6 +244,8 @@ pub struct Clip {
     pub tracks: Vec<Track>,
     /// At most one for a morph. The other morphs keep their default weight.
     pub weights: Vec<WeightTrack>,
+    /// At most one for a target.
+    pub curves: Vec<CurveTrack>,
     /// Whether it is made of channels that the file's own list of clips leaves out.
     pub is_leftover: bool,
     pub binding: Binding,
@@ -207,7 +254,7 @@ pub struct Clip {
 }
 
 /// How a clip came to the model's skeleton.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Binding {
     /// It is in the model's own file.
     #[default]
@@ -223,7 +270,7 @@ pub enum Binding {
 }
 
 /// The file whose rest pose a clip was retargeted from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum RestPose {
     /// The file that the clip is in.
     OfClipFile,
@@ -234,7 +281,7 @@ pub enum RestPose {
 impl Clip {
     /// A clip of the file that is being read, which moves nothing yet.
     pub fn new(name: String, start: f64, end: f64) -> Self {
-        let (tracks, weights, binding) = Default::default();
+        let (tracks, weights, curves, binding) = Default::default();
         Self {
             name,
             file: 0,
@@ -242,6 +289,7 @@ impl Clip {
             end,
             tracks,
             weights,
+            curves,
             is_leftover: false,
             binding,
             lead_in: 0.0,
@@ -253,10 +301,11 @@ impl Clip {
         self.start + (self.end - self.start) * fraction
     }
 
-    /// Whether any joint or morph changes.
+    /// Whether any joint, morph or curve changes.
     pub fn moves(&self) -> bool {
         self.tracks.iter().any(|track| !track.motion.is_fixed())
             || self.weights.iter().any(|track| !track.curve.is_constant())
+            || self.curves.iter().any(|track| !track.curve.is_constant())
     }
 
     /// Applies `transform`, which is in model space, to the whole clip.
@@ -282,6 +331,7 @@ impl Clip {
         let (until, mut knots) = (time + (time.abs() * 5e-6).clamp(1e-6, 1e-3), Vec::new());
         self.tracks.iter().for_each(|track| track.motion.knots(time, until, &mut knots));
         self.weights.iter().for_each(|track| track.curve.knots(time, until, &mut knots));
+        self.curves.iter().for_each(|track| track.curve.knots(time, until, &mut knots));
         knots.iter().filter(|knot| knot.jumps).map(|knot| knot.time).fold(time, f64::max)
     }
 
@@ -291,18 +341,51 @@ impl Clip {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Track {
     pub joint: usize,
     pub motion: Motion,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct WeightTrack {
     pub mesh: usize,
     /// An index into that mesh's morphs.
     pub morph: usize,
     pub curve: Curve,
+}
+
+/// A number that a clip animates, other than a morph's weight.
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+pub struct CurveTrack {
+    pub target: Target,
+    pub curve: Curve,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+pub enum Target {
+    /// Whether a mesh shows. Its curve steps between 0 and 1.
+    Visibility(usize),
+    /// A number of a material.
+    Material(usize, #[serde(with = "crate::cache::plain")] Property),
+    /// A number for the game, by its name.
+    Game(String),
+}
+
+impl CurveTrack {
+    /// The same for a scene that numbers its meshes and materials in another way. `None` if it lacks the target.
+    pub fn renumbered(
+        &self,
+        mesh: impl Fn(usize) -> Option<usize>,
+        material: impl Fn(usize) -> Option<usize>,
+    ) -> Option<Self> {
+        let target = match &self.target {
+            Target::Visibility(index) => Target::Visibility(mesh(*index)?),
+            Target::Material(index, property) => Target::Material(material(*index)?, *property),
+            game @ Target::Game(_) => game.clone(),
+        };
+        Some(Self { target, curve: self.curve.clone() })
+    }
 }
 
 /// Keeps the items that are `kept`, and returns each one's new index.

@@ -7,17 +7,16 @@ use super::matrix_keys::MatrixKeys;
 use super::operation::{Operation, is_moderate, reach};
 use super::trs::Trs;
 use crate::limits;
-use crate::record::record;
 
 /// A joint's transform relative to its parent, at any time: a product of steps, which starts as
 /// the identity.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Motion {
     /// No two fixed steps are neighbours.
     steps: Vec<Step>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 enum Step {
     Fixed(DAffine3),
     /// A curve for each of the operation's numbers.
@@ -177,13 +176,3 @@ fn are_keyed_together(cells: &[Curve]) -> bool {
             && (cell.times() == cells[0].times() || at % 4 == 3 && cell.times().len() == 1)
     })
 }
-
-record!(Motion { steps });
-record!(
-    enum Step {
-        Fixed(matrix),
-        Driven(operation, curves),
-        Keyed(keys),
-        Trs(keys),
-    }
-);

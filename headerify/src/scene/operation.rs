@@ -3,13 +3,12 @@
 use glam::{DAffine3, DMat3, DVec3};
 
 use crate::limits;
-use crate::record::record;
 
 /// The steepest skew, in degrees. At 90 it is infinite.
 const STEEPEST: f64 = 89.9;
 
 /// A way to make a transform from a few numbers. Angles are in degrees.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Operation {
     /// Three rows of four cells.
     Matrix,
@@ -126,14 +125,3 @@ fn skew(degrees: f64, turned: DVec3, along: DVec3) -> Option<DAffine3> {
     let shear = DMat3::from_cols(slide * across.x, slide * across.y, slide * across.z);
     Some(DAffine3::from_mat3(DMat3::IDENTITY + shear))
 }
-
-record!(
-    enum Operation {
-        Matrix,
-        Translate,
-        Rotate,
-        Scale,
-        LookAt,
-        Skew,
-    }
-);

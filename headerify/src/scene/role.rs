@@ -3,7 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+use skin_runtime::internal::humanoid::RIGHT;
+use skin_runtime::internal::retarget_rules::Roles;
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub enum Side {
     Left,
     Right,
@@ -24,7 +29,7 @@ impl Side {
 
 macro_rules! parts {
     ($($(#[$doc:meta])* $part:ident = $name:literal,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
         pub enum Part {
             $($(#[$doc])* $part,)*
         }
@@ -73,7 +78,9 @@ impl Part {
 }
 
 /// A part, on one side if a body has two of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub struct Role {
     pub side: Option<Side>,
     pub part: Part,
@@ -92,6 +99,14 @@ impl Role {
             let parts = parts.filter(move |&part| (part > Part::Head) == side.is_some());
             parts.map(move |part| Self { side, part })
         })
+    }
+
+    /// Its number in the runtime's map, which has no root.
+    pub fn number(self) -> Option<u32> {
+        Some(
+            (self.part as u32).checked_sub(1)?
+                + if self.side == Some(Side::Right) { RIGHT } else { 0 },
+        )
     }
 
     /// Whether several joints can play it.
@@ -119,7 +134,7 @@ impl fmt::Display for Role {
 }
 
 /// Each role's joints, from the hips outward. A role that is set to no joints is known to be absent.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Map(BTreeMap<Role, Vec<usize>>);
 
 impl Map {
@@ -178,13 +193,9 @@ impl Map {
     }
 }
 
-impl crate::record::Record for Map {
-    fn put(&self, out: &mut Vec<u8>) {
-        Role::all().map(|role| self.0.get(&role).cloned()).collect::<Vec<_>>().put(out);
-    }
-
-    fn take(input: &mut &[u8]) -> Option<Self> {
-        let chains = Role::all().zip(Vec::<Option<Vec<usize>>>::take(input)?);
-        Some(Self(chains.filter_map(|(role, joints)| Some((role, joints?))).collect()))
+impl Roles for Map {
+    fn chain(&self, number: u32) -> impl Iterator<Item = usize> + Clone {
+        let found = self.0.iter().find(|(role, _)| role.number() == Some(number));
+        found.into_iter().flat_map(|(_, joints)| joints.iter().copied())
     }
 }

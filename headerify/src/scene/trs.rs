@@ -5,10 +5,9 @@ use std::sync::Arc;
 use glam::{DAffine3, DQuat, DVec3, DVec4, Vec4};
 
 use super::curve::{KNOT_DEGREES, Knot, Side, bearing_on, locate, smooth_knots};
-use crate::record::record;
 
 /// How a key leads to the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Interpolation {
     Step,
     /// For rotations, at a steady speed by the shorter way round.
@@ -20,10 +19,12 @@ pub enum Interpolation {
 
 /// A vector or a quaternion, at any time. It holds its first value before its keys, and its last
 /// after them. Channels can share their times, and clones share everything.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Keys {
+    #[serde(with = "crate::cache::bulk")]
     times: Arc<[f64]>,
     /// A vector's fourth number is 0. A quaternion need not be of unit length.
+    #[serde(with = "crate::cache::bulk")]
     values: Arc<[[f32; 4]]>,
     interpolation: Interpolation,
 }
@@ -135,7 +136,7 @@ fn unit(rotation: DVec4) -> DQuat {
 }
 
 /// Scales, then turns, then moves.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Trs {
     pub translation: Keys,
     pub rotation: Keys,
@@ -169,13 +170,3 @@ impl Trs {
         (self.scale.bound(), self.translation.bound() * 3_f64.sqrt())
     }
 }
-
-record!(
-    enum Interpolation {
-        Step,
-        Linear,
-        Cubic,
-    }
-);
-record!(Keys { times, values, interpolation });
-record!(Trs { translation, rotation, scale });

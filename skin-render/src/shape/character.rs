@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use skin_runtime::material::{self, ImageFormat, MapKind, Shading};
+use skin_runtime::internal::{DetachedMaterial, Factors};
+use skin_runtime::material::{self, ImageFormat};
 use skin_runtime::wgpu_31::GpuMesh;
 use skin_runtime::{Bounds, Material, Mesh};
 
@@ -38,10 +39,17 @@ impl Character {
             let uploaded = GpuMesh::new(&gpu.layouts.skinning, mesh);
             let alphas = mesh.colors().unwrap_or_default().iter();
             let vertex_alpha = Alpha::of_each(alphas.map(|color| f32::from(color[3]) / 65535.0));
-            parts.extend(mesh.submeshes().iter().enumerate().map(|(submesh, faces)| Part {
-                triangles: Triangles::Skinned { mesh: uploaded.clone(), submesh },
-                material: maps.recipe(faces.material(), vertex_alpha).bind(gpu),
-            }));
+            for (submesh, faces) in mesh.submeshes().iter().enumerate() {
+                let (source, recipe) =
+                    (faces.material(), maps.recipe(faces.material(), vertex_alpha));
+                parts.push(Part {
+                    triangles: Triangles::Skinned { mesh: uploaded.clone(), submesh },
+                    animation: source
+                        .is_animated()
+                        .then(|| (recipe.clone(), DetachedMaterial::new(source))),
+                    material: recipe.bind(gpu),
+                });
+            }
         }
         let shape = Shape::new(
             parts,
@@ -69,29 +77,15 @@ struct Maps<'a> {
 impl<'a> Maps<'a> {
     fn recipe(&mut self, material: &Material<'a>, vertex_alpha: Option<Alpha>) -> Recipe {
         let maps: Vec<_> = material.maps().filter_map(|map| self.map(&map)).collect();
-        let is_phong = material.shading() == Shading::Phong;
-        // glTF's factors are 1 beside a map. Without it, all of a surface would shine or be metal.
-        let is_lost = |kind| {
-            !is_phong && material.map(kind).is_some() && maps.iter().all(|map| map.kind != kind)
-        };
-        Recipe {
+        let recipe = Recipe {
             shading: material.shading(),
-            ambient: material.ambient(),
-            color: if is_phong { material.diffuse() } else { material.base_color() },
-            specular: material.specular(),
-            shininess: material.shininess(),
-            metallic: if is_lost(MapKind::Metallic) { 0.0 } else { material.metallic() },
-            roughness: material.roughness(),
-            emission: if is_lost(MapKind::Emission) { [0.0; 3] } else { material.emission() },
-            normal_scale: material.normal_scale(),
-            occlusion_strength: material.occlusion_strength(),
-            opacity: material.opacity(),
+            factors: Factors::PLAIN,
             alpha_mode: material.states_alpha_mode().then(|| material.alpha_mode()),
-            alpha_cutoff: material.alpha_cutoff(),
             double_sided: material.double_sided(),
             maps,
             vertex_alpha,
-        }
+        };
+        recipe.with_values(material)
     }
 
     fn map(&mut self, map: &material::Map<'a>) -> Option<Map> {

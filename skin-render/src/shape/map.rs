@@ -23,7 +23,7 @@ impl Texture {
 }
 
 /// `Map` in `material.wgsl`.
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub struct MapUniform {
     u: Vec4,
@@ -31,6 +31,18 @@ pub struct MapUniform {
     channel: Vec4,
 }
 
+impl MapUniform {
+    pub fn new(map: &material::Map<'_>) -> Self {
+        let [u, v] = map.uv_transform().map(Vec3::from);
+        Self {
+            u: u.extend(map.uv_set() as f32),
+            v: v.extend(map.is_inverted().into()),
+            channel: map.channel().weights().into(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
 pub struct Map {
     pub kind: MapKind,
     pub texture: Texture,
@@ -46,13 +58,12 @@ impl Map {
     }
 
     pub fn new(gpu: &Gpu, map: &material::Map<'_>, texture: Texture) -> Self {
-        let [u, v] = map.uv_transform().map(Vec3::from);
-        let uniform = MapUniform {
-            u: u.extend(map.uv_set() as f32),
-            v: v.extend(map.is_inverted().into()),
-            channel: map.channel().weights().into(),
-        };
-        Self { kind: map.kind(), texture, sampler: sampler(gpu, map), uniform }
+        Self {
+            kind: map.kind(),
+            texture,
+            sampler: sampler(gpu, map),
+            uniform: MapUniform::new(map),
+        }
     }
 }
 

@@ -2,7 +2,8 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec3, Vec4};
-use skin_runtime::material::{AlphaMode, MapKind, Shading};
+use skin_runtime::internal::{Factors, factors};
+use skin_runtime::material::{self, AlphaMode, MapKind, Shading};
 
 use super::Alpha;
 use super::map::{Map, MapUniform};
@@ -11,22 +12,12 @@ use crate::gpu::Resource;
 use crate::layouts::MAP_KINDS;
 
 /// A material before it is bound.
+#[derive(Clone, Debug)]
 pub struct Recipe {
     pub shading: Shading,
-    pub ambient: [f32; 3],
-    /// The diffuse colour, or the base colour.
-    pub color: [f32; 3],
-    pub specular: [f32; 3],
-    pub shininess: f32,
-    pub metallic: f32,
-    pub roughness: f32,
-    pub emission: [f32; 3],
-    pub normal_scale: f32,
-    pub occlusion_strength: f32,
-    pub opacity: f32,
+    pub factors: Factors,
     /// `None` leaves it to the opacity, the maps' pixels and the vertices.
     pub alpha_mode: Option<AlphaMode>,
-    pub alpha_cutoff: f32,
     pub double_sided: bool,
     /// At most one of a kind.
     pub maps: Vec<Map>,
@@ -53,7 +44,7 @@ struct Uniform {
     maps: [MapUniform; MAP_KINDS.len()],
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Material {
     pub group: wgpu::BindGroup,
     pub alpha: Alpha,
@@ -62,9 +53,33 @@ pub struct Material {
 }
 
 impl Recipe {
+    /// With the numbers that `material` has now.
+    pub fn with_values(mut self, material: &material::Material<'_>) -> Self {
+        self.factors = factors(material);
+        for map in &mut self.maps {
+            material.map(map.kind).inspect(|source| map.uniform = MapUniform::new(source));
+        }
+        // glTF's factors are 1 beside a map. Without it, all of a surface would shine or be metal.
+        let is_lost = |kind| {
+            self.shading != Shading::Phong
+                && material.map(kind).is_some()
+                && self.map(kind).is_none()
+        };
+        let [has_metal, has_emission] =
+            [MapKind::Metallic, MapKind::Emission].map(|kind| f32::from(!is_lost(kind)));
+        self.factors.metallic *= has_metal;
+        self.factors.emission = self.factors.emission.map(|part| part * has_emission);
+        self
+    }
+
+    /// Equal for two recipes of one material that look alike.
+    pub fn bytes(&self) -> Vec<u8> {
+        bytemuck::bytes_of(&self.uniform()).to_vec()
+    }
+
     pub fn bind(mut self, gpu: &Gpu) -> Material {
         if self.alpha_mode == Some(AlphaMode::Opaque) {
-            self.opacity = 1.0;
+            self.factors.opacity = 1.0;
             self.maps.retain(|map| map.kind != MapKind::Opacity);
         }
         let uniform = gpu.uniform(self.uniform());
@@ -82,7 +97,7 @@ impl Recipe {
             group: gpu.bind(&gpu.layouts.material, &resources),
             alpha: self.alpha(),
             double_sided: self.double_sided,
-            emits: self.emission != [0.0; 3],
+            emits: self.factors.emission != [0.0; 3],
         }
     }
 
@@ -102,35 +117,37 @@ impl Recipe {
         match self.alpha_mode {
             Some(AlphaMode::Opaque) => Alpha::Solid,
             Some(AlphaMode::Mask) => Alpha::Mixed,
-            Some(_) => Alpha::of(self.opacity).max(Alpha::Mixed),
+            Some(_) => Alpha::of(self.factors.opacity).max(Alpha::Mixed),
             None => [self.map_alpha(), self.vertex_alpha]
                 .into_iter()
                 .flatten()
-                .fold(Alpha::of(self.opacity), Alpha::max),
+                .fold(Alpha::of(self.factors.opacity), Alpha::max),
         }
     }
 
     fn uniform(&self) -> Uniform {
+        let is_phong = self.shading == Shading::Phong;
+        let color = if is_phong { self.factors.diffuse } else { self.factors.base_color };
         // Many exporters leave the ambient colour black, which would blacken every shaded side.
-        let own_ambient = self.shading == Shading::Phong && self.ambient != [0.0; 3];
+        let own_ambient = is_phong && self.factors.ambient != [0.0; 3];
         let uses = |alpha: Option<Alpha>| {
             self.alpha_mode.map_or(alpha.is_some(), |mode| mode != AlphaMode::Opaque).into()
         };
         let is_mask = self.alpha_mode == Some(AlphaMode::Mask);
         let maps = MAP_KINDS.map(|kind| self.map(kind));
         Uniform {
-            ambient: Vec3::from(if own_ambient { self.ambient } else { self.color }).extend(0.0),
-            color: Vec3::from(self.color).extend(self.opacity),
-            specular: Vec3::from(self.specular).extend(self.shininess),
-            emission: Vec3::from(self.emission).extend(if is_mask {
-                self.alpha_cutoff.max(0.0)
+            ambient: Vec3::from(if own_ambient { self.factors.ambient } else { color }).extend(0.0),
+            color: Vec3::from(color).extend(self.factors.opacity),
+            specular: Vec3::from(self.factors.specular).extend(self.factors.shininess),
+            emission: Vec3::from(self.factors.emission).extend(if is_mask {
+                self.factors.alpha_cutoff.max(0.0)
             } else {
                 -1.0
             }),
-            metallic: self.metallic,
-            roughness: self.roughness,
-            normal_scale: self.normal_scale,
-            occlusion_strength: self.occlusion_strength,
+            metallic: self.factors.metallic,
+            roughness: self.factors.roughness,
+            normal_scale: self.factors.normal_scale,
+            occlusion_strength: self.factors.occlusion_strength,
             shading: match self.shading {
                 Shading::Phong => 0,
                 Shading::Unlit => 2,

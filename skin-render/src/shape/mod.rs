@@ -9,6 +9,7 @@ mod prop;
 use std::sync::{Mutex, OnceLock};
 
 use skin_runtime::Bounds;
+use skin_runtime::internal::DetachedMaterial;
 use skin_runtime::wgpu_31::{Characters, GpuMesh};
 
 pub use alpha::Alpha;
@@ -50,6 +51,8 @@ impl Shape {
 pub struct Part {
     pub triangles: Triangles,
     pub material: Material,
+    /// What makes the material anew for each pose, if clips change it.
+    pub animation: Option<(material::Recipe, DetachedMaterial)>,
 }
 
 #[derive(Debug)]

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use skin_runtime::Bounds;
+use skin_runtime::internal::Factors;
 use skin_runtime::material::{MapKind, Shading};
 
 use super::map::{Map, Texture};
@@ -118,18 +119,15 @@ impl Prop {
         let map = |kind| Some(Map::plain(gpu, kind, texture.clone()?));
         let recipe = Recipe {
             shading: Shading::Phong,
-            ambient: paint.color,
-            color: paint.color,
-            specular: [paint.gloss; 3],
-            shininess: 48.0,
-            metallic: 0.0,
-            roughness: 1.0,
-            emission: paint.emission,
-            normal_scale: 1.0,
-            occlusion_strength: 1.0,
-            opacity: paint.opacity,
+            factors: Factors {
+                diffuse: paint.color,
+                specular: [paint.gloss; 3],
+                shininess: 48.0,
+                emission: paint.emission,
+                opacity: paint.opacity,
+                ..Factors::PLAIN
+            },
             alpha_mode: None,
-            alpha_cutoff: 0.5,
             double_sided: paint.double_sided,
             maps: [MapKind::Diffuse, MapKind::Emission].into_iter().filter_map(map).collect(),
             vertex_alpha: Alpha::of_each(vertices.iter().map(|vertex| vertex.color[3]))
@@ -142,6 +140,7 @@ impl Prop {
                 count: vertices.len() as u32,
             },
             material: recipe.bind(gpu),
+            animation: None,
         };
         let points =
             vertices.iter().map(|vertex| Bounds { min: vertex.position, max: vertex.position });

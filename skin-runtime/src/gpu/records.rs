@@ -4,7 +4,7 @@ use core::fmt;
 use std::vec::Vec;
 
 use super::{ROW, Texel};
-use crate::skeleton::check_len;
+use crate::check_len;
 use crate::{BoneMatrix, DualQuatBone, Pose, Skeleton};
 
 /// How a vertex's bones are combined.
@@ -18,12 +18,14 @@ pub enum Blending {
     DualQuat,
 }
 
-/// The shape of one character's record: its placement, its bones and its morph weights.
+/// The shape of one character's record: its placement, its bones and its curves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RecordLayout {
     pub(super) skeleton: u32,
     pub(super) bones: usize,
     pub(super) morphs: usize,
+    /// The morphs and the other curves. A record has each of the others less its default.
+    pub(super) curves: usize,
     pub(super) blending: Blending,
 }
 
@@ -32,7 +34,13 @@ impl RecordLayout {
     #[must_use]
     pub fn new(skeleton: &Skeleton<'_>, blending: Blending) -> Self {
         let (bones, morphs) = (skeleton.bone_count(), skeleton.morphs().len());
-        Self { skeleton: skeleton.id, bones, morphs, blending }
+        Self {
+            skeleton: skeleton.layout.id,
+            bones,
+            morphs,
+            curves: skeleton.curves.len(),
+            blending,
+        }
     }
 
     /// How many bones a record has.
@@ -44,7 +52,7 @@ impl RecordLayout {
     /// How many texels a record takes.
     #[must_use]
     pub const fn texels(self) -> usize {
-        self.morph_weights_at() + self.morphs.div_ceil(4)
+        self.morph_weights_at() + self.curves.div_ceil(4)
     }
 
     /// The placement and each bone take three texels.
@@ -105,14 +113,20 @@ impl Records {
     #[track_caller]
     pub fn push(&mut self, pose: &Pose<'_>, placement: BoneMatrix) {
         assert!(
-            pose.skeleton().id == self.layout.skeleton,
+            pose.skeleton().layout.id == self.layout.skeleton,
             "the pose is for another skeleton than these characters"
         );
         check_len("bone matrices", pose.skeleton().bone_count(), self.layout.bones);
-        self.write(placement, pose.morph_weights(), |bones| pose.bone_matrices(bones));
+        let others = self.write(placement, pose.morph_weights(), |bones| pose.bone_matrices(bones));
+        let curves =
+            pose.values().iter().zip(pose.skeleton().curves).skip(pose.morph_weights().len());
+        others
+            .iter_mut()
+            .zip(curves)
+            .for_each(|(out, (value, curve))| *out = value - curve.default);
     }
 
-    /// As [`push`](Self::push), for bone matrices that you already have.
+    /// As [`push`](Self::push), for bone matrices that you already have. Meshes show as they do at rest.
     ///
     /// # Panics
     /// If `bones` or `morph_weights` is not of the skeleton's length.
@@ -127,13 +141,14 @@ impl Records {
         self.write(placement, morph_weights, |out| out.copy_from_slice(bones));
     }
 
+    /// Returns the curves that follow the morphs, which are at their defaults.
     #[track_caller]
     fn write(
         &mut self,
         placement: BoneMatrix,
         morph_weights: &[f32],
         write_bones: impl FnOnce(&mut [BoneMatrix]),
-    ) {
+    ) -> &mut [f32] {
         check_len("morph weights", morph_weights.len(), self.layout.morphs);
         let texels = self.layout.texels();
         let needed = (self.len + 1) * texels + ROW;
@@ -148,9 +163,12 @@ impl Records {
                 *bone = bytemuck::must_cast(DualQuatBone::from(*bone));
             }
         }
-        bytemuck::must_cast_slice_mut(weights)[..morph_weights.len()]
-            .copy_from_slice(morph_weights);
+        let (morphs, others) =
+            bytemuck::must_cast_slice_mut(weights).split_at_mut(morph_weights.len());
+        morphs.copy_from_slice(morph_weights);
+        others.fill(0.0);
         self.len += 1;
+        others
     }
 }
 

@@ -27,7 +27,7 @@ struct SkinInfluences {
     weights: vec4f,
 }
 
-// Morphs and skins a vertex, and places it in the world.
+// Morphs and skins a vertex, and places it in the world. A mesh that a clip hides shrinks to a point.
 fn skin(in: SkinInput) -> SkinVertex {
     return skin_apply(in, skin_product(skin_placement(in.character), skin_blend(in)));
 }
@@ -52,7 +52,7 @@ fn skin_extra_influences(in: SkinInput) -> SkinInfluences {
 
 // What follows is private, and any release may change it.
 
-// Places count texels. A character's record is its placement, its bones and its morph weights.
+// Places count texels. A character's record is its placement, its bones and its curves.
 struct SkinLayout {
     first_character: u32,
     record_len: u32,
@@ -64,7 +64,8 @@ struct SkinLayout {
     second_uvs: u32,
     morph_starts: u32,
     morph_deltas: u32,
-    padding: vec2u,
+    visibility: u32,
+    shows_from: f32,
 }
 
 const SKIN_ABSENT = 0xffffffffu;
@@ -73,6 +74,12 @@ const SKIN_ABSENT = 0xffffffffu;
 
 fn skin_record(character: u32) -> u32 {
     return skin_slot(character) * skin_layout.record_len;
+}
+
+// A morph's weight, or how far any other curve is from its default.
+fn skin_curve(character: u32, curve: u32) -> f32 {
+    let texel = skin_record_texel(skin_record(character) + skin_layout.morph_weights + curve / 4u);
+    return bitcast<f32>(texel[curve % 4u]);
 }
 
 fn skin_rows(at: u32) -> mat3x4f {
@@ -122,8 +129,12 @@ fn skin_dual_sum(first_bone: u32, four: SkinInfluences, heaviest: vec4f) -> mat3
         + skin_dual_term(at.w, four.weights.w, heaviest);
 }
 
-// What the bones do to this vertex. Every branch goes the same way for a whole draw.
+// What the bones do to this vertex. Every branch goes the same way for a whole character.
 fn skin_blend(in: SkinInput) -> mat3x4f {
+    let visibility = skin_layout.visibility;
+    if visibility != SKIN_ABSENT && skin_curve(in.character, visibility) < skin_layout.shows_from {
+        return mat3x4f();
+    }
     let first_bone = skin_record(in.character) + 3u;
     let four = SkinInfluences(in.bones, in.weights);
     let has_eight = skin_layout.extra_influences != SKIN_ABSENT;
@@ -149,12 +160,11 @@ fn skin_apply(in: SkinInput, m: mat3x4f) -> SkinVertex {
     var position = in.position;
     var normal = in.normal;
     if skin_layout.morph_starts != SKIN_ABSENT {
-        let weights = skin_record(in.character) + skin_layout.morph_weights;
         let end = skin_stream_word(skin_layout.morph_starts, in.vertex + 1u);
         for (var i = skin_stream_word(skin_layout.morph_starts, in.vertex); i < end; i++) {
             let at = skin_layout.morph_deltas + i * 2u;
             let delta = skin_stream_texel(at);
-            let weight = bitcast<f32>(skin_record_texel(weights + delta.w / 4u)[delta.w % 4u]);
+            let weight = skin_curve(in.character, delta.w);
             if weight != 0.0 {
                 position += bitcast<vec3f>(delta.xyz) * weight;
                 normal += bitcast<vec3f>(skin_stream_texel(at + 1u).xyz) * weight;

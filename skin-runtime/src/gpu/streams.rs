@@ -9,6 +9,7 @@ use std::vec::Vec;
 
 use super::{Blending, ROW, RecordLayout, Texel};
 use crate::Mesh;
+use crate::asset::curve::SHOWS_FROM;
 
 /// Where a stream starts that the mesh lacks.
 const ABSENT: u32 = u32::MAX;
@@ -32,6 +33,8 @@ pub struct StreamLayout {
     indices: Range<u32>,
     vertices: Range<usize>,
     starts: Starts,
+    /// The index of its visibility's curve, and the least that a record has there while it shows.
+    visibility: Option<(u32, f32)>,
 }
 
 /// The texel where each stream starts, or [`ABSENT`].
@@ -128,6 +131,9 @@ impl Streams {
             indices: run.indices,
             vertices: run.vertices,
             starts,
+            visibility: mesh
+                .visibility()
+                .map(|curve| (curve.index, SHOWS_FROM - f32::from(mesh.shows_at_rest()))),
         };
         Self { texels, layout }
     }
@@ -205,6 +211,8 @@ impl StreamLayout {
     #[track_caller]
     pub fn uniform(&self, records: RecordLayout, first_character: u32) -> [u32; 12] {
         self.check_fits(records);
+        let is_there = |&(curve, _): &(u32, f32)| (curve as usize) < records.curves;
+        let (visibility, shows_from) = self.visibility.filter(is_there).unwrap_or((ABSENT, 0.0));
         // `SkinLayout` in `skin.wgsl`.
         [
             first_character,
@@ -217,8 +225,8 @@ impl StreamLayout {
             self.starts.second_uvs,
             self.starts.morph_starts,
             self.starts.morph_deltas,
-            0,
-            0,
+            visibility,
+            shows_from.to_bits(),
         ]
     }
 

@@ -7,9 +7,9 @@ use super::save::fingerprint;
 use super::{BLENDED, finite};
 use crate::Clip;
 
-/// The clock of the gaits that step, or of all of them if none has root motion.
+/// The clock of the gaits that step, or of all of them if none covers ground.
 pub const STEPPING: usize = 0;
-/// The clock of gaits without root motion among gaits that have it, such as an idle.
+/// The clock of gaits that cover no ground among gaits that do, such as an idle.
 pub const STANDING: usize = 1;
 
 /// A blend's clips, each with its parameter.
@@ -40,6 +40,12 @@ impl<'a> Gaits<'a> {
         self.iter().map(identity).eq(other.iter().map(identity))
     }
 
+    /// Whether any gait must be shifted to step with the others.
+    pub fn are_out_of_step(self) -> bool {
+        let first_step = self.iter().find_map(|(_, clip)| clip.first_step());
+        self.iter().any(|(_, clip)| clip.lag_after(first_step) != 0.0)
+    }
+
     /// Names it in a saved state, by its parameters and its clips' names.
     pub fn key(self) -> u64 {
         fingerprint(self.iter().flat_map(|(point, clip)| {
@@ -62,8 +68,10 @@ pub struct Blend<'a, 'm> {
     overrides: Overrides<'m>,
     /// In the order of the gaits.
     pub showing: [Option<Gait<'m>>; BLENDED],
-    /// Whether any of its gaits has root motion.
+    /// Whether any of its gaits covers ground.
     travels: bool,
+    /// That of the first gait that has one.
+    first_step: Option<f32>,
     /// Cycles a second, for each clock.
     pub paces: [f32; 2],
 }
@@ -74,15 +82,24 @@ pub struct Gait<'m> {
     pub clip: &'m Clip<'m>,
     pub clock: usize,
     pub weight: f32,
+    /// The fraction of its length by which its first step is later than the first gait's.
+    pub lag: f32,
 }
 
 impl<'a: 'm, 'm> Blend<'a, 'm> {
     /// The gaits go at a mean of their paces. If they all travel one way, the blend of their strides
     /// then passes at the blend of their speeds.
     pub fn new(gaits: Gaits<'a>, overrides: Overrides<'m>, parts: [Part; BLENDED]) -> Self {
-        let travels = gaits.iter().any(|(_, clip)| overrides.of(clip).has_root_motion());
-        let mut blend =
-            Self { gaits, overrides, showing: [None; BLENDED], travels, paces: [0.0; 2] };
+        let travels = gaits.iter().any(|(_, clip)| overrides.of(clip).covers_ground());
+        let first_step = gaits.iter().find_map(|(_, clip)| overrides.of(clip).first_step());
+        let mut blend = Self {
+            gaits,
+            overrides,
+            showing: [None; BLENDED],
+            travels,
+            first_step,
+            paces: [0.0; 2],
+        };
         blend.showing = parts.map(|Part { gait, weight }| {
             (weight > 0.0).then(|| Gait { weight, ..blend.gait(gait as usize) })
         });
@@ -111,8 +128,8 @@ impl<'a: 'm, 'm> Blend<'a, 'm> {
 
     pub fn gait(&self, index: usize) -> Gait<'m> {
         let clip = self.overrides.of(self.gaits.clip(index));
-        let clock = if self.travels && !clip.has_root_motion() { STANDING } else { STEPPING };
-        Gait { index, clip, clock, weight: 0.0 }
+        let clock = if self.travels && !clip.covers_ground() { STANDING } else { STEPPING };
+        Gait { index, clip, clock, weight: 0.0, lag: clip.lag_after(self.first_step) }
     }
 
     pub fn showing(&self) -> impl Iterator<Item = &Gait<'m>> + Clone {
@@ -128,7 +145,7 @@ impl<'a: 'm, 'm> Blend<'a, 'm> {
         if gaits.clone().nth(1).is_none() {
             return gaits.map(|gait| 1.0 / gait.clip.duration()).next().unwrap_or(0.0);
         }
-        let stride = |gait: &Gait<'_>| Vec3::from(gait.clip.root_motion().translation()).length();
+        let stride = |gait: &Gait<'_>| gait.clip.stride();
         let in_place = gaits.clone().any(|gait| stride(gait) == 0.0);
         let (mut distance, mut speed) = (0.0, 0.0);
         for gait in gaits {
@@ -149,5 +166,35 @@ impl Gait<'_> {
     /// A single pose has no pace of its own, and takes its neighbours'.
     fn cycles_on(&self, clock: usize) -> bool {
         self.clock == clock && self.clip.duration() > 0.0
+    }
+}
+
+/// Gaits whose steps are this near, as a fraction of their cycles, were made in step. A run's foot lands
+/// earlier in its cycle than a walk's.
+const IN_STEP: f32 = 0.15;
+
+impl Clip<'_> {
+    /// Whether it has root motion, or is a gait that was made in place.
+    pub(super) fn covers_ground(&self) -> bool {
+        self.has_root_motion() || self.gait.ground_velocity != [0.0; 3]
+    }
+
+    /// The ground that one cycle covers.
+    fn stride(&self) -> f32 {
+        if self.has_root_motion() {
+            Vec3::from(self.root_motion().translation()).length()
+        } else {
+            Vec3::from(self.gait.ground_velocity).length() * self.duration()
+        }
+    }
+
+    fn first_step(&self) -> Option<f32> {
+        (self.gait.first_step >= 1.0).then_some(self.gait.first_step - 1.0)
+    }
+
+    fn lag_after(&self, other_step: Option<f32>) -> f32 {
+        let lag =
+            self.first_step().zip(other_step).map_or(0.0, |(own, other)| (own - other + 1.0) % 1.0);
+        if (IN_STEP..1.0 - IN_STEP).contains(&lag) { lag } else { 0.0 }
     }
 }

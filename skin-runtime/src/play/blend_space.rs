@@ -1,7 +1,7 @@
 //! Clips blended by two parameters.
 
 use super::blend::{Blend, Gaits, Part};
-use super::cycle::Cycle;
+use super::cycle::{Cycle, Start};
 use super::overrides::Overrides;
 use super::triangulation::{MOST_POINTS, Points};
 use super::{BLENDED, Step, finite};
@@ -13,7 +13,7 @@ use crate::{Clip, Event, Mask, Pose};
 /// blended, at one phase of their cycles as in a [`Locomotion`](crate::Locomotion). A parameter
 /// outside the triangles is taken to their nearest edge.
 ///
-/// Where clips have root motion, put each at its velocity along the ground. The blend then moves at
+/// Where clips are gaits, put each at its velocity along the ground. The blend then moves at
 /// the parameter. Outside the triangles it keeps that direction, and plays faster to make up the
 /// speed, up to that of the fastest clip. That needs the origin to be inside them or on their edge.
 ///
@@ -78,7 +78,7 @@ impl<'a> BlendSpace<'a> {
     /// As [`Locomotion::in_step_on`](crate::Locomotion::in_step_on).
     #[must_use]
     pub const fn in_step_on(mut self, event: Event<'a>) -> Self {
-        self.cycle.start = Some(event);
+        self.cycle.start = Start::Event(event);
         self
     }
 
@@ -99,7 +99,7 @@ impl<'a> BlendSpace<'a> {
     /// Sets the blend, at once, so a game changes it gradually. A number that is not finite is 0.
     pub fn set_parameter(&mut self, parameter: [f32; 2]) {
         self.parameter = parameter.map(finite);
-        let travels = self.clips.iter().any(|(_, clip)| clip.has_root_motion());
+        let travels = self.clips.iter().any(|(_, clip)| clip.covers_ground());
         (self.parts, self.rate) = Points::new(self.clips).weigh(self.parameter, travels);
     }
 

@@ -5,20 +5,29 @@ use super::cue::{Cue, OpenSpans};
 use super::interval::{Advance, Interval, Played};
 use super::save::{Reader, RestoreError, Writer, fingerprint};
 use super::{BLENDED, EVEN_STEP, PARTS, Step, finite};
-use crate::clip::wrap_time;
+use crate::asset::clip::wrap_time;
 use crate::{Clip, Event, RootMotion, WeightedClip};
 
 /// Where a blend is in its cycle.
 #[derive(Clone, Copy, Debug)]
 pub struct Cycle<'a> {
-    /// The event at which each clip's cycle starts.
-    pub start: Option<Event<'a>>,
+    pub start: Start<'a>,
     /// From 0 up to 1, for each clock.
     phases: [f64; 2],
     /// The stepping gait whose events fire.
     leader: u32,
     /// For each of the two clips whose events fired, when it plays with no animator.
     open: [OpenInGait; 2],
+}
+
+/// Where each clip's cycle starts.
+#[derive(Clone, Copy, Debug)]
+pub enum Start<'a> {
+    /// At its beginning.
+    Clip,
+    /// Where it is in step with the first gait that steps.
+    InStep,
+    Event(Event<'a>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +38,7 @@ struct OpenInGait {
 
 impl<'a> Cycle<'a> {
     pub const START: Self = Self {
-        start: None,
+        start: Start::InStep,
         phases: [0.0; 2],
         leader: 0,
         open: [OpenInGait { gait: 0, bits: 0 }; 2],
@@ -98,8 +107,12 @@ impl<'a> Cycle<'a> {
         Advance { root_motion, replacing, root_joint: blend.gait(0).clip.root_joint(), played }
     }
 
-    pub fn save(&self, out: &mut Writer<'_>) {
-        out.put(self.start.map_or(0, |event| fingerprint(event.name().bytes())));
+    pub fn save(&self, out: &mut Writer<'_>, gaits: Gaits<'_>) {
+        out.put(match self.start {
+            Start::Clip => 0,
+            Start::InStep => gaits.are_out_of_step().into(),
+            Start::Event(event) => fingerprint(event.name().bytes()),
+        });
         out.put(self.phases);
         out.put(self.leader);
     }
@@ -110,7 +123,9 @@ impl<'a> Cycle<'a> {
         from.require(in_range && gaits.get(leader as usize).is_some())?;
         // An event that none of the gaits has is as good as none.
         let mut events = gaits.iter().flat_map(|(_, clip)| clip.events()).map(|(_, event)| event);
-        let start = events.find(|event| fingerprint(event.name().bytes()) == start);
+        let event = events.find(|event| fingerprint(event.name().bytes()) == start);
+        let start =
+            event.map_or(if start == 1 { Start::InStep } else { Start::Clip }, Start::Event);
         Ok(Self { start, phases, leader, ..Self::START })
     }
 
@@ -169,13 +184,18 @@ impl<'a> Cycle<'a> {
     }
 
     /// Where a gait's cycle starts in its clip, in seconds.
-    fn offset(&self, clip: &Clip<'_>) -> f32 {
-        let found = self.start.and_then(|start| clip.events().find(|&(_, event)| event == start));
-        found.map_or(0.0, |(time, _)| time)
+    fn offset(&self, gait: &Gait<'_>) -> f32 {
+        match self.start {
+            Start::Clip => 0.0,
+            Start::InStep => gait.lag * gait.clip.duration(),
+            Start::Event(start) => {
+                gait.clip.events().find(|&(_, event)| event == start).map_or(0.0, |(time, _)| time)
+            }
+        }
     }
 
     fn place(&self, gait: &Gait<'_>) -> Place {
-        let (duration, offset) = (gait.clip.duration(), self.offset(gait.clip));
+        let (duration, offset) = (gait.clip.duration(), self.offset(gait));
         let time = offset + self.phase_on(gait.clock) * duration;
         // Rounding must not carry the end of a cycle past its start.
         if time >= duration && duration > 0.0 {
@@ -213,7 +233,7 @@ impl<'a> Cycle<'a> {
             let events = gait.clip.events().filter(|found| found.1 == event);
             let before = |time: f32| events.clone().filter(|found| found.0 < time).count();
             let (Place { lap, time }, all) = (self.place(gait), events.clone().count());
-            (all, lap as usize * all + before(time) - before(self.offset(gait.clip)))
+            (all, lap as usize * all + before(time) - before(self.offset(gait)))
         };
         heir.clip.events().all(|(_, event)| {
             let ((new_all, new_passed), (all, passed)) = (count(heir, event), count(leader, event));

@@ -196,7 +196,7 @@ impl<'a> Layer<'a> {
             let TrackStep { source, opacity, played, fade } =
                 track.update(overrides, dt, self.speed);
             let share = shares.take(track, opacity * played);
-            let weight = share * self.mask.weight_at(source.root_joint);
+            let weight = share * self.mask.weight_in_rig(source.root_joint);
             let own = finite(weight / played);
             *motion = motion.plus(source.root_motion, own).plus(below, -weight * source.replacing);
 

@@ -2,18 +2,18 @@
 
 use super::Step;
 use super::blend::{Blend, Gaits, Part};
-use super::cycle::Cycle;
+use super::cycle::{Cycle, Start};
 use super::overrides::Overrides;
 use crate::{Clip, Event, Mask, Pose};
 
 /// Blends looping clips, such as idle, walk and run, by one parameter.
 ///
-/// The gaits are at the same phase of their cycles, whatever their lengths, so feet that agree in
-/// each clip agree in every blend.
+/// The gaits are at the same phase of their cycles, whatever their lengths. A humanoid's are kept in
+/// step by their footsteps, whichever foot each starts on.
 ///
-/// With root motion, the blend moves at the blend of the gaits' speeds: if the parameters are those
-/// speeds, the character moves at the parameter. A gait without root motion, such as the idle, then
-/// plays at its normal speed. An additive gait is added, by its weight, to whatever is below.
+/// The blend covers ground at the blend of the gaits' speeds, whether they have root motion or were made
+/// in place. So if the parameters are those speeds, the feet keep up with the parameter. A clip that
+/// stands, such as the idle, plays at its normal speed. An additive gait is added, by its weight, to whatever is below.
 ///
 /// ```
 /// use skin_runtime::{Clip, Locomotion, Pose};
@@ -52,11 +52,11 @@ impl<'a> Locomotion<'a> {
         Self { gaits, parameter: gaits[0].0, cycle: Cycle::START }
     }
 
-    /// Starts each clip's cycle at its first `event`, such as the left foot landing, for clips that
+    /// Starts each clip's cycle at its first `event`, such as a paw landing, for clips that
     /// do not begin on the same foot. A clip without that event starts at its beginning.
     #[must_use]
     pub const fn in_step_on(mut self, event: Event<'a>) -> Self {
-        self.cycle.start = Some(event);
+        self.cycle.start = Start::Event(event);
         self
     }
 

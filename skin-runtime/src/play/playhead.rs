@@ -5,7 +5,7 @@ use super::interval::Interval;
 use super::save::{Catalog, Reader, RestoreError, Writer};
 use super::{Step, finite};
 use crate::Clip;
-use crate::clip::{clamp_time, wrap_time};
+use crate::asset::clip::{clamp_time, wrap_time};
 
 /// A time in a clip that moves on, and reports the events and root motion that it passes.
 ///

@@ -103,10 +103,10 @@ impl<'a> Source<'a> {
             Self::BlendSpace(blend) => (blend.gaits(), blend.parameter(), &blend.cycle),
         };
         out.put_flags([true, matches!(gaits, Gaits::Plane(_))]);
-        out.put(gaits.clip(0).skeleton);
+        out.put(gaits.clip(0).layout.rig);
         out.put(gaits.key());
         out.put(parameter);
-        cycle.save(out);
+        cycle.save(out, gaits);
     }
 
     pub(super) fn restore(
@@ -119,7 +119,7 @@ impl<'a> Source<'a> {
         }
         let (skeleton, key, parameter): (u32, u64, [f32; 2]) =
             (from.get()?, from.get()?, from.get()?);
-        let matches = |gaits: Gaits<'_>| gaits.clip(0).skeleton == skeleton && gaits.key() == key;
+        let matches = |gaits: Gaits<'_>| gaits.clip(0).layout.is(skeleton) && gaits.key() == key;
         for blend in catalog.blends {
             match *blend {
                 Self::Locomotion(mut blend) if !is_plane && matches(blend.gaits()) => {

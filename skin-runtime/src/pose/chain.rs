@@ -35,15 +35,18 @@ impl Pose<'_> {
         direction: &dyn Fn(usize) -> Vec3,
     ) {
         let mut pose = self.view_mut();
-        let mut parent = pose.view().model(pose.state.skeleton.parent_of(joints[0].index()));
-        for (index, joint) in joints.iter().map(|joint| joint.index()).enumerate() {
+        let skeleton = pose.state.skeleton;
+        let mut parent = pose.view().model(skeleton.parent_of(skeleton.index_of(joints[0])));
+        for (index, joint) in joints.iter().map(|&joint| skeleton.index_of(joint)).enumerate() {
             let onward = pose.view().onward(joints, index, tip);
             let bone = pose.view().local(joint).matrix3 * onward.translation;
             let wanted = parent.matrix3.inverse() * Vec3A::from(direction(index));
             pose.set_rotation(joint, arc(bone, wanted) * pose.view().rotation(joint));
             if let Some(next) = joints.get(index + 1) {
-                let last = pose.state.skeleton.parent_of(next.index());
-                parent *= pose.view().down_to(last, |above| above >= joint);
+                parent = pose.view().parent_below(
+                    (joint, parent * pose.view().local(joint)),
+                    skeleton.index_of(*next),
+                );
             }
         }
     }
@@ -52,17 +55,10 @@ impl Pose<'_> {
 impl View<'_, '_> {
     /// The transform of the chain's next joint, or of its tip, in the space of the one at `index`.
     fn onward(&self, joints: &[Joint], index: usize, tip: Vec3) -> Affine3A {
-        joints.get(index + 1).map_or(Affine3A::from_translation(tip), |next| {
-            self.down_to(Some(next.index()), |above| above > joints[index].index())
+        joints.get(index + 1).map_or(Affine3A::from_translation(tip), |&next| {
+            let [own, next] =
+                [joints[index], next].map(|joint| self.state.skeleton.index_of(joint));
+            self.between(own, next).map_or(self.local(next), |between| between * self.local(next))
         })
-    }
-
-    /// The product of the local transforms of `joint` and of those above it that are `included`.
-    fn down_to(&self, joint: Option<usize>, included: impl Fn(usize) -> bool) -> Affine3A {
-        let lineage = self.state.skeleton.lineage(joint).take_while(|&above| included(above));
-        lineage
-            .map(|joint| self.local(joint))
-            .reduce(|below, above| above * below)
-            .unwrap_or_default()
     }
 }

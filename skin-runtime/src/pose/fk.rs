@@ -5,9 +5,10 @@ use fearless_simd::{dispatch, f32x4, f32x8, f32x16, prelude::*, u32x4, u32x16};
 use super::mix::load;
 use super::storage::Group;
 use super::{Pose, Storage, View};
-use crate::format::LANES;
+use crate::asset::joint::JointDef;
+use crate::check_len;
+use crate::codec::LANES;
 use crate::simd::{spread, transpose};
-use crate::skeleton::{JointDef, check_len};
 use crate::{BoneMatrix, DualQuatBone};
 
 impl<S: Storage + ?Sized> Pose<'_, S> {
@@ -45,7 +46,8 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
 
 impl View<'_, '_> {
     fn bone_matrices(&self, out: &mut [BoneMatrix]) {
-        if self.state.skeleton.extra_bones.is_empty() {
+        let skeleton = self.state.skeleton;
+        if skeleton.extra_bones.is_empty() && skeleton.layout.props.is_empty() {
             dispatch!(self.state.level, simd => self.chain::<_, true>(simd, out));
         } else {
             self.model_matrices(out);

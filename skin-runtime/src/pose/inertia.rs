@@ -5,6 +5,7 @@ use fearless_simd::{dispatch, f32x8, prelude::*};
 use super::mix::{self, load, store};
 use super::storage::{Group, Row};
 use super::{Pose, Storage, View, ViewMut};
+use crate::asset::curve::CurveKind;
 use crate::simd::dot4;
 
 /// Smooths a cut from one animation to another, with only the new one sampled.
@@ -105,8 +106,9 @@ impl Clock {
     fn apply(&mut self, poses: [ViewMut<'_, '_>; 4], mut pose: ViewMut<'_, '_>, dt: f32) {
         let [mut last, mut before, mut offset, mut velocity] = poses;
         assert!(
-            pose.state.skeleton.id == last.state.skeleton.id
-                && pose.weights.len() == last.weights.len(),
+            pose.state.skeleton.layout.fits(&last.state.skeleton.layout)
+                && pose.groups.len() == last.groups.len()
+                && pose.values.len() == last.values.len(),
             "the pose is for another model than the inertializer"
         );
         let requested = core::mem::take(&mut self.requested);
@@ -168,13 +170,13 @@ fn combine(a: &mut ViewMut<'_, '_>, b: &mut ViewMut<'_, '_>, [top, bottom]: [[f3
     }
     let (x, y) = (bytemuck::cast_slice_mut(a.groups), bytemuck::cast_slice_mut(b.groups));
     dispatch!(a.state.level, _ => pairs(x, y, top, bottom));
-    pairs(a.weights, b.weights, top, bottom);
+    pairs(a.values, b.values, top, bottom);
 }
 
 impl ViewMut<'_, '_> {
     fn copy(&mut self, other: View<'_, '_>) {
         self.groups.copy_from_slice(other.groups);
-        self.weights.copy_from_slice(other.weights);
+        self.values.copy_from_slice(other.values);
         self.state.sheared = other.state.sheared;
     }
 
@@ -187,8 +189,10 @@ impl ViewMut<'_, '_> {
                 subtract_group(simd, out, &to.groups[index], &from.groups[index], &near.rotation);
             }
         });
-        for ((out, to), from) in self.weights.iter_mut().zip(to.weights).zip(from.weights) {
-            *out = to - from;
+        let curves = self.values.iter_mut().zip(self.state.skeleton.curves);
+        for (((out, curve), to), from) in curves.zip(to.values).zip(from.values) {
+            // A mesh shows or hides at the cut. With a velocity, it could flicker.
+            *out = if curve.kind == CurveKind::Visibility { 0.0 } else { to - from };
         }
         self.state.sheared = to.state.sheared || from.state.sheared;
     }
@@ -200,7 +204,7 @@ impl ViewMut<'_, '_> {
             }
             mix::normalize_rotations(simd, self.groups);
         });
-        self.weights.iter_mut().zip(offset.weights).for_each(|(weight, offset)| *weight += offset);
+        self.values.iter_mut().zip(offset.values).for_each(|(weight, offset)| *weight += offset);
         self.state.sheared |= offset.state.sheared;
     }
 }
@@ -215,7 +219,7 @@ fn subtract_group<S: Simd>(simd: S, out: &mut Group, to: &Group, from: &Group, n
         &mut out.rotation,
         [turn[0] * sign, turn[1] * sign, turn[2] * sign, turn[3] * sign - 1.0],
     );
-    for ((out, to), from) in out.vectors_mut().iter_mut().zip(to.vectors()).zip(from.vectors()) {
+    for ((out, to), from) in out.rows_mut().iter_mut().zip(to.rows()).zip(from.rows()).skip(4) {
         (f32x8::load_array_ref(simd, to) - f32x8::load_array_ref(simd, from)).store_array(out);
     }
 }
@@ -225,7 +229,7 @@ fn add_group<S: Simd>(simd: S, group: &mut Group, offset: &Group) {
     let [x, y, z, w] = load(simd, &offset.rotation);
     let turned = mix::product([x, y, z, w + 1.0], load(simd, &group.rotation));
     store(&mut group.rotation, turned);
-    for (row, offset) in group.vectors_mut().iter_mut().zip(offset.vectors()) {
+    for (row, offset) in group.rows_mut().iter_mut().zip(offset.rows()).skip(4) {
         (f32x8::load_array_ref(simd, row) + f32x8::load_array_ref(simd, offset)).store_array(row);
     }
 }

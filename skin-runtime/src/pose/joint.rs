@@ -4,7 +4,7 @@ use glam::{Affine3A, Mat3A, Quat, Vec3A};
 
 use super::storage::Row;
 use super::{Pose, Storage, View, ViewMut};
-use crate::format::LANES;
+use crate::codec::LANES;
 use crate::{BoneMatrix, Joint, Transform};
 
 impl<S: Storage + ?Sized> Pose<'_, S> {
@@ -85,40 +85,68 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     }
 }
 
-pub(super) fn read<const C: usize>(rows: &[Row; C], joint: usize) -> [f32; C] {
+pub(crate) fn read<const C: usize>(rows: &[Row; C], joint: usize) -> [f32; C] {
     core::array::from_fn(|c| rows[c][joint % LANES])
 }
 
-pub(super) fn write<const C: usize>(rows: &mut [Row; C], joint: usize, value: [f32; C]) {
+pub(crate) fn write<const C: usize>(rows: &mut [Row; C], joint: usize, value: [f32; C]) {
     for (row, value) in rows.iter_mut().zip(value) {
         row[joint % LANES] = value;
     }
 }
 
 impl View<'_, '_> {
-    pub(super) fn rotation(&self, joint: usize) -> Quat {
+    pub(crate) fn rotation(&self, joint: usize) -> Quat {
         Quat::from_array(read(&self.groups[joint / LANES].rotation, joint))
     }
 
-    pub(super) fn scale(&self, joint: usize) -> Vec3A {
+    pub(crate) fn translation(&self, joint: usize) -> Vec3A {
+        read(&self.groups[joint / LANES].translation, joint).into()
+    }
+
+    pub(crate) fn scale(&self, joint: usize) -> Vec3A {
         read(&self.groups[joint / LANES].scale, joint).into()
     }
 
-    pub(super) fn local(&self, joint: usize) -> Affine3A {
+    pub(crate) fn local(&self, joint: usize) -> Affine3A {
         let group = &self.groups[joint / LANES];
-        let ([x, y, z], [xy, xz, yz]) = (read(&group.scale, joint), read(&group.shear, joint));
-        let stretch = Mat3A::from_cols_array(&[x, 0.0, 0.0, xy, y, 0.0, xz, yz, z]);
-        let matrix3 = Mat3A::from_quat(self.rotation(joint)) * stretch;
+        let (axes, [x, y, z]) = (Mat3A::from_quat(self.rotation(joint)), read(&group.scale, joint));
+        let mut matrix3 = Mat3A::from_cols(axes.x_axis * x, axes.y_axis * y, axes.z_axis * z);
+        if self.state.sheared {
+            let [xy, xz, yz] = read(&group.shear, joint);
+            matrix3.y_axis += axes.x_axis * xy;
+            matrix3.z_axis += axes.x_axis * xz + axes.y_axis * yz;
+        }
         Affine3A { matrix3, translation: read(&group.translation, joint).into() }
     }
 
     /// The identity for no joint.
-    pub(super) fn model(&self, joint: Option<usize>) -> Affine3A {
-        let lineage = self.state.skeleton.lineage(joint);
-        lineage.fold(Affine3A::IDENTITY, |below, joint| self.local(joint) * below)
+    pub(crate) fn model(&self, joint: Option<usize>) -> Affine3A {
+        self.product(self.state.skeleton.lineage(joint))
     }
 
-    pub(super) fn position(&self, joint: usize) -> Vec3A {
+    /// From the space of the parent of `lower` to that of `upper`, which is above it. `None` where they
+    /// are one space.
+    pub(crate) fn between(&self, upper: usize, lower: usize) -> Option<Affine3A> {
+        let parent = self.state.skeleton.parent_of(lower).filter(|&parent| parent != upper)?;
+        Some(
+            self.product(
+                self.state.skeleton.lineage(Some(parent)).take_while(|&above| above != upper),
+            ),
+        )
+    }
+
+    /// The model-space matrix of the parent of `lower`, from that of `upper`.
+    pub(crate) fn parent_below(&self, (upper, model): (usize, Affine3A), lower: usize) -> Affine3A {
+        self.between(upper, lower).map_or(model, |between| model * between)
+    }
+
+    fn product(&self, mut lineage: impl Iterator<Item = usize>) -> Affine3A {
+        let Some(lowest) = lineage.next() else { return Affine3A::IDENTITY };
+        lineage.fold(self.local(lowest), |below, joint| self.local(joint) * below)
+    }
+
+    pub(crate) fn position(&self, joint: usize) -> Vec3A {
         self.model(Some(joint)).translation
     }
 
@@ -130,34 +158,52 @@ impl View<'_, '_> {
 }
 
 impl ViewMut<'_, '_> {
-    pub(super) fn set_rotation(&mut self, joint: usize, rotation: Quat) {
+    pub(crate) fn set_rotation(&mut self, joint: usize, rotation: Quat) {
         if let Some(unit) = glam::Vec4::from(rotation).try_normalize() {
             write(&mut self.groups[joint / LANES].rotation, joint, unit.into());
         }
     }
 
-    pub(super) fn set_translation(&mut self, joint: usize, translation: Vec3A) {
+    pub(crate) fn set_translation(&mut self, joint: usize, translation: Vec3A) {
         write(&mut self.groups[joint / LANES].translation, joint, translation.into());
     }
 
     /// Applies a model-space rotation. It is exact under uniform scale, mirrored or not.
-    pub(super) fn turn(&mut self, joint: usize, rotation: Quat) {
-        let Some(to_parent) = self.view().to_parent_space(joint) else { return };
-        let axis = Vec3A::from(rotation.xyz());
-        let handedness = 1.0_f32.copysign(to_parent.determinant());
-        let axis = (to_parent * axis).normalize_or_zero() * axis.length() * handedness;
+    pub(crate) fn turn(&mut self, joint: usize, rotation: Quat) {
+        let parent = self.view().model(self.state.skeleton.parent_of(joint));
+        self.turn_under(parent.matrix3, joint, rotation);
+    }
+
+    /// As [`turn`](Self::turn), for a caller that has the model-space matrix of the joint's parent.
+    pub(crate) fn turn_under(&mut self, parent: Mat3A, joint: usize, rotation: Quat) {
+        // An axis goes through the adjugate, which is the inverse times the determinant and so its sign.
+        let (Mat3A { x_axis: x, y_axis: y, z_axis: z }, axis) =
+            (parent, Vec3A::from(rotation.xyz()));
+        let local = Vec3A::new(y.cross(z).dot(axis), z.cross(x).dot(axis), x.cross(y).dot(axis));
+        let axis = local.normalize_or_zero() * axis.length();
         let local = Quat::from_xyzw(axis.x, axis.y, axis.z, rotation.w);
         self.set_rotation(joint, local * self.view().rotation(joint));
     }
 }
 
 /// The shortest turn from one direction to another; none if either has no length.
-pub(super) fn arc(from: Vec3A, to: Vec3A) -> Quat {
+pub(crate) fn arc(from: Vec3A, to: Vec3A) -> Quat {
     let (Some(from), Some(to)) = (from.try_normalize(), to.try_normalize()) else {
         return Quat::IDENTITY;
     };
-    // glam's `from_rotation_arc` rounds turns under a thousandth of a radian to none.
-    let cross = from.cross(to);
-    let axis = cross.try_normalize().unwrap_or_else(|| from.any_orthonormal_vector());
-    Quat::from_axis_angle(axis.into(), libm::atan2f(cross.length(), from.dot(to)))
+    // glam's `from_rotation_arc` rounds angles under a thousandth of a radian to none.
+    let (cross, cosine) = (from.cross(to), from.dot(to));
+    let w = if cosine >= 0.0 { 1.0 + cosine } else { cross.length_squared() / (1.0 - cosine) };
+    let half_turn = || from.any_orthonormal_vector().extend(0.0);
+    Quat::from_vec4(cross.extend(w).try_normalize().unwrap_or_else(half_turn))
+}
+
+/// A `fraction` of a rotation, the shorter way round.
+pub(crate) fn fraction_of(rotation: Quat, fraction: f32) -> Quat {
+    let (axis, sine) = Vec3A::from(rotation.xyz()).normalize_and_length();
+    if fraction == 1.0 || sine == 0.0 {
+        return rotation;
+    }
+    let (sine, cosine) = libm::sincosf(libm::atanf(sine / rotation.w) * fraction);
+    Quat::from_vec4((axis * sine).extend(cosine))
 }

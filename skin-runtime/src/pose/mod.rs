@@ -1,20 +1,16 @@
 //! A skeleton's local transforms at one moment, and what can be done to them.
 
-mod aim;
 mod chain;
+mod curves;
 mod fk;
 mod inertia;
-mod joint;
+pub mod joint;
 mod layer;
-mod limits;
 mod mix;
 mod model_space;
-mod morphs;
-mod ragdoll;
-mod reach;
-mod retarget;
 mod sample;
 mod share;
+mod source;
 mod storage;
 mod weighted;
 
@@ -22,11 +18,9 @@ use core::fmt;
 
 use fearless_simd::Level;
 
-use crate::skeleton::check_len;
-use crate::{Morph, Skeleton};
+use crate::Skeleton;
+use crate::check_len;
 pub use inertia::Inertializer;
-pub use limits::{AimLimits, ReachLimits};
-pub use retarget::Retargeter;
 use share::Share;
 use storage::Group;
 #[cfg(feature = "alloc")]
@@ -34,7 +28,7 @@ pub use storage::Heap;
 pub use storage::{Inline, Storage};
 pub use weighted::WeightedClip;
 
-/// Every joint's transform relative to its parent, and every morph's weight.
+/// Every joint's transform relative to its parent, and the value of every morph and other curve.
 ///
 /// A generated module's `rest_pose()` makes one on the stack, and its `Pose` names that type.
 /// A reference to any pose coerces to plain `&Pose` or `&mut Pose`, so one function serves all of a
@@ -56,7 +50,7 @@ pub struct Pose<'a, S: Storage + ?Sized = dyn Storage> {
 
 #[derive(Clone, Copy)]
 pub(crate) struct State<'a> {
-    skeleton: &'a Skeleton<'a>,
+    pub skeleton: &'a Skeleton<'a>,
     pub level: Level,
     /// While this is false every shear is zero, and the kernels skip it.
     sheared: bool,
@@ -68,30 +62,31 @@ pub(crate) struct State<'a> {
 /// inlined. Otherwise the game's crate would compile it, unoptimised in a debug build.
 #[derive(Clone, Copy)]
 pub(crate) struct View<'p, 'a> {
-    state: State<'a>,
-    groups: &'p [Group],
-    weights: &'p [f32],
+    pub state: State<'a>,
+    pub groups: &'p [Group],
+    values: &'p [f32],
 }
 
 /// A pose of any size, to change.
 pub(crate) struct ViewMut<'p, 'a> {
-    state: &'p mut State<'a>,
-    groups: &'p mut [Group],
-    weights: &'p mut [f32],
+    pub state: &'p mut State<'a>,
+    pub groups: &'p mut [Group],
+    /// One for each of the skeleton's curves.
+    values: &'p mut [f32],
 }
 
 impl<'a> ViewMut<'_, 'a> {
-    fn view(&self) -> View<'_, 'a> {
-        View { state: *self.state, groups: self.groups, weights: self.weights }
+    pub fn view(&self) -> View<'_, 'a> {
+        View { state: *self.state, groups: self.groups, values: self.values }
     }
 }
 
 impl<'a, S: Storage> Pose<'a, S> {
     #[track_caller]
     pub(crate) fn at_rest(skeleton: &'a Skeleton<'a>, storage: S) -> Self {
-        let (groups, weights) = storage.parts();
-        check_len("joint groups", groups.len(), crate::v1::groups(skeleton.joint_count()));
-        check_len("morph weights", weights.len(), skeleton.morphs.len());
+        let (groups, values) = storage.parts();
+        check_len("joint groups", groups.len(), crate::codec::groups(skeleton.joint_count()));
+        check_len("curves", values.len(), skeleton.curves.len());
         let state = State { skeleton, level: crate::simd::level(), sheared: false };
         let mut pose = Self { state, storage };
         pose.reset();
@@ -109,8 +104,8 @@ impl<'a> Pose<'a, Heap> {
     /// The rest pose of a skeleton that is known only at run time. It allocates, once.
     #[must_use]
     pub fn new(skeleton: &'a Skeleton<'a>) -> Self {
-        let groups = alloc::vec![Group::ZERO; crate::v1::groups(skeleton.joint_count())];
-        Self::at_rest(skeleton, Heap { groups, weights: alloc::vec![0.0; skeleton.morphs.len()] })
+        let groups = alloc::vec![Group::ZERO; crate::codec::groups(skeleton.joint_count())];
+        Self::at_rest(skeleton, Heap { groups, values: alloc::vec![0.0; skeleton.curves.len()] })
     }
 }
 
@@ -121,32 +116,16 @@ impl<'a, S: Storage + ?Sized> Pose<'a, S> {
         self.state.skeleton
     }
 
-    /// A weight for each of the skeleton's morphs, as skinning takes them. Empty if it has none.
-    #[must_use]
-    pub fn morph_weights(&self) -> &[f32] {
-        self.storage.parts().1
-    }
-
-    /// Sets one morph's weight, until the next sample. It is not clamped; NaN and infinity are 0.
-    ///
-    /// # Panics
-    /// If this model has no such morph.
-    #[track_caller]
-    pub fn set_morph_weight(&mut self, morph: Morph, weight: f32) {
-        let index = self.skeleton().find_morph(morph).expect("the morph is from another model");
-        self.storage.parts_mut().1[index] = if weight.is_finite() { weight } else { 0.0 };
-    }
-
     #[inline]
-    fn view(&self) -> View<'_, 'a> {
-        let (groups, weights) = self.storage.parts();
-        View { state: self.state, groups, weights }
+    pub(crate) fn view(&self) -> View<'_, 'a> {
+        let (groups, values) = self.storage.parts();
+        View { state: self.state, groups, values }
     }
 
     #[inline]
     pub(crate) fn view_mut(&mut self) -> ViewMut<'_, 'a> {
-        let (groups, weights) = self.storage.parts_mut();
-        ViewMut { state: &mut self.state, groups, weights }
+        let (groups, values) = self.storage.parts_mut();
+        ViewMut { state: &mut self.state, groups, values }
     }
 }
 

@@ -5,25 +5,25 @@
 
 use core::ops::Range;
 
-use fearless_simd::dispatch;
 use glam::{Quat, Vec3A};
 
 use super::joint::read;
-use super::mix::store;
-use super::storage::Row;
+use super::source::Sampler;
+use super::storage::Group;
 use super::{Pose, Share, Storage, ViewMut};
-use crate::format::{Channel, LANES, Moment};
+use crate::codec::LANES;
+use crate::mask::FittedMask;
 use crate::{Clip, Mask, Skeleton};
 
 pub struct MaskRoots<'a> {
     skeleton: &'a Skeleton<'a>,
-    mask: &'a Mask<'a>,
+    mask: FittedMask<'a>,
     within: Range<usize>,
 }
 
 impl<'a> MaskRoots<'a> {
-    pub fn new(skeleton: &'a Skeleton<'a>, mask: &'a Mask<'a>) -> Self {
-        Self { skeleton, mask, within: mask.rises(skeleton) }
+    pub fn new(skeleton: &'a Skeleton<'a>, mask: FittedMask<'a>) -> Self {
+        Self { skeleton, mask, within: mask.rises() }
     }
 
     /// 0 for each top in a group, and 1 for its other joints; `None` if it can have no top.
@@ -44,7 +44,7 @@ impl<'a> MaskRoots<'a> {
 
     fn has(&self, joint: usize) -> bool {
         let parent = self.skeleton.parent_of(joint);
-        parent.is_some_and(|parent| self.mask.weight_at(joint) > self.mask.weight_at(parent))
+        parent.is_some_and(|parent| self.mask.weight(joint) > self.mask.weight(parent))
     }
 }
 
@@ -64,37 +64,33 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
         mask: &Mask<'_>,
         weight: f32,
     ) {
-        self.view_mut().layer(
-            clip,
-            time,
-            Share { model_space: true, ..Share::alone(mask, weight) },
-        );
+        self.view_mut().layer(clip, time, mask, weight, true);
     }
 }
 
 impl ViewMut<'_, '_> {
     /// Blends each top's model-space rotation towards the clip's, and leaves that in place of its
     /// local one while its parents are layered.
-    pub(super) fn blend_tops_in_model_space(
+    pub(crate) fn blend_tops_in_model_space(
         &mut self,
         tops: &MaskRoots<'_>,
-        moment: &Moment<'_>,
+        sampler: &Sampler<'_>,
         share: &Share<'_>,
     ) {
         // A top's parents mostly share its group, which is then decoded once.
-        let (mut decoded_group, mut decoded) = (usize::MAX, Default::default());
+        let (mut decoded_group, mut decoded) = (usize::MAX, Group::ZERO);
         // Children go first, while their parents' rotations are still local.
         for top in tops.iter().rev() {
             let in_clip = chain(tops.skeleton.lineage(Some(top)).map(|joint| {
                 if decoded_group != joint / LANES {
                     decoded_group = joint / LANES;
-                    decoded = self.rotations_and_scales_in(moment, decoded_group);
+                    decoded = sampler.group(decoded_group);
                 }
-                let (rotations, scales) = &decoded;
+                let (rotations, scales) = (&decoded.rotation, &decoded.scale);
                 Quat::from_array(read(rotations, joint)).normalize()
                     * flip(read(scales, joint).into())
             }));
-            let weight = share.under(share.mask.weight_at(top));
+            let weight = share.under(share.mask.weight(top));
             self.set_rotation(
                 top,
                 self.model_rotation(Some(top)).lerp(in_clip.normalize(), weight),
@@ -103,7 +99,7 @@ impl ViewMut<'_, '_> {
     }
 
     /// Follows `blend_tops_in_model_space`, once the parents are layered.
-    pub(super) fn make_tops_local(&mut self, tops: &MaskRoots<'_>) {
+    pub(crate) fn make_tops_local(&mut self, tops: &MaskRoots<'_>) {
         for top in tops.iter() {
             let parent = self.model_rotation(tops.skeleton.parent_of(top));
             let unflip = flip(self.view().scale(top)).conjugate();
@@ -114,17 +110,6 @@ impl ViewMut<'_, '_> {
     fn model_rotation(&self, joint: Option<usize>) -> Quat {
         let (pose, lineage) = (self.view(), self.state.skeleton.lineage(joint));
         chain(lineage.map(|joint| pose.rotation(joint) * flip(pose.scale(joint))))
-    }
-
-    /// The rotations are not of unit length.
-    fn rotations_and_scales_in(&self, moment: &Moment<'_>, group: usize) -> ([Row; 4], [Row; 3]) {
-        let entries = &moment.entries(self.groups.len())[group];
-        let (mut rotations, mut scales) = ([[0.0; LANES]; 4], [[0.0; LANES]; 3]);
-        dispatch!(self.state.level, simd => {
-            store(&mut rotations, moment.channel(simd, entries, Channel::Rotation));
-            store(&mut scales, moment.channel(simd, entries, Channel::Scale));
-        });
-        (rotations, scales)
     }
 }
 

@@ -2,14 +2,15 @@
 
 use fearless_simd::{dispatch, prelude::*};
 
-use super::mix::{normalize_rotations, store};
+use super::mix::normalize_rotations;
+use super::source::{Sampler, copy_group};
 use super::storage::Group;
 use super::{Pose, Storage, ViewMut};
-use crate::format::{Channel, Moment, Tracks};
+use crate::codec::Moment;
 use crate::{Clip, Mask};
 
 impl<S: Storage + ?Sized> Pose<'_, S> {
-    /// Sets every joint and morph to `clip` at `time` seconds. Times outside the clip clamp. An
+    /// Sets every joint and curve to `clip` at `time` seconds. Times outside the clip clamp. An
     /// additive clip is added to the rest pose.
     ///
     /// # Panics
@@ -17,12 +18,11 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     #[inline]
     #[track_caller]
     pub fn sample(&mut self, clip: &Clip<'_>, time: f32) {
-        clip.check_fits(self.skeleton());
         if clip.is_additive() {
             self.reset();
             self.layer(clip, time, &Mask::ALL, 1.0);
         } else {
-            self.view_mut().sample(clip.tracks, clip.clamp(time));
+            self.view_mut().sample(clip, time);
         }
     }
 
@@ -35,46 +35,47 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
         self.sample(clip, clip.wrap(time));
     }
 
-    /// Goes back to the rest pose and the default morph weights.
+    /// Goes back to the rest pose and the curves' defaults.
     pub fn reset(&mut self) {
-        let rest = self.skeleton().rest;
-        self.view_mut().sample(rest, 0.0);
+        self.view_mut().reset();
     }
 }
 
 impl ViewMut<'_, '_> {
-    fn sample(&mut self, tracks: Tracks<'_>, time: f32) {
-        let moment = Moment::new(tracks, time);
-        let shear = self.state.sheared || moment.is_sheared();
-        dispatch!(self.state.level, simd => sample_groups(simd, moment, self.groups, shear));
-        self.state.sheared = moment.is_sheared();
-        if !self.weights.is_empty() {
-            for (weight, morph) in self.weights.iter_mut().zip(self.state.skeleton.morphs) {
-                *weight = morph.default_weight;
-            }
-            self.update_morphs(&moment, |_, sampled| sampled);
+    #[track_caller]
+    fn sample(&mut self, clip: &Clip<'_>, time: f32) {
+        let sampler = Sampler::new(*self.state, clip, time);
+        for index in sampler.shared_groups..self.groups.len() {
+            self.groups[index] = sampler.group(index);
         }
+        self.decode(&sampler.moment, sampler.shared_groups, sampler.is_sheared());
     }
 
-    /// Sets each morph that the clip animates to `combine(its weight, the clip's)`.
-    pub(super) fn update_morphs(&mut self, moment: &Moment<'_>, combine: impl Fn(f32, f32) -> f32) {
-        for (morph, sampled) in moment.morphs() {
-            if let Some(index) = self.state.skeleton.find_morph(morph) {
-                self.weights[index] = combine(self.weights[index], sampled);
-            }
+    fn reset(&mut self) {
+        let moment = Moment::new(self.state.skeleton.rest, 0.0);
+        self.decode(&moment, self.groups.len(), moment.is_sheared());
+    }
+
+    /// Sets the curves and the first `count` groups, and normalises all groups.
+    fn decode(&mut self, moment: &Moment<'_>, count: usize, is_sheared: bool) {
+        let shear = core::mem::replace(&mut self.state.sheared, is_sheared) || is_sheared;
+        dispatch!(self.state.level, simd => decode_groups(simd, *moment, self.groups, count, shear));
+        if !self.values.is_empty() {
+            self.sample_curves(moment);
         }
     }
 }
 
 #[inline(always)]
-fn sample_groups<S: Simd>(simd: S, moment: Moment<'_>, groups: &mut [Group], shear: bool) {
-    for (entries, group) in moment.entries(groups.len()).iter().zip(&mut *groups) {
-        store(&mut group.rotation, moment.channel(simd, entries, Channel::Rotation));
-        store(&mut group.translation, moment.channel(simd, entries, Channel::Translation));
-        store(&mut group.scale, moment.channel(simd, entries, Channel::Scale));
-        if shear {
-            store(&mut group.shear, moment.channel(simd, entries, Channel::Shear));
-        }
+fn decode_groups<S: Simd>(
+    simd: S,
+    moment: Moment<'_>,
+    groups: &mut [Group],
+    count: usize,
+    shear: bool,
+) {
+    for (entries, group) in moment.entries(count).iter().zip(&mut *groups) {
+        copy_group(simd, &(moment, entries), group, shear);
     }
     normalize_rotations(simd, groups);
 }

@@ -2,13 +2,13 @@
 
 use fearless_simd::{f32x8, prelude::*};
 
-use crate::Mask;
+use crate::mask::FittedMask;
 use crate::simd::unit;
 
 /// One clip's part in a layer of several, which are applied one after another.
 #[derive(Clone, Copy)]
 pub struct Share<'a> {
-    pub mask: &'a Mask<'a>,
+    pub mask: FittedMask<'a>,
     pub weight: f32,
     /// The total weight of the clips still to come. They will cover part of this one, so it is applied
     /// that much stronger, and a cross-fade needs no second pose.
@@ -17,19 +17,19 @@ pub struct Share<'a> {
 }
 
 impl<'a> Share<'a> {
-    pub fn alone(mask: &'a Mask<'a>, weight: f32) -> Self {
+    pub fn alone(mask: FittedMask<'a>, weight: f32) -> Self {
         Self { mask, weight: unit(weight), later: 0.0, model_space: false }
     }
 
     /// What to mix by where the mask's weight is `masked`.
     #[inline(always)]
-    pub(super) fn under(&self, masked: f32) -> f32 {
+    pub(crate) fn under(&self, masked: f32) -> f32 {
         unit(masked * self.weight / (1.0 - masked * self.later).max(f32::MIN_POSITIVE))
     }
 
     /// The same for a whole group; `None` if the mask leaves it alone.
     #[inline(always)]
-    pub(super) fn lanes<S: Simd>(&self, simd: S, group: usize) -> Option<f32x8<S>> {
+    pub(crate) fn lanes<S: Simd>(&self, simd: S, group: usize) -> Option<f32x8<S>> {
         let masked = self.mask.lanes(simd, group)?;
         if self.later == 0.0 {
             return Some(masked * self.weight);

@@ -1,6 +1,6 @@
 //! Where a pose keeps its numbers.
 
-use crate::format::LANES;
+use crate::codec::LANES;
 
 /// One number for each joint of a group.
 pub type Row = [f32; LANES];
@@ -24,15 +24,20 @@ impl Group {
         shear: [[0.0; LANES]; 3],
     };
 
-    /// The rows of translation, scale and shear.
+    pub const IDENTITY: Self = Self {
+        rotation: [[0.0; LANES], [0.0; LANES], [0.0; LANES], [1.0; LANES]],
+        scale: [[1.0; LANES]; 3],
+        ..Self::ZERO
+    };
+
     #[inline(always)]
-    pub(super) fn vectors(&self) -> &[Row] {
-        &bytemuck::must_cast_ref::<_, [Row; 13]>(self)[4..]
+    pub(super) const fn rows(&self) -> &[Row; 13] {
+        bytemuck::must_cast_ref(self)
     }
 
     #[inline(always)]
-    pub(super) fn vectors_mut(&mut self) -> &mut [Row] {
-        &mut bytemuck::cast_slice_mut(core::slice::from_mut(self))[4..]
+    pub(super) fn rows_mut(&mut self) -> &mut [Row] {
+        bytemuck::cast_slice_mut(core::slice::from_mut(self))
     }
 }
 
@@ -47,13 +52,13 @@ pub trait Storage: Parts + Send + Sync + 'static {}
 /// Keeps a pose in place, with no allocation.
 #[derive(Clone, Debug)]
 #[doc(hidden)]
-pub struct Inline<const GROUPS: usize, const MORPHS: usize> {
+pub struct Inline<const GROUPS: usize, const CURVES: usize> {
     groups: [Group; GROUPS],
-    weights: [f32; MORPHS],
+    values: [f32; CURVES],
 }
 
-impl<const GROUPS: usize, const MORPHS: usize> Inline<GROUPS, MORPHS> {
-    pub(crate) const ZERO: Self = Self { groups: [Group::ZERO; GROUPS], weights: [0.0; MORPHS] };
+impl<const GROUPS: usize, const CURVES: usize> Inline<GROUPS, CURVES> {
+    pub(crate) const ZERO: Self = Self { groups: [Group::ZERO; GROUPS], values: [0.0; CURVES] };
 }
 
 /// Keeps a pose on the heap, for a skeleton whose size is known only at run time.
@@ -61,7 +66,7 @@ impl<const GROUPS: usize, const MORPHS: usize> Inline<GROUPS, MORPHS> {
 #[derive(Clone, Debug)]
 pub struct Heap {
     pub(super) groups: alloc::vec::Vec<Group>,
-    pub(super) weights: alloc::vec::Vec<f32>,
+    pub(super) values: alloc::vec::Vec<f32>,
 }
 
 macro_rules! storage {
@@ -71,17 +76,17 @@ macro_rules! storage {
         impl<$($generics)*> Parts for $type {
             #[inline]
             fn parts(&self) -> (&[Group], &[f32]) {
-                (&self.groups, &self.weights)
+                (&self.groups, &self.values)
             }
 
             #[inline]
             fn parts_mut(&mut self) -> (&mut [Group], &mut [f32]) {
-                (&mut self.groups, &mut self.weights)
+                (&mut self.groups, &mut self.values)
             }
         }
     };
 }
 
-storage!([const GROUPS: usize, const MORPHS: usize] Inline<GROUPS, MORPHS>);
+storage!([const GROUPS: usize, const CURVES: usize] Inline<GROUPS, CURVES>);
 #[cfg(feature = "alloc")]
 storage!([] Heap);

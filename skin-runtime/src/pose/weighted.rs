@@ -29,8 +29,9 @@ impl Pose<'_> {
         model_space: bool,
         blank: &mut bool,
     ) {
+        let skeleton = self.skeleton();
         let replacing = clips.iter().flatten().filter(|part| !part.clip.is_additive());
-        let whole_body = *mask == Mask::ALL;
+        let (whole_body, fitted) = (mask.is_all(), || mask.on(skeleton));
         for (done, part) in replacing.clone().enumerate() {
             let later: f32 = replacing.clone().skip(done + 1).map(|part| part.weight).sum();
             // Where the weights sum to 1 but for rounding, nothing below may show through.
@@ -43,15 +44,15 @@ impl Pose<'_> {
                 self.reset();
             }
             let weight = if opaque { part.weight.max(1.0 - later) } else { part.weight };
-            let share = Share { mask, weight, later, model_space };
+            let share = Share { mask: fitted(), weight, later, model_space };
             if whole_body {
-                self.view_mut().layer(part.clip, part.time, share);
+                self.view_mut().layer_share(part.clip, part.time, share);
             } else {
                 self.view_mut().layer_joints(part.clip, part.time, share);
             }
         }
         if !whole_body {
-            self.view_mut().mix_morphs(clips);
+            self.view_mut().mix_curves(clips);
         }
         for part in clips.iter().flatten().filter(|part| part.clip.is_additive()) {
             if core::mem::take(blank) {

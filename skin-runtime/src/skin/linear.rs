@@ -3,8 +3,8 @@
 use fearless_simd::{Level, dispatch, f32x4, f32x8, i32x8, prelude::*, u16x8};
 use glam::Vec3;
 
+use crate::check_len;
 use crate::simd::transpose;
-use crate::skeleton::check_len;
 use crate::{BoneMatrix, Influences, Mesh, SkinnedVertex, Vertex};
 
 const BATCH: usize = 8;

@@ -5,7 +5,7 @@ mod linear;
 
 use glam::Vec3;
 
-use crate::skeleton::check_len;
+use crate::check_len;
 use crate::{Mesh, Vertex};
 
 impl Mesh<'_> {

@@ -1,17 +1,17 @@
-//! Format 2's clips against format 1's, in the same run: size, error, and time to bake and to pose.
+//! The size and the error of packed clips, and how long a model's `.skin` file takes to load.
 //!
-//! `cargo bench --bench clips -- [MODEL [CLIP_FILE...]]` layers the last clip over the one before,
-//! from the joint `Spine1` or else from the middle joint. With no files it uses the sample character.
+//! `cargo bench --bench clips -- [MODEL [CLIP_FILE...]]`. With no files it uses the sample character.
 
 mod accuracy;
-mod posing;
 
+use std::hint::black_box;
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use headerify::{Baked, Config, Error};
+use skin_runtime::OwnedModel;
 
-/// The reference conversion's budget, as a part of the default one.
+/// The reference conversion's budget, as a fraction of the default one.
 const REFERENCE: f64 = 1.0 / 64.0;
 
 fn main() -> Result<(), Error> {
@@ -22,48 +22,54 @@ fn main() -> Result<(), Error> {
         files = ["hero", "walk", "reload"].map(|name| format!("samples/assets/{name}.dae")).into();
     }
     let clip_files = files[1..].iter().map(|file| root.join(file));
-    let new = clip_files.fold(Config::new(root.join(&files[0])), Config::clips_from);
-    let configs = [new.clone().format_1_clips(), new];
+    let config = clip_files.fold(Config::new(root.join(&files[0])), Config::clips_from);
 
-    let mut seconds = [f64::MAX; 2];
-    for _ in 0..3 {
-        for (config, least) in configs.iter().zip(&mut seconds) {
-            let start = Instant::now();
-            config.bake()?;
-            *least = least.min(start.elapsed().as_secs_f64());
-        }
-    }
-    let [old, new] = [configs[0].bake()?, configs[1].bake()?];
-    let budget = f64::from(new.error_budget());
-    let reference = configs[0].clone().max_error(budget * REFERENCE).bake()?;
-    println!("the budget is {:.2} mm; each pair is format 1, then format 2", budget * 1000.0);
-    println!("reading and baking: {:.0} and {:.0} ms\n", seconds[0] * 1000.0, seconds[1] * 1000.0);
-    sizes([&old, &new], &reference);
-    old.with_model(|old| new.with_model(|new| posing::compare([old, new])));
+    let start = Instant::now();
+    let baked = config.bake()?;
+    let budget = f64::from(baked.error_budget());
+    println!("converted in {:.0?}, with a budget of {:.2} mm\n", start.elapsed(), budget * 1000.0);
+    loading(baked.as_bytes());
+    sizes(&baked, &config.max_error(budget * REFERENCE).bake()?);
     Ok(())
 }
 
-fn sizes(formats: [&Baked; 2], reference: &Baked) {
+fn loading(file: &[u8]) {
+    let (start, mut least) = (Instant::now(), [Duration::MAX; 2]);
+    while start.elapsed() < Duration::from_secs(2) {
+        least[0] = least[0].min(timed(|| black_box(file).to_vec()));
+        least[1] = least[1]
+            .min(timed(|| OwnedModel::from_bytes(black_box(file)).expect("it was just written")));
+    }
+    let ([copy, load], bytes) = (least, file.len());
+    let ratio = load.div_duration_f64(copy);
     println!(
-        "{:<32}{:>18}{:>14}{:>14}{:>14}",
+        "its .skin file of {bytes} bytes loads in {load:.1?}, which is {ratio:.2} times a copy's {copy:.1?}\n"
+    );
+}
+
+/// Dropping the result does not count.
+fn timed<T>(work: impl FnOnce() -> T) -> Duration {
+    let start = Instant::now();
+    let _result = black_box(work());
+    start.elapsed()
+}
+
+fn sizes(baked: &Baked, reference: &Baked) {
+    println!(
+        "{:<32}{:>9}{:>14}{:>14}{:>14}",
         "clip", "bytes", "reported, mm", "worst, mm", "mean, mm"
     );
-    let mut totals = [0; 2];
     reference.with_model(|wanted| {
-        for (index, clip) in wanted.clips().iter().enumerate() {
-            let [old, new] =
-                formats.map(|baked| baked.clip_reports().nth(index).expect("the same clips"));
-            let [was, is] =
-                formats.map(|baked| baked.with_model(|got| accuracy::of(got, wanted, index)));
-            let pair = |old: f32, new: f32| format!("{:>7.2}{:>7.2}", old * 1000.0, new * 1000.0);
-            let errors = [
-                pair(old.max_error, new.max_error),
-                pair(was.worst, is.worst),
-                pair(was.mean, is.mean),
-            ];
-            println!("{:<32}{:>9}{:>9}{}", clip.name(), old.bytes, new.bytes, errors.concat());
-            totals = [totals[0] + old.bytes, totals[1] + new.bytes];
+        for (index, (clip, report)) in wanted.clips().iter().zip(baked.clip_reports()).enumerate() {
+            let measured = baked.with_model(|got| accuracy::of(got, wanted, index));
+            let errors = [report.max_error, measured.worst, measured.mean]
+                .map(|error| format!("{:>14.2}", error * 1000.0));
+            println!("{:<32}{:>9}{}", clip.name(), report.bytes, errors.concat());
         }
     });
-    println!("{:<32}{:>9}{:>9}", "in all", totals[0], totals[1]);
+    println!(
+        "{:<32}{:>9}",
+        "in all",
+        baked.clip_reports().map(|report| report.bytes).sum::<usize>()
+    );
 }

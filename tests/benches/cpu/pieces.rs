@@ -108,13 +108,13 @@ fn playback() {
 
 fn after_sampling() {
     let (arm, target) = ([LEFT_ARM, LEFT_FORE_ARM, LEFT_HAND], [0.3, 1.3, 0.4]);
-    measure("reach", |_, pose| pose.reach(arm, black_box(target), None, 1.0));
+    measure("reach", |_, pose| _ = pose.reach(arm, black_box(target), None, 1.0));
     let limits = ReachLimits::NONE.with_bend(0.1, 2.5).with_swing(1.0);
     measure("reach within limits", |_, pose| {
-        pose.reach_within(arm, black_box(target), None, 1.0, limits)
+        pose.reach_within(arm, black_box(target), None, 1.0, limits);
     });
     let (neck, ahead) = ([NECK, HEAD], [0.0, 1.0, 0.0]);
-    measure("aim, two joints", |_, pose| pose.aim(&neck, HEAD, ahead, black_box(target), 1.0));
+    measure("aim, two joints", |_, pose| _ = pose.aim(&neck, HEAD, ahead, black_box(target), 1.0));
     measure("aim within limits", |_, pose| {
         pose.aim_within(&neck, HEAD, ahead, black_box(target), 1.0, AimLimits::new(1.0, 0.5));
     });

@@ -7,6 +7,8 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
+use skin_runtime::internal::{Block, Section};
+
 use crate::workspace;
 
 /// Each file's bytes, by its path from `OUT_DIR`.
@@ -142,7 +144,7 @@ fn a_texture_that_changes_moves_or_is_outranked_reaches_the_output() {
     for (name, extra) in [("textures/hero.png", 1), ("textures/hero.png", 2), ("HERO.png", 3)] {
         let texture = [&texture[..], &vec![0; extra]].concat();
         fs::write(path(name), &texture).unwrap();
-        assert!(project.build().output.values().any(|bytes| *bytes == texture), "{name}");
+        assert!(project.build().output.values().any(|bytes| holds(bytes, &texture)), "{name}");
     }
 }
 
@@ -189,8 +191,14 @@ fn textures_and_bulk_data_are_files_and_the_source_names_no_folder_of_this_build
     let mut output = project.build().output;
     let source = String::from_utf8(output.remove(Path::new("model.rs")).unwrap()).unwrap();
     let texture = fs::read(project.assets.path().join("hero.png")).unwrap();
-    assert!(output.values().any(|bytes| *bytes == texture));
+    assert!(output.values().any(|bytes| holds(bytes, &texture)));
     assert!(output.keys().all(|path| source.contains(path.file_name().unwrap().to_str().unwrap())));
     assert!(source.len() < 60_000, "{}", source.len());
     assert!(!source.contains(project.out.path().to_str().unwrap()));
+}
+
+/// Whether a texture's block has exactly this image.
+fn holds(block: &[u8], image: &[u8]) -> bool {
+    let words: Vec<u32> = bytemuck::pod_collect_to_vec(block);
+    words.first() == Some(&3) && Block(&words).bytes(Section::Image) == image
 }

@@ -113,8 +113,8 @@ fn a_file_from_a_newer_converter_asks_for_a_newer_runtime() {
     let game = Game::new("newer");
     Config::new(game.path("assets/worm.toml")).bake().unwrap().write(game.path("worm.rs")).unwrap();
     game.write("src/main.rs", r#"#[path = "../worm.rs"] mod worm; fn main() {}"#);
-    game.edit("worm.rs", "require_format!(2)", "require_format!(3)");
-    game.fails_with(&["format 3", "update skin-runtime"]);
+    game.edit("worm.rs", "require_format!(3)", "require_format!(4)");
+    game.fails_with(&["format 4", "update skin-runtime"]);
 }
 
 #[test]

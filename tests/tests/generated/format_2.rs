@@ -18,7 +18,7 @@ include!("../../fixtures/format-2/literals.rs");
 
 const POSES: &str = include_str!("../../fixtures/format-2/poses.json");
 
-fn bake(manifest: &str) -> Baked {
+pub fn bake(manifest: &str) -> Baked {
     Config::new(workspace().join("tests/fixtures/format-2").join(manifest)).bake().unwrap()
 }
 

@@ -88,3 +88,35 @@ fn saved_fades_blends_and_settings_play_as_the_calls_that_made_them() {
         assert!(Vec3::new(0.5, 0.0, 0.9).distance(travel.into()) < 2e-3, "{travel:?}");
     }
 }
+
+#[test]
+fn a_state_with_masks_and_blends_restores_on_the_model_once_it_is_converted_again() {
+    let state =
+        AnimatorState::from_bytes(include_bytes!("../../fixtures/format-2/busy.state")).unwrap();
+    let new = crate::format_2::bake("robot.toml").leak();
+    let clip = |old: &Clip| new.clip(old.name()).unwrap();
+    let gaits: Vec<_> = GAITS.iter().map(|&(speed, old)| (speed, clip(old))).collect();
+    let plane: Vec<_> = PLANE.iter().map(|&(point, old)| (point, clip(old))).collect();
+    let (blends, masks) = (
+        [Locomotion::new(&gaits).into(), BlendSpace::new(&plane).into()],
+        [new.mask("arm").unwrap()],
+    );
+    let (mut restored, mut live) =
+        (Animator::new([Mask::ALL, new.mask("upper_body").unwrap(), Mask::ALL]), busy());
+    restored
+        .restore(&state, &Catalog::new(new.clips()).with_blends(&blends).with_masks(&masks))
+        .unwrap();
+    let (mut got, mut wanted) = (Pose::new(new.skeleton()), robot::rest_pose());
+    for _ in 0..20 {
+        restored.update(0.05);
+        live.update(0.05);
+        restored.apply(&mut got);
+        live.apply(&mut wanted);
+        let pairs = points(&new, &got).into_iter().zip(points(&robot::MODEL, &wanted));
+        assert!(
+            pairs
+                .map(|(got, wanted)| got.distance(wanted))
+                .all(|gap| gap < 2.0 * crate::known_poses::BUDGET)
+        );
+    }
+}

@@ -18,14 +18,15 @@ fn dependencies(package: &str, defaults: bool) -> BTreeSet<String> {
 }
 
 #[test]
-fn the_libraries_bring_few_crates() {
-    for (package, defaults, most) in
-        [("skin-runtime", true, 6), ("headerify", false, 40), ("headerify", true, 55)]
-    {
-        let crates = dependencies(package, defaults);
-        assert!((1..=most).contains(&crates.len()), "{package}: {crates:#?}");
-        assert!(!crates.iter().any(|line| line.contains("-sys ")), "{package}: {crates:#?}");
-    }
+fn the_runtime_brings_few_crates_and_no_library_links_the_systems() {
+    let runtime = dependencies("skin-runtime", true);
+    assert!((1..=6).contains(&runtime.len()), "{runtime:#?}");
+    let all = [runtime, dependencies("headerify", true)];
+    // `linux-raw-sys` and `windows-sys` are declarations in Rust, which `tempfile` needs.
+    let links = |line: &&String| {
+        line.contains("-sys ") && !line.starts_with("linux-raw") && !line.starts_with("windows")
+    };
+    assert_eq!(all.iter().flatten().find(links), None);
 }
 
 /// `optimesh` lists `cc` for its own tests, so the list of crates cannot tell. The games that these

@@ -2,10 +2,11 @@
 
 use headerify::Config;
 use skin_runtime::wgpu_31::{Blending, ClipId, Crowd, GpuMesh, Library, MaskId, Member};
-use skin_runtime::{Animator, BlendSpace, Locomotion, Mask, Model, Playhead, Pose, Source, v1};
+use skin_runtime::{Animator, BlendSpace, Locomotion, Mask, Model, Playhead, Pose, Source};
 
 use crate::device::{DEFAULT, Gpu, TIGHT, WEBGL2};
 use crate::expected::{Posed, assert_draws, assert_draws_range, placement};
+use crate::frozen::{robot, worm};
 use crate::probe::Field;
 use crate::rig::Rig;
 
@@ -121,19 +122,23 @@ fn shear_scale_morphs_and_extra_bones_match() {
 }
 
 #[test]
-fn clips_of_both_formats_match_in_one_crowd() {
-    let [old, new] = [Rig::EVERYTHING.bake_with(5, Config::format_1_clips), Rig::EVERYTHING.bake()];
-    old.with_model(|old| {
-        new.with_model(|new| {
-            let clips = [old.clips(), new.clips()].concat();
-            check_model(
-                &DEFAULT,
-                &v1::model(new.skeleton(), new.meshes(), &clips),
-                200,
-                Blending::Linear,
-            );
+fn clips_of_every_format_match_in_one_crowd() {
+    for (manifest, stored) in
+        [("format-1/worm.toml", &worm::MODEL), ("format-2/robot.toml", &robot::MODEL)]
+    {
+        let manifest = format!("{}/fixtures/{manifest}", env!("CARGO_MANIFEST_DIR"));
+        Config::new(manifest).bake().unwrap().with_model(|new| {
+            let clips = [stored.clips(), new.clips()].concat();
+            for model in [stored, new] {
+                check_model(
+                    &DEFAULT,
+                    &Model::new(model.skeleton(), model.meshes(), &clips),
+                    200,
+                    Blending::Linear,
+                );
+            }
         });
-    });
+    }
 }
 
 #[test]

@@ -11,10 +11,10 @@ use crate::device::{Gpu, both};
 use crate::known_poses::{self, KnownPose, robot_at};
 use crate::probe::Field;
 
-mod worm {
+pub mod worm {
     include!("../../fixtures/format-1/packed.rs");
 }
-mod robot {
+pub mod robot {
     include!("../../fixtures/format-2/robot.rs");
 }
 

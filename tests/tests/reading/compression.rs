@@ -1,9 +1,8 @@
-//! Format 2's clips: their size beside format 1's, and their error at every time.
+//! Packed clips: their size, and their error at every time.
 
 use glam::DVec3;
 use headerify::{Baked, Config};
 use proptest::prelude::*;
-use skin_runtime::{BoneMatrix, Mask, Pose};
 
 use crate::properties::{rig, seeded, spelling};
 use crate::support::*;
@@ -38,12 +37,13 @@ fn assert_inside_at(rig: &Rig, baked: &Baked, times: impl Iterator<Item = f32>) 
 }
 
 #[test]
-fn captured_motion_takes_under_half_of_format_1_at_any_budget() {
+fn captured_motion_is_small_at_any_budget() {
     let rig = captured(200);
-    for budget in [1e-2, 1e-3, 1e-4] {
+    // As floats, its 603 keys take 16,884 bytes.
+    for (budget, most) in [(1e-2, 1800), (1e-3, 2700), (1e-4, 4100)] {
         let new = bake_with(rig.text(), |config| config.max_error(budget));
-        let old = bake_with(rig.text(), |config| config.max_error(budget).format_1_clips());
-        assert!(bytes(&new) * 2 < bytes(&old), "{} and {} at {budget}", bytes(&new), bytes(&old));
+
+        assert!(bytes(&new) <= most, "{} bytes at {budget}", bytes(&new));
         assert_inside_at(&rig, &new, (0..2000).map(|step| step as f32 / 299.0));
     }
 }
@@ -98,26 +98,6 @@ fn a_loop_ends_in_the_pose_that_it_starts_in() {
 }
 
 #[test]
-fn clips_of_both_formats_blend_on_one_pose() {
-    let rig = captured(60);
-    let [old, new] = [bake_with(rig.text(), Config::format_1_clips), bake(rig.text())];
-    let blend = |base: &Baked, layer: &Baked| {
-        base.with_model(|base| {
-            let mut pose = Pose::new(base.skeleton());
-            pose.sample(base.clips()[0], 0.4);
-            layer.with_model(|layer| pose.layer(layer.clips()[0], 1.3, &Mask::ALL, 0.5));
-            let mut bones = vec![BoneMatrix::IDENTITY; base.skeleton().bone_count()];
-            pose.bone_matrices(&mut bones);
-            glam::Vec3::from(bones[2].transform_point([0.5, 3.5, 0.25]))
-        })
-    };
-    let wanted = blend(&old, &old);
-    for got in [blend(&old, &new), blend(&new, &old)] {
-        assert!(got.distance(wanted) <= old.error_budget(), "{got} is not {wanted}");
-    }
-}
-
-#[test]
 fn a_clip_at_the_limit_on_baked_keys_may_turn_quickly() {
     // 96 joints and 4 for the sample make 100 keys, and 40,000 frames of three samples the limit.
     // The first frames turn so far that they need many more samples than three.
@@ -139,10 +119,9 @@ proptest! {
     #![proptest_config(seeded(40))]
 
     #[test]
-    fn random_rigs_never_grow_and_hold_the_budget_at_every_time(rig in rig(), spelling in spelling()) {
+    fn random_rigs_hold_the_budget_at_every_time(rig in rig(), spelling in spelling()) {
         let text = rig.dae(spelling).text();
-        let (old, new) = (bake_with(&text, |config| keeping_travel(config).format_1_clips()), bake_with(&text, keeping_travel));
-        prop_assert!(bytes(&new) <= bytes(&old));
+        let new = bake_with(&text, keeping_travel);
         assert_inside_at(&rig, &new, (0..600).map(|step| step as f32 / 251.0));
     }
 }

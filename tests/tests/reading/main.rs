@@ -3,6 +3,7 @@
 //! Debug builds of the converter check the invariants of every scene that they read, and
 //! [`support::try_bake`] checks those of every model.
 
+mod animated_looks;
 mod archives;
 mod attributes;
 mod blender;
@@ -20,6 +21,7 @@ mod limits;
 mod materials;
 mod mixing;
 mod morphs;
+mod one_rig;
 mod properties;
 mod references;
 mod repairs;

@@ -6,17 +6,17 @@ use headerify::WarningKind;
 use crate::support::*;
 
 #[test]
-fn a_hidden_node_stays_until_it_is_dropped() {
+fn a_hidden_node_has_its_constant_and_is_left_out_of_the_model() {
     let mut dae = Dae::triangle("");
     let hidden = element("extra", element("technique", "<visibility>0.000000</visibility>"));
     dae.scene += &node(
         "helpers",
         &(node("collider", &format!("<translate>0 0 1</translate>{INSTANCE}")) + &hidden),
     );
-    let baked = bake_warned(dae.text(), WarningKind::HiddenMesh);
-    assert_says(&baked.warnings()[0], &["`collider`", "hidden", "`drop_meshes`"]);
-    assert_eq!(facings(&baked).len(), 2);
-    assert_shifted(&bake_with(dae.text(), |config| config.drop_meshes("collider")), REST, [0.0; 3]);
+    let baked = bake(dae.text());
+    assert_shifted(&baked, REST, [0.0; 3]);
+    let source = baked.to_source();
+    assert!(source.contains("pub static COLLIDER: ") && !source.contains("&meshes::COLLIDER"));
 }
 
 #[test]

@@ -1,27 +1,27 @@
-//! Morph weights and root motion, which every format stores as curves of linear keys.
+//! Morph weights and root motion, which both codecs store as curves of linear keys.
 
-use skin_runtime::v1::{Header, LANES};
+use skin_runtime::internal::{CurveRef, Header, LANES};
 
 use super::reduce::{follows, reduce};
 use super::source::{Sample, Source};
 use super::timeline::Timeline;
-use crate::bake::rig::Rig;
+use crate::bake::rest::Rig;
 
 /// Keys that are each a time and `N - 1` values.
 type Keys<const N: usize> = Vec<[f32; N]>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Curves {
-    morphs: Vec<MorphCurve>,
+    morphs: Vec<PackedCurve>,
     /// Time, x, y, z and yaw. Empty with no root motion.
     root: Keys<5>,
 }
 
 #[derive(Clone, Debug)]
-struct MorphCurve {
-    /// An index into the rig's morphs.
-    morph: usize,
-    keys: Keys<2>,
+pub struct PackedCurve {
+    /// In the table of curves.
+    pub row: usize,
+    pub keys: Keys<2>,
 }
 
 impl Curves {
@@ -32,7 +32,7 @@ impl Curves {
         let weights = |morph: usize| {
             let keys = frames.iter().map(|frame| [frame.time, frame.weights[morph]]).collect();
             let lever = timeline.levers.of_morph(morph) * sharing;
-            MorphCurve { morph, keys: reduced(keys, &[lever], tolerance) }
+            PackedCurve { row: morph, keys: reduced(keys, &[lever], tolerance) }
         };
         let ground = |frame: &&Sample| {
             let [x, y, z] = (frame.ground.position - timeline.origin.position).as_vec3().into();
@@ -48,7 +48,7 @@ impl Curves {
 
     /// A weight that never changes for each morph. `weights` may be empty, for the defaults.
     pub fn constant(weights: &[f32]) -> Self {
-        let curve = |(morph, &weight)| MorphCurve { morph, keys: vec![[0.0, weight]; 2] };
+        let curve = |(morph, &weight)| PackedCurve { row: morph, keys: vec![[0.0, weight]; 2] };
         Self { morphs: weights.iter().enumerate().map(curve).collect(), root: Vec::new() }
     }
 
@@ -63,7 +63,7 @@ impl Curves {
     /// How far the morph keys move a vertex from where `timeline` has it, at most.
     pub fn morph_error(&self, timeline: &Timeline) -> f32 {
         let mut errors = vec![0.0; timeline.samples.len()];
-        for MorphCurve { morph, keys } in &self.morphs {
+        for PackedCurve { row: morph, keys } in &self.morphs {
             let (lever, mut key) = (timeline.levers.of_morph(*morph), 0);
             let mut last_time = f32::NAN;
             for (sample, error) in timeline.samples.iter().zip(&mut errors) {
@@ -82,23 +82,30 @@ impl Curves {
         errors.into_iter().fold(0.0, f32::max)
     }
 
-    /// Appends the curves to a clip's words, and points its header at them.
-    pub fn append_to(&self, words: &mut Vec<u32>, rig: &Rig, root_joint: usize) {
+    /// Appends these curves and `others` to a clip's words, and points its header at them.
+    pub fn append_to(
+        &self,
+        words: &mut Vec<u32>,
+        others: &[PackedCurve],
+        rig: &Rig,
+        root_joint: usize,
+    ) {
         let mut append = |keys: &[f32]| {
             words.extend_from_slice(bytemuck::cast_slice(keys));
             (words.len() - keys.len()) as u32
         };
         let root_at = if self.root.is_empty() { 0 } else { append(self.root.as_flattened()) };
-        let track = |MorphCurve { morph, keys }: &MorphCurve| {
-            [rig.morphs[*morph].id, *morph as u32, append(keys.as_flattened()), keys.len() as u32]
+        let track = |PackedCurve { row: morph, keys }: &PackedCurve| {
+            let CurveRef { id, index } = rig.curves.track_of(*morph);
+            [id, index, append(keys.as_flattened()), keys.len() as u32]
         };
-        let tracks: Vec<_> = self.morphs.iter().map(track).collect();
-        let morphs_at = words.len() as u32;
+        let tracks: Vec<_> = self.morphs.iter().chain(others).map(track).collect();
+        let curves_at = words.len() as u32;
         words.extend(tracks.as_flattened());
         let header: &mut Header = &mut bytemuck::cast_slice_mut(&mut words[..LANES])[0];
         *header = Header {
-            morph_count: tracks.len() as u32,
-            morphs_at,
+            curve_count: tracks.len() as u32,
+            curves_at,
             root_count: self.root.len() as u32,
             root_at,
             root_joint_and_up: root_joint as u32 * 4 + rig.up as u32,
@@ -108,7 +115,7 @@ impl Curves {
 }
 
 /// `levers` say how far a vertex moves for a unit of error in each value.
-fn reduced<const N: usize>(keys: Keys<N>, levers: &[f32], tolerance: f32) -> Keys<N> {
+pub fn reduced<const N: usize>(keys: Keys<N>, levers: &[f32], tolerance: f32) -> Keys<N> {
     let times: Vec<f32> = keys.iter().map(|key| key[0]).collect();
     let moved = |key: &[f32; N]| {
         std::array::from_fn(|c| levers.get(c).map_or(0.0, |lever| key[c + 1] * lever))

@@ -4,8 +4,8 @@ use skin_runtime::BoneMatrix;
 
 use super::raw::RawClip;
 use super::root::{Ground, Root, RootMode};
-use crate::bake::rig::to_model_space;
-use crate::scene::{Side, Track};
+use crate::bake::rest::to_model_space;
+use crate::scene::{CurveTrack, Property, Side, Target, Track};
 
 /// A loop whose ends are further apart than this, in diagonals, shows a jerk.
 pub const SEAM: f32 = 0.01;
@@ -28,6 +28,11 @@ struct Shape {
 
 impl Cycle {
     pub fn measure(clip: &RawClip<'_>) -> Self {
+        let cycle = Self::of_shape(clip);
+        Self { is_closed: cycle.is_closed && looks_meet(clip), ..cycle }
+    }
+
+    fn of_shape(clip: &RawClip<'_>) -> Self {
         let [start, end] =
             [clip.plan.start, clip.plan.end].map(|time| shape(clip, None, time, Side::After));
         if gap(clip, &start, &end) <= clip.rig.budget {
@@ -53,6 +58,21 @@ impl Cycle {
         });
         Self { is_closed: is_closed(clip, travel.as_ref()), travel }
     }
+}
+
+/// Whether the clip ends with the meshes and colours that it starts with, as one that fades out does
+/// not. A texture that scrolls repeats, and a game's own curves are not seen.
+fn looks_meet(clip: &RawClip<'_>) -> bool {
+    let (start, end) = (clip.plan.start, clip.plan.end);
+    let is_seen = |track: &&CurveTrack| {
+        matches!(track.target, Target::Visibility(_) | Target::Material(_, Property { map: 0, .. }))
+    };
+    clip.clip.curves.iter().filter(is_seen).all(|CurveTrack { curve, .. }| {
+        let (first, (low, high)) = (curve.at(start, Side::After), curve.range());
+        [Side::Before, Side::After]
+            .iter()
+            .any(|&side| (curve.at(end, side) - first).abs() <= 0.1 * (high - low))
+    })
 }
 
 fn is_character(clip: &RawClip<'_>) -> bool {
@@ -107,9 +127,9 @@ fn shape(clip: &RawClip<'_>, travel: Option<&Root>, time: f64, side: Side) -> Sh
         root.take_out(clip, &mut matrices, &Ground::default());
     }
     to_model_space(&clip.rig.parents, &mut matrices);
-    let mut weights = vec![0.0; clip.rig.morphs.len()];
+    let mut weights = vec![0.0; clip.rig.curves.morph_count];
     for track in &clip.clip.weights {
-        weights[clip.rig.first_morphs[track.mesh] + track.morph] =
+        weights[clip.rig.curves.of_morphs[track.mesh][track.morph] as usize] =
             track.curve.at(time, side) as f32;
     }
     Shape { bones: clip.rig.bones.matrices(&matrices), weights }

@@ -2,10 +2,10 @@
 
 use glam::Vec4;
 use skin_runtime::BoneMatrix;
-use skin_runtime::v1::Channel;
+use skin_runtime::internal::Channel;
 
 use crate::bake::local::Local;
-use crate::bake::rig::Rig;
+use crate::bake::rest::Rig;
 
 #[derive(Clone, Debug)]
 pub struct Levers {
@@ -22,7 +22,7 @@ impl Levers {
     ) -> Self {
         let count = rig.parents.len();
         let (mut stretch, mut offset) = (vec![0.0_f32; count], vec![0.0_f32; count]);
-        let mut morphs = vec![0.0_f32; rig.morphs.len()];
+        let mut morphs = vec![0.0_f32; rig.curves.morph_count];
         for (pose, bones) in poses {
             for (lever, reach) in morphs.iter_mut().zip(rig.morph_reaches(bones)) {
                 *lever = lever.max(reach);

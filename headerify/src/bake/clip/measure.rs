@@ -1,13 +1,12 @@
 //! Measures a packed clip with the runtime's own sampler.
 
 use glam::Vec3;
-use skin_runtime::{BoneMatrix, Bounds, Clip, Mask, Pose, Skeleton, v2};
+use skin_runtime::{BoneMatrix, Bounds, Clip, Mask, Pose, Skeleton};
 
 use super::source::{Sample, Source};
 use super::timeline::Timeline;
-use super::windows::{self, PackedWindow};
+use super::windows::{self, PackedTracks, PackedWindow};
 use crate::bake::local::Local;
-use crate::bake::packed::PackedTracks;
 
 /// How far a path may bulge between two samples, as a part of the distance between them. A twelfth
 /// would hold an arc of 40 degrees.
@@ -17,7 +16,6 @@ const BULGE: f32 = 0.125;
 pub struct ErrorMetric<'a> {
     pub source: &'a Source<'a>,
     pub skeleton: &'a Skeleton<'a>,
-    pub id: u32,
     pub timeline: &'a Timeline,
     pub reference: Option<&'a ReferencePose<'a>>,
 }
@@ -99,7 +97,7 @@ impl ErrorMetric<'_> {
         indices: impl Iterator<Item = usize>,
         mut check: impl FnMut(usize, &[BoneMatrix], f32),
     ) {
-        let tracks = windows::join(vec![window.clone()], self.source.rig, 0);
+        let tracks = windows::join(vec![window.clone()], Vec::new(), self.source.rig, 0);
         let clip = self.clip(&tracks, self.reference.is_some());
         let reference = self.reference.map(|pose| self.clip(&pose.tracks, false));
         let (mut pose, mut bones) = (Pose::new(self.skeleton), self.source.rig.rest_bones.clone());
@@ -135,7 +133,7 @@ impl ErrorMetric<'_> {
 
     /// A box around the window as it plays alone, when it is off by up to `error`.
     pub fn bounds(&self, window: &PackedWindow, error: f32) -> Bounds {
-        let tracks = windows::join(vec![window.clone()], self.source.rig, 0);
+        let tracks = windows::join(vec![window.clone()], Vec::new(), self.source.rig, 0);
         let (mut bounds, mut longest) = (Bounds::EMPTY, 0.0);
         let (mut pose, mut last) = (Pose::new(self.skeleton), None::<(f32, Vec<BoneMatrix>)>);
         for sample in &self.timeline.samples {
@@ -158,19 +156,12 @@ impl ErrorMetric<'_> {
         }
     }
 
-    fn clip<'t>(&self, tracks: &'t PackedTracks, additive: bool) -> Clip<'t> {
-        let duration = self.timeline.end();
-        v2::Clip {
-            name: "",
-            skeleton: self.id,
-            duration,
-            looping: false,
+    fn clip<'t>(&'t self, tracks: &'t PackedTracks, additive: bool) -> Clip<'t> {
+        skin_runtime::internal::bare_clip(
+            self.skeleton,
+            tracks.view(),
+            self.timeline.end(),
             additive,
-            bounds: [[0.0; 3]; 2],
-            events: &[],
-            spans: &[],
-            tracks: tracks.view(),
-        }
-        .build()
+        )
     }
 }

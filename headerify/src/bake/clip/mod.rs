@@ -1,40 +1,40 @@
 //! Bakes clips: samples the file's motion densely, then packs as little of it as the budget allows.
 
+mod bytewise;
 mod codec;
 mod curves;
 mod cycle;
-mod format_1;
-mod format_2;
+mod dense;
 mod lever;
 mod measure;
 mod raw;
 mod reduce;
 mod root;
 mod sampling;
+mod scalar;
 mod source;
 mod stride;
 mod table;
 mod timeline;
 mod windows;
 
+use skin_runtime::internal::{ClipInfo, EventRow, Section, Writer};
 use skin_runtime::{BoneMatrix, Bounds, Skeleton};
 
+use super::Block;
 use super::breakdown::{ErrorBreakdown, Errors};
 use super::extent::weight_ranges;
 use super::mesh::{InfluenceReducer, Widths};
-use super::packed::{PackedClip, PackedSkeleton};
-use super::rig::Rig;
+use super::rest::Rig;
 use crate::cache::Cache;
 use crate::diagnostic::Log;
 use crate::parallel;
 use crate::plan::{ClipPlan, Reference};
-use crate::record::record;
 use crate::scene::{Scene, Side};
 use crate::{Error, WarningKind, limits};
-pub use codec::Codec;
+pub use bytewise::pack_pose;
 use codec::Encoder;
 use cycle::SEAM;
-pub use format_1::pack_pose;
 use measure::{ErrorMetric, ReferencePose};
 use sampling::{SampleLimit, Schedule};
 use source::{Sample, Source};
@@ -50,11 +50,10 @@ const MOST_GROWTH: usize = 512;
 pub struct Baker<'a> {
     pub scene: &'a Scene,
     pub rig: &'a Rig,
-    pub skeleton: &'a PackedSkeleton,
+    pub skeleton: &'a Skeleton<'a>,
     pub reducer: &'a InfluenceReducer<'a>,
     /// The meshes that need eight influences at rest.
     pub widths: &'a Widths,
-    pub codec: Codec,
     pub cache: &'a Cache,
 }
 
@@ -65,8 +64,9 @@ struct Job<'a> {
 }
 
 /// A packed clip, and what baking found out about it.
+#[derive(serde::Serialize, serde::Deserialize)]
 struct Outcome {
-    clip: PackedClip,
+    clip: Block,
     breakdown: ErrorBreakdown,
     /// How far its last pose is from its first.
     seam: f32,
@@ -81,29 +81,26 @@ impl Baker<'_> {
         plans: &[ClipPlan],
         errors: &mut Errors,
         log: &mut Log,
-    ) -> Result<(Vec<PackedClip>, Widths), Error> {
+    ) -> Result<(Vec<Block>, Widths), Error> {
         let source = |plan| Ok::<_, Error>(Source::new(self.scene, self.rig, plan));
         let sources = parallel::try_map(plans, source)?;
         let jobs = schedule(&sources)?;
         // By a power of two, so that adding a clip seldom changes how the others are baked.
         let share = limits::BAKED_KEYS / jobs.len().next_power_of_two();
         let key = self.scene.add_body_to(self.cache.key("baked clip")).with(self.widths);
-        let key = key.with_text_of(&(self.rig, weight_ranges(self.scene), self.codec, share));
+        let key = self.rig.add_to(key).with(&(weight_ranges(self.scene), share));
         // A clip that stands still must still slow the character down, by the same joint's mask weight.
         let usual_root = sources.iter().find_map(Source::root_joint).unwrap_or(0);
-        let outcomes = self.skeleton.with_view(|skeleton| {
-            parallel::try_map(&jobs, |job| {
-                let reference = reference_pose(job.source, &sources);
-                let root_joint = job.source.root_joint().unwrap_or(usual_root);
-                let key = job.source.add_to(key.clone()).with_text_of(&(&reference, root_joint));
-                let growth =
-                    (GROWTH * (share / job.schedule.keys().max(1))).clamp(GROWTH, MOST_GROWTH);
-                self.cache.get_or(&key, || {
-                    self.bake(job, reference.as_ref(), skeleton, root_joint, growth)
-                })
-            })
+        let outcomes = parallel::try_map(&jobs, |job| {
+            let reference = additive_base(job.source, &sources);
+            let root_joint = job.source.root_joint().unwrap_or(usual_root);
+            let base = reference
+                .as_ref()
+                .map(|base| (&base.sample.locals, &base.sample.weights, &base.curves));
+            let key = job.source.add_to(key.clone()).with(&(base, root_joint));
+            let growth = (GROWTH * (share / job.schedule.keys().max(1))).clamp(GROWTH, MOST_GROWTH);
+            self.cache.get_or(&key, || self.bake(job, reference.as_ref(), root_joint, growth))
         })?;
-
         let (mut clips, mut widths) = (Vec::new(), self.widths.clone());
         for (outcome, plan) in outcomes.into_iter().zip(plans) {
             errors.add(format!("clip `{}`", plan.name), plan.place.clone(), outcome.breakdown);
@@ -117,20 +114,17 @@ impl Baker<'_> {
     fn bake(
         &self,
         Job { source, schedule }: &Job<'_>,
-        reference: Option<&Sample>,
-        skeleton: &Skeleton<'_>,
+        reference: Option<&AdditiveBase>,
         root_joint: usize,
         growth: usize,
     ) -> Result<Outcome, Error> {
         let (rig, plan) = (self.rig, source.plan);
+        let curves = scalar::pack_all(source, reference.map(|base| &base.curves[..]))?;
+        let reference = reference.map(|base| &base.sample);
         let pose = reference.map(|sample| {
             ReferencePose::new(sample, pack_pose(rig, &sample.locals, &sample.weights))
         });
-        let window = match self.codec {
-            Codec::Smallest => schedule.window(),
-            Codec::Format1 => limits::ALL_BAKED_KEYS,
-        };
-        let mut encoder = Encoder::new(self.codec);
+        let (window, mut encoder) = (schedule.window(), Encoder::default());
         let (mut windows, mut widths) = (Vec::new(), self.widths.clone());
         let (mut breakdown, mut bounds) = (ErrorBreakdown::default(), Bounds::EMPTY);
         let (mut first, mut seam, mut duration) = (None::<Vec<BoneMatrix>>, 0.0, 0.0);
@@ -146,8 +140,12 @@ impl Baker<'_> {
             if let Some(reference) = reference {
                 timeline.subtract(reference, source);
             }
-            let (id, timeline) = (self.skeleton.id, &timeline);
-            let metric = ErrorMetric { source, skeleton, id, timeline, reference: pose.as_ref() };
+            let metric = ErrorMetric {
+                source,
+                skeleton: self.skeleton,
+                timeline: &timeline,
+                reference: pose.as_ref(),
+            };
             let packed = encoder.pack(&metric, rig.budget - error.total().min(rig.budget / 2.0));
             error.tracks = packed.error;
             bounds = bounds.union(metric.bounds(&packed.window, error.total()));
@@ -157,18 +155,37 @@ impl Baker<'_> {
         if !breakdown.total().is_finite() {
             return Err(source.overflow());
         }
-        let clip = PackedClip {
-            name: plan.name.clone(),
+        let tracks = windows::join(windows, curves, rig, root_joint);
+        let info = ClipInfo {
+            identity: rig.order.identity,
             duration,
-            looping: source.is_looping,
-            additive: plan.additive.is_some(),
-            bounds,
-            events: source.events(),
-            spans: plan.spans.clone(),
-            tracks: windows::join(windows, rig, root_joint),
-            error: breakdown.total(),
+            is_looping: source.is_looping.into(),
+            is_additive: plan.additive.is_some().into(),
+            is_windowed: tracks.windowed.into(),
+            bounds: [bounds.min, bounds.max],
+            gait: source.gait(),
+            max_error: breakdown.total(),
         };
-        Ok(Outcome { clip, breakdown, seam, widths })
+        let (events, row) = (source.events(), |name, times: [f32; 2]| EventRow {
+            name,
+            times: times.map(|time| time.min(duration)),
+        });
+        let clip = Writer::named(&plan.name)
+            .with_rows(Section::Info, [info])
+            .with(Section::Props, &rig.order.props)
+            .with_named_rows(
+                Section::Events,
+                events.iter().map(|(time, name)| (&**name, [*time; 2])),
+                row,
+            )
+            .with_named_rows(
+                Section::Spans,
+                plan.spans.iter().map(|span| (&*span.name, [span.begin, span.end])),
+                row,
+            )
+            .with(Section::Tracks, &tracks.words)
+            .finish();
+        Ok(Outcome { clip: Block(clip), breakdown, seam, widths })
     }
 
     fn check_seam(
@@ -205,14 +222,21 @@ fn schedule<'a>(sources: &'a [Source<'a>]) -> Result<Vec<Job<'a>>, Error> {
 }
 
 /// The pose that an additive clip holds differences from.
-fn reference_pose(source: &Source<'_>, sources: &[Source<'_>]) -> Option<Sample> {
-    source.plan.additive.map(|reference| match reference {
-        Reference::Rest => source.rest(),
-        Reference::Start => source.sample(source.plan.start, Side::After, &source.rest()),
-        Reference::Clip { clip, time } => {
-            sources[clip].sample(sources[clip].plan.start + time, Side::After, &source.rest())
-        }
-    })
+struct AdditiveBase {
+    sample: Sample,
+    /// A value for each row of the table of curves. The morphs' are in the sample.
+    curves: Vec<f32>,
 }
 
-record!(Outcome { clip, breakdown, seam, widths });
+fn additive_base(source: &Source<'_>, sources: &[Source<'_>]) -> Option<AdditiveBase> {
+    let mut curves: Vec<_> = source.rig.curves.rows.iter().map(|row| row.default).collect();
+    let (base, time) = match source.plan.additive? {
+        Reference::Rest => return Some(AdditiveBase { sample: source.rest(), curves }),
+        Reference::Start => (source, source.plan.start),
+        Reference::Clip { clip, time } => (&sources[clip], sources[clip].plan.start + time),
+    };
+    base.curves()
+        .into_iter()
+        .for_each(|(row, curve)| curves[row] = curve.at(time, Side::After) as f32);
+    Some(AdditiveBase { sample: base.sample(time, Side::After, &source.rest()), curves })
+}

@@ -2,7 +2,7 @@
 
 use glam::DAffine3;
 
-use crate::bake::rig::Rig;
+use crate::bake::rest::Rig;
 use crate::plan::ClipPlan;
 use crate::scene::{Clip, Scene, Side};
 

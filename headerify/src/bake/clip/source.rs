@@ -1,9 +1,11 @@
 //! A clip as the file means it, at any time.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use glam::DVec3;
 use skin_runtime::BoneMatrix;
+use skin_runtime::internal::Gait;
 
 use super::cycle::{self, Cycle};
 use super::raw::RawClip;
@@ -11,11 +13,11 @@ use super::root::{Ground, Root, RootMode};
 use super::stride::Stride;
 use crate::bake::bones::overflow;
 use crate::bake::local::Local;
-use crate::bake::rig::{Rig, Shape, to_model_space};
+use crate::bake::rest::{Rig, Shape, to_model_space};
+use crate::cache::Key;
 use crate::diagnostic::Place;
 use crate::plan::{ClipPlan, Reference};
-use crate::record::Key;
-use crate::scene::{Knot, Scene, Side};
+use crate::scene::{Curve, Knot, Scene, Side, Target, WeightTrack};
 use crate::{Error, RootMotionKind};
 
 /// Why a sample was taken.
@@ -60,6 +62,8 @@ pub struct Source<'a> {
     raw: RawClip<'a>,
     root: Option<Root>,
     stride: Stride,
+    /// Each row of the table of curves whose morph has a track.
+    morphs: BTreeMap<usize, &'a Curve>,
 }
 
 impl<'a> Source<'a> {
@@ -82,7 +86,9 @@ impl<'a> Source<'a> {
             || plan.looping.is_none()
                 && root.as_ref().is_some_and(|root| cycle::is_closed(&raw, Some(root)));
         let stride = Stride::measure(&raw, root.as_ref(), is_looping);
-        Self { rig, plan, is_looping, raw, root, stride }
+        let row = |track: &WeightTrack| rig.curves.of_morphs[track.mesh][track.morph] as usize;
+        let morphs = raw.clip.weights.iter().map(|track| (row(track), &track.curve)).collect();
+        Self { rig, plan, is_looping, raw, root, stride, morphs }
     }
 
     /// The manifest's events and the footsteps that were found, in order of time.
@@ -100,7 +106,10 @@ impl<'a> Source<'a> {
             additive: self.plan.additive.map(|_| Reference::Rest),
             ..self.plan.clone()
         };
-        key.with(&self.raw.clip.tracks).with(&self.raw.clip.weights).with_text_of(&plan)
+        key.with(&self.raw.clip.tracks)
+            .with(&self.raw.clip.weights)
+            .with(&self.raw.clip.curves)
+            .with(&plan)
     }
 
     pub fn root_joint(&self) -> Option<usize> {
@@ -122,9 +131,46 @@ impl<'a> Source<'a> {
         self.tracked().chain(self.root_joint())
     }
 
-    /// The morphs that have a track, as indices into the rig's.
+    /// The morphs that have a track, as rows of the table of curves.
     pub fn morphed(&self) -> impl Iterator<Item = usize> {
-        self.raw.clip.weights.iter().map(|track| self.rig.first_morphs[track.mesh] + track.morph)
+        self.morphs.keys().copied()
+    }
+
+    /// Its other curves, by their rows.
+    pub fn curves(&self) -> BTreeMap<usize, &'a Curve> {
+        let rows = &self.rig.curves.of_targets;
+        let of_file = self
+            .raw
+            .clip
+            .curves
+            .iter()
+            .filter_map(|track| Some((*rows.get(&track.target)?, &track.curve)));
+        of_file
+            .chain(
+                self.plan
+                    .curves
+                    .iter()
+                    .map(|(name, curve)| (rows[&Target::Game(name.clone())], curve)),
+            )
+            .collect()
+    }
+
+    /// What blends need to know of its feet.
+    pub fn gait(&self) -> Gait {
+        let is_in_place = self.is_looping && !self.travels();
+        let ground_velocity =
+            if is_in_place { self.stride.ground_velocity.as_vec3().into() } else { [0.0; 3] };
+        let first_foot =
+            self.plan.legs.as_ref().and_then(|legs| legs.feet.first()).filter(|_| self.is_looping);
+        let step = first_foot
+            .and_then(|foot| self.events().into_iter().find(|(_, name)| *name == foot.event));
+        let length = (self.plan.end - self.plan.start) as f32;
+        Gait {
+            ground_velocity,
+            first_step: step
+                .filter(|_| length > 0.0)
+                .map_or(0.0, |(time, _)| 1.0 + (time / length).min(1.0)),
+        }
     }
 
     /// Every track's knots, ascending, with both ends of the clip and no time twice. `None` if
@@ -133,11 +179,7 @@ impl<'a> Source<'a> {
         let (start, end) = (self.plan.start, self.plan.end);
         let mut knots = vec![Knot { time: start, jumps: false }, Knot { time: end, jumps: false }];
         let merge = |knots: &mut Vec<Knot>| {
-            knots.sort_by(|a, b| a.time.total_cmp(&b.time));
-            knots.dedup_by(|next, kept| {
-                kept.jumps |= next.jumps && next.time == kept.time;
-                next.time == kept.time
-            });
+            Knot::merge(knots);
             (knots.len() <= limit).then_some(())
         };
         let mut merged = 0;
@@ -162,7 +204,10 @@ impl<'a> Source<'a> {
             time: 0.0,
             role: Role::Key,
             locals: self.rig.rest.clone(),
-            weights: self.rig.morphs.iter().map(|morph| morph.default_weight).collect(),
+            weights: self.rig.curves.rows[..self.rig.curves.morph_count]
+                .iter()
+                .map(|row| row.default)
+                .collect(),
             ground: Ground::default(),
             bones: self.rig.rest_bones.clone(),
         }
@@ -184,8 +229,8 @@ impl<'a> Source<'a> {
         for joint in self.moved() {
             locals[joint] = Local::split(&matrices[joint], &near.locals[joint]);
         }
-        for (morph, track) in self.morphed().zip(&self.raw.clip.weights) {
-            weights[morph] = track.curve.at(time, side) as f32;
+        for (&morph, curve) in &self.morphs {
+            weights[morph] = curve.at(time, side) as f32;
         }
         to_model_space(&self.rig.parents, &mut matrices);
         let bones = self.rig.bones.matrices(&matrices);

@@ -4,9 +4,9 @@ use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 use super::raw::RawClip;
 use super::root::{Ground, Root};
-use crate::bind::contact::{self, Gait};
-use crate::bind::rotation_of;
 use crate::plan::{Foot, GroundSpeed, Legs};
+use crate::rig::contact::{self, Gait};
+use crate::rig::rotation_of;
 use crate::scene::Side;
 use crate::space::usual_forward;
 

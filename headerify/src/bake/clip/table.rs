@@ -1,6 +1,6 @@
-//! What the windows of both formats share: the header, the entries and the frames' times.
+//! What the windows of both codecs share: the header, the entries and the frames' times.
 
-use skin_runtime::v1::{self, Channel, Entry, Header, LANES};
+use skin_runtime::internal::{Channel, Entry, Header, LANES, groups};
 
 use crate::bake::local::CHANNELS;
 
@@ -24,7 +24,7 @@ pub struct Table {
 
 impl Table {
     pub fn new(joints: usize) -> Self {
-        Self { words: vec![0; LANES * (1 + v1::groups(joints))], entries: Vec::new() }
+        Self { words: vec![0; LANES * (1 + groups(joints))], entries: Vec::new() }
     }
 
     /// Starts the next entry, whose rows the caller appends to `words`.

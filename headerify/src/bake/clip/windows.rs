@@ -1,17 +1,16 @@
-//! Joins a clip's packed windows, as `skin_runtime`'s `format/v2/layout.rs` describes.
+//! Joins a clip's packed windows, as `skin_runtime`'s `codec/dense/layout.rs` describes.
 
-use skin_runtime::v1::{Header, LANES};
-use skin_runtime::v2::Window;
+use skin_runtime::internal::{Header, LANES};
+use skin_runtime::internal::{Tracks, Window};
 
-use super::curves::Curves;
-use crate::bake::packed::PackedTracks;
-use crate::bake::rig::Rig;
+use super::curves::{Curves, PackedCurve};
+use crate::bake::rest::Rig;
 
 /// One window of a clip, packed.
 #[derive(Clone, Debug)]
 pub struct PackedWindow {
     pub start: f32,
-    /// Whether its keys are dense, or format 1's.
+    /// Whether its keys are dense, or bytewise.
     pub dense: bool,
     /// As [`Window`] has it.
     pub frames_per_second: f32,
@@ -20,8 +19,25 @@ pub struct PackedWindow {
     pub curves: Curves,
 }
 
-/// The tracks of a clip of these windows. A lone window of format 1's keys is a clip of format 1 as it stands.
-pub fn join(windows: Vec<PackedWindow>, rig: &Rig, root_joint: usize) -> PackedTracks {
+pub struct PackedTracks {
+    pub words: Vec<u32>,
+    /// Whether they start with a table of windows.
+    pub windowed: bool,
+}
+
+impl PackedTracks {
+    pub fn view(&self) -> Tracks<'_> {
+        if self.windowed { Tracks::Windows(&self.words) } else { Tracks::Keys(&self.words) }
+    }
+}
+
+/// The tracks of a clip of these windows. A lone window of bytewise keys needs no table.
+pub fn join(
+    windows: Vec<PackedWindow>,
+    others: Vec<PackedCurve>,
+    rig: &Rig,
+    root_joint: usize,
+) -> PackedTracks {
     let windowed = windows.len() > 1 || windows.iter().any(|window| window.dense);
     let mut words = vec![0; if windowed { LANES } else { 0 }];
     let (mut table, mut sheared, mut curves) = (Vec::new(), 0, None::<Curves>);
@@ -46,6 +62,6 @@ pub fn join(windows: Vec<PackedWindow>, rig: &Rig, root_joint: usize) -> PackedT
         words[..LANES].copy_from_slice(bytemuck::cast_slice(&[header]));
         words.extend_from_slice(bytemuck::cast_slice(&table));
     }
-    curves.unwrap_or_default().append_to(&mut words, rig, root_joint);
+    curves.unwrap_or_default().append_to(&mut words, &others, rig, root_joint);
     PackedTracks { words, windowed }
 }

@@ -8,8 +8,7 @@ use skin_runtime::BoneMatrix;
 
 use super::weights::packed_weights;
 use crate::bake::extent::{Extent, morph_slack, weight_ranges};
-use crate::bake::rig::Rig;
-use crate::record::record;
+use crate::bake::rest::Rig;
 use crate::scene::{Influence, Mesh, Scene};
 
 /// The part of the budget that dropping influences may use. The clip's keys get the rest.
@@ -23,7 +22,7 @@ const LIKELY_MOVE: f32 = 0.1;
 const MEASURED: usize = 1 << 24;
 
 /// For each mesh, whether it keeps eight influences.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Widths(pub Vec<bool>);
 
 impl Widths {
@@ -205,5 +204,3 @@ fn shift(bones: &[BoneMatrix], heaviest: usize, others: &[(usize, f32)]) -> Bone
     }
     BoneMatrix::from_rows(sum)
 }
-
-record!(Widths { 0 });

@@ -10,29 +10,68 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use glam::Mat3;
+use skin_runtime::internal::{MeshInfo, Section, Writer};
 use skin_runtime::{BoneMatrix, Influences, Vertex, v1};
 
-use super::packed::{IndexBuffer, PackedMesh};
+use super::Block;
 use crate::scene::{MapKind, Material, Mesh};
 pub use influences::{InfluenceReducer, Widths};
 
-#[derive(Clone, Copy, Debug)]
-pub struct Options {
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub struct Options<'a> {
     /// Whether to keep eight influences a vertex, or four.
     pub wide: bool,
     /// `None` computes them only for a mesh with a normal map.
     pub tangents: Option<bool>,
-    /// The skeleton's index for the mesh's first morph.
-    pub first_morph: u32,
+    /// The skeleton's bone for each of the mesh's binds, and its morph for each of the mesh's.
+    pub of_binds: &'a [u16],
+    pub of_morphs: &'a [u32],
+    pub morph_count: usize,
+    /// Its [`Section::Visibility`], if a clip shows or hides it.
+    pub visibility: Option<[u32; 3]>,
+}
+
+/// The words of each section that has something of every vertex.
+#[derive(Default)]
+struct VertexWords {
+    vertices: Vec<u32>,
+    extra_influences: Vec<u32>,
+    colors: Vec<u32>,
+    second_uvs: Vec<u32>,
+    morph_starts: Vec<u32>,
+    morph_deltas: Vec<u32>,
+}
+
+impl VertexWords {
+    fn delta_count(&self) -> u32 {
+        (size_of_val(&self.morph_deltas[..]) / size_of::<skin_runtime::MorphDelta>()) as u32
+    }
+}
+
+/// Whether a mesh of so many vertices needs indices of 32 bits. In 16, the index 65,535 would restart a strip.
+const fn has_wide_indices(vertices: usize) -> bool {
+    vertices > u16::MAX as usize
+}
+
+fn with_indices<'a>(
+    block: Writer<'a>,
+    section: Section,
+    indices: &'a [u32],
+    vertices: usize,
+) -> Writer<'a> {
+    if has_wide_indices(vertices) {
+        block.with(section, indices)
+    } else {
+        block.with_rows(section, indices.iter().map(|&index| index as u16))
+    }
 }
 
 pub fn bake(
     mesh: Mesh,
     materials: &[Material],
-    of_binds: &[u16],
     rest_bones: &[BoneMatrix],
-    options: Options,
-) -> PackedMesh {
+    options: Options<'_>,
+) -> Block {
     let mut triangles: Vec<[u32; 3]> =
         mesh.submeshes.iter().flat_map(|part| &part.triangles).copied().collect();
     let normal_maps: Vec<_> =
@@ -40,9 +79,9 @@ pub fn bake(
     let wants_tangents = options.tangents.unwrap_or(normal_maps.iter().any(Option::is_some));
     let tangents = (wants_tangents && !mesh.uvs.is_empty())
         .then(|| tangents::of_corners(&mesh, &triangles, &normal_maps));
-    let streams = Streams::new(&mesh, of_binds, options);
+    let streams = Streams::new(&mesh, options);
 
-    let mirrored = mirrored(&mesh, of_binds, rest_bones);
+    let mirrored = mirrored(&mesh, options.of_binds, rest_bones);
     let flips: Vec<bool> = triangles
         .iter()
         .map(|triangle| triangle.iter().filter(|&&v| mirrored[v as usize]).count() > 1)
@@ -55,39 +94,48 @@ pub fn bake(
         .filter(|(_, flip)| *flip)
         .for_each(|(triangle, _)| triangle.swap(1, 2));
 
-    let (mut submeshes, mut start) = (Vec::new(), 0);
+    let (mut ends, mut start) = (Vec::new(), 0);
     let mut orderer =
         order::VertexOrderer::new(split.as_ref().map_or(mesh.positions.len(), Vec::len));
     for part in &mesh.submeshes {
         let end = start + part.triangles.len();
         orderer.order(&mut triangles[start..end]);
-        submeshes.push((start as u32 * 3..end as u32 * 3, part.material));
+        ends.push(end as u32 * 3);
         start = end;
     }
     let kept = orderer.renumber(triangles.as_flattened_mut());
     drop(orderer);
 
-    let mut packed = PackedMesh {
-        name: mesh.name.clone(),
-        vertices: Vec::with_capacity(kept.len() * size_of::<Vertex>() / 4),
-        indices: IndexBuffer::new(triangles.into_flattened(), kept.len()),
-        submeshes,
-        ..PackedMesh::default()
+    let (mut words, mut tangents) = (VertexWords::default(), Vec::new());
+    words.vertices.reserve_exact(kept.len() * size_of::<Vertex>() / 4);
+    for &vertex in &kept {
+        let split = split.as_ref().map(|split| split[vertex as usize]);
+        tangents.extend(split.map(|(_, tangent)| tangent));
+        streams.push(split.map_or(vertex, |(whole, _)| whole) as usize, &mut words);
+    }
+    if !words.morph_starts.is_empty() {
+        words.morph_starts.push(words.delta_count());
+    }
+    drop(streams);
+    let Mesh { name, submeshes, .. } = mesh;
+    let info = MeshInfo {
+        bone_count: rest_bones.len() as u32,
+        morph_count: options.morph_count as u32,
+        has_wide_indices: has_wide_indices(kept.len()).into(),
     };
-    for mut vertex in kept {
-        if let Some(split) = &split {
-            let tangent;
-            (vertex, tangent) = split[vertex as usize];
-            packed.tangents.extend(tangent);
-        }
-        streams.push(vertex as usize, &mut packed);
-    }
-    if !packed.morph_starts.is_empty() {
-        packed.morph_starts.push(
-            (size_of_val(&packed.morph_deltas[..]) / size_of::<skin_runtime::MorphDelta>()) as u32,
-        );
-    }
-    packed
+    let block = Writer::named(&name)
+        .with_rows(Section::Info, [info])
+        .with(Section::Vertices, &words.vertices)
+        .with(Section::SubmeshEnds, &ends)
+        .with_rows(Section::Links, submeshes.into_iter().map(|part| part.material as u32))
+        .with(Section::ExtraInfluences, &words.extra_influences)
+        .with(Section::Colors, &words.colors)
+        .with(Section::SecondUvs, &words.second_uvs)
+        .with(Section::Tangents, &tangents)
+        .with(Section::MorphStarts, &words.morph_starts)
+        .with(Section::MorphDeltas, &words.morph_deltas)
+        .with_rows(Section::Visibility, options.visibility);
+    Block(with_indices(block, Section::Indices, triangles.as_flattened(), kept.len()).finish())
 }
 
 /// A mesh's vertices in their packed form.
@@ -100,9 +148,9 @@ struct Streams<'a> {
 }
 
 impl<'a> Streams<'a> {
-    fn new(mesh: &'a Mesh, of_binds: &'a [u16], options: Options) -> Self {
+    fn new(mesh: &'a Mesh, options: Options<'a>) -> Self {
         let mut deltas = Vec::new();
-        for (morph, source) in (options.first_morph..).zip(&mesh.morphs) {
+        for (&morph, source) in options.of_morphs.iter().zip(&mesh.morphs) {
             for delta in &source.deltas {
                 deltas.resize(mesh.positions.len(), Vec::new());
                 deltas[delta.vertex as usize].push(skin_runtime::MorphDelta {
@@ -112,10 +160,10 @@ impl<'a> Streams<'a> {
                 });
             }
         }
-        Self { mesh, of_binds, wide: options.wide, deltas }
+        Self { mesh, of_binds: options.of_binds, wide: options.wide, deltas }
     }
 
-    fn push(&self, vertex: usize, out: &mut PackedMesh) {
+    fn push(&self, vertex: usize, out: &mut VertexWords) {
         let mesh = self.mesh;
         let [heavy, light] = self.influences(vertex);
         let uv = mesh.uvs.get(vertex).copied().unwrap_or_default();
@@ -139,9 +187,7 @@ impl<'a> Streams<'a> {
             mesh.second_uvs.get(vertex..=vertex).unwrap_or_default(),
         ));
         if let Some(deltas) = self.deltas.get(vertex) {
-            out.morph_starts.push(
-                (size_of_val(&out.morph_deltas[..]) / size_of::<skin_runtime::MorphDelta>()) as u32,
-            );
+            out.morph_starts.push(out.delta_count());
             out.morph_deltas.extend_from_slice(v1::flatten(deltas));
         }
     }
@@ -151,7 +197,7 @@ impl<'a> Streams<'a> {
         let count = self.mesh.positions.len();
         // Keeping the words themselves as keys would take twice the room of the packed mesh.
         let mut firsts = HashMap::with_capacity(count);
-        let [mut own, mut other] = <[PackedMesh; 2]>::default();
+        let [mut own, mut other] = <[VertexWords; 2]>::default();
         let first_alike = |vertex: u32| {
             let words = self.words(vertex, &mut own);
             let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(words);
@@ -163,11 +209,11 @@ impl<'a> Streams<'a> {
     }
 
     /// All that is stored of one vertex.
-    fn words<'s>(&self, vertex: u32, scratch: &'s mut PackedMesh) -> &'s [u32] {
+    fn words<'s>(&self, vertex: u32, scratch: &'s mut VertexWords) -> &'s [u32] {
         scratch.vertices.clear();
         scratch.morph_starts.clear();
         self.push(vertex as usize, scratch);
-        let PackedMesh { vertices, extra_influences, colors, second_uvs, morph_deltas, .. } =
+        let VertexWords { vertices, extra_influences, colors, second_uvs, morph_deltas, .. } =
             scratch;
         for stream in [extra_influences, colors, second_uvs, morph_deltas] {
             vertices.append(stream);

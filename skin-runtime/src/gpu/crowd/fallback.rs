@@ -20,7 +20,7 @@ impl CpuPoser {
     /// Copies the skeleton, the clips and the masks.
     #[must_use]
     pub fn new(library: Library<'_>) -> Self {
-        let model = Model { skeleton: library.skeleton, meshes: &[], clips: &library.clips };
+        let model = Model::new(library.skeleton, &[], &library.clips);
         Self {
             model: OwnedModel::new(&model),
             masks: library.masks,

@@ -7,6 +7,7 @@ struct Play {
     additive: u32,
     weight: f32,
     mask_at: u32,
+    lanes_at: u32,
 }
 
 // The rest pose, which only an additive first clip needs; that clip; and three layers.
@@ -32,7 +33,7 @@ fn find_play(member: u32, slot: u32) -> Play {
     var weight = 1.0;
     var mask = 0u;
     if slot == 0u {
-        weight = f32(words[clip * 2u + 1u]);
+        weight = f32(words[clip * 3u + 1u]);
         clip = REST;
         time = 0.0;
     } else if slot > 1u {
@@ -45,11 +46,23 @@ fn find_play(member: u32, slot: u32) -> Play {
     if weight == 0.0 {
         return Play();
     }
-    let moment = find_moment(words[clip * 2u], time);
-    return Play(moment, clip, words[clip * 2u + 1u], weight, MASKS_AT + mask * JOINTS);
+    let moment = find_moment(words[clip * 3u], time);
+    return Play(moment, clip, words[clip * 3u + 1u], weight, MASKS_AT + mask * JOINTS, words[clip * 3u + 2u]);
 }
 
-fn sample_joint(moment: Moment, joint: u32) -> Local {
+// A prop that the clip lacks is at rest.
+fn sample_joint(play: Play, own_joint: u32) -> Local {
+    var moment = play.moment;
+    var joint = own_joint;
+    if REMAPS == 1u && play.lanes_at != 0u {
+        joint = words[play.lanes_at + own_joint];
+        if joint == NONE && play.additive == 1u {
+            return Local(vec4(0.0, 0.0, 0.0, 1.0), vec3(0.0), vec3(1.0), vec3(0.0));
+        } else if joint == NONE {
+            moment = find_moment(words[REST * 3u], 0.0);
+            joint = own_joint;
+        }
+    }
     var local = Local(
         normalize(sample_channel(moment, joint, ROTATION, vec4(0.0, 0.0, 0.0, 1.0))),
         sample_channel(moment, joint, TRANSLATION, vec4(0.0)).xyz,
@@ -87,7 +100,7 @@ fn add_joints(old: Local, delta: Local, weight: f32) -> Local {
 // A joint of the workgroup's `mate`th character, relative to its parent.
 fn local_matrix(mate: u32, joint: u32) -> mat3x4f {
     let first = first_play(mate);
-    var local = sample_joint(plays[first].moment, joint);
+    var local = sample_joint(plays[first], joint);
     for (var slot = first + 1u; slot < (mate + 1u) * PLAYS; slot++) {
         let play = plays[slot];
         if play.weight == 0.0 {
@@ -95,7 +108,7 @@ fn local_matrix(mate: u32, joint: u32) -> mat3x4f {
         }
         let weight = play.weight * float(play.mask_at + joint);
         if weight > 0.0 {
-            let next = sample_joint(play.moment, joint);
+            let next = sample_joint(play, joint);
             if play.additive == 0u {
                 local = mix_joints(local, next, weight);
             } else {
@@ -114,23 +127,23 @@ fn local_matrix(mate: u32, joint: u32) -> mat3x4f {
     return skin_product(skin_compose(local.translation, local.rotation, vec3(1.0)), triangle);
 }
 
-// A clip takes the morphs that it animates under any mask. Under the first mask, which is the whole
-// body, it takes the others to their defaults.
-fn morph_weight(mate: u32, morph: u32) -> f32 {
-    if morph >= MORPHS {
+// A clip takes the curves that it animates under any mask. Under the first mask, which is the whole
+// body, it takes the others to their defaults. A record has a curve that is no morph less its default.
+fn curve_value(mate: u32, curve: u32) -> f32 {
+    if curve >= CURVES {
         return 0.0;
     }
-    let at_rest = float(MORPH_DEFAULTS_AT + morph);
-    var weight = at_rest;
+    let at_rest = float(CURVE_DEFAULTS_AT + curve);
+    var value = at_rest;
     for (var slot = first_play(mate); slot < (mate + 1u) * PLAYS; slot++) {
         let play = plays[slot];
-        let track = words[MORPH_TRACKS_AT + play.clip * MORPHS + morph];
+        let track = words[CURVE_TRACKS_AT + play.clip * CURVES + curve];
         if play.weight > 0.0 && track != NONE {
             let keep = select(1.0, 1.0 - play.weight, play.additive == 0u);
-            weight = weight * keep + sample_morph(play.moment, track) * play.weight;
+            value = value * keep + sample_curve(play.moment, track) * play.weight;
         } else if play.additive == 0u && play.mask_at == MASKS_AT {
-            weight = mix(weight, at_rest, play.weight);
+            value = mix(value, at_rest, play.weight);
         }
     }
-    return weight;
+    return select(value, value - at_rest, curve >= MORPHS);
 }

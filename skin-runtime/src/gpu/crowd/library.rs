@@ -4,7 +4,7 @@ use core::sync::atomic::{AtomicU32, Ordering};
 use std::vec;
 use std::vec::Vec;
 
-use crate::clip::{clamp_time, wrap_time};
+use crate::asset::clip::{clamp_time, wrap_time};
 use crate::{Clip, Mask, Skeleton};
 
 /// The clips and masks that a crowd can play. Adding one gives the id by which a
@@ -89,13 +89,13 @@ impl<'a> Library<'a> {
     /// If it is for another skeleton, or there are already 65,535.
     #[track_caller]
     pub fn add_mask(&mut self, mask: &Mask<'_>) -> MaskId {
-        mask.check_fits(self.skeleton);
+        let fitted = mask.on(self.skeleton);
         if *mask == Mask::ALL {
             return MaskId { library: self.id, index: MaskId::ALL };
         }
         let count = self.masks.len() / self.skeleton.joint_count();
         let index = count.try_into().expect("a library holds at most 65,535 masks");
-        self.masks.extend(self.skeleton.joints().map(|joint| mask.weight(joint)));
+        self.masks.extend((0..self.skeleton.joint_count()).map(|joint| fitted.weight(joint)));
         MaskId { library: self.id, index }
     }
 }

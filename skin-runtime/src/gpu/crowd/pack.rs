@@ -4,57 +4,65 @@ use std::vec;
 use std::vec::Vec;
 
 use super::Library;
-use crate::Morph;
-use crate::format::v1::Header;
-use crate::format::{LANES, Tracks};
+use crate::asset::curve::CurveRef;
+use crate::codec::Header;
+use crate::codec::{LANES, Tracks, groups};
 
 /// A word that names no joint or track.
 const NONE: u32 = u32::MAX;
 
-/// The words that the shader reads. It starts with each clip's first word, plus 1 if it is in format 2's
-/// layout, and whether the clip is additive. The rest pose is the last clip.
+/// The words that the shader reads. It starts with each clip's first word, plus 1 if it has a table of
+/// windows; whether the clip is additive; and where it lists each joint's lane, or 0 if they are in order.
+/// The rest pose is the last clip.
 pub struct Packed {
     pub words: Vec<u32>,
     /// A weight a joint for each mask.
     pub masks_at: usize,
     /// A joint for each extra bone.
     pub extra_bones_at: usize,
-    /// A default weight a morph.
-    pub morph_defaults_at: usize,
-    /// For each clip and morph, the word of its track.
-    pub morph_tracks_at: usize,
+    /// A default value a curve.
+    pub curve_defaults_at: usize,
+    /// For each clip and curve, the word of its track.
+    pub curve_tracks_at: usize,
     /// For each FK step `k` and joint, its `2^k`th ancestor, if that is in its own tile.
     pub jumps_at: usize,
     pub jump_count: usize,
     /// For each joint, its nearest ancestor in an earlier tile.
     pub anchors_at: usize,
     pub sheared: bool,
+    /// Whether any clip lists its lanes.
+    pub remaps: bool,
 }
 
 impl Packed {
     /// The shader takes joints `tile` at a time.
     pub fn new(library: &Library<'_>, tile: usize) -> Self {
         let skeleton = library.skeleton;
-        let morph_count = skeleton.morphs().len();
-        let clips = library.clips.iter().map(|clip| (clip.tracks, clip.is_additive()));
-        let clips = clips.chain([(skeleton.rest, false)]);
-
-        let mut words = vec![0; (library.clips.len() + 1) * 2];
-        let mut morph_tracks = vec![NONE; (library.clips.len() + 1) * morph_count];
-        let mut sheared = false;
-        for (index, (tracks, additive)) in clips.enumerate() {
+        let (curves, groups) = (skeleton.curves.len(), groups(skeleton.joint_count()));
+        let clips = library.clips.iter().map(|clip| (clip.tracks, clip.is_additive(), clip.layout));
+        let clips = clips.chain([(skeleton.rest, false, skeleton.layout)]);
+        let mut words = vec![0; (library.clips.len() + 1) * 3];
+        let mut curve_tracks = vec![NONE; (library.clips.len() + 1) * curves];
+        let (mut sheared, mut remaps) = (false, false);
+        for (index, (tracks, additive, layout)) in clips.enumerate() {
             let (clip, windowed) = (tracks.words(), matches!(tracks, Tracks::Windows(_)));
             let start = append(&mut words, clip.iter().copied());
-            words[index * 2..][..2]
-                .copy_from_slice(&[start as u32 + u32::from(windowed), additive.into()]);
-            let header = Header::of(clip);
-            sheared |= header.sheared != 0;
-            for track in (0..header.morph_count as usize).map(|i| header.morphs_at as usize + i * 4)
+            let lanes = (0..skeleton.joint_count())
+                .map(|joint| word(skeleton.layout.index_in(&layout, joint)));
+            let is_in_order = skeleton.layout.groups_shared_with(&layout, groups) == groups;
+            let lanes_at = if is_in_order { 0 } else { append(&mut words, lanes) };
+            words[index * 3..][..3].copy_from_slice(&[
+                start as u32 + u32::from(windowed),
+                additive.into(),
+                lanes_at as u32,
+            ]);
+            (sheared, remaps) = (sheared || tracks.is_sheared(), remaps || !is_in_order);
+            let first_track = start as u32 + Header::of(clip).curves_at;
+            for (&[id, likely, ..], track) in
+                Header::curve_tracks(clip).iter().zip((first_track..).step_by(4))
             {
-                let morph = Morph { id: clip[track], index: clip[track + 1] };
-                if let Some(morph) = skeleton.find_morph(morph) {
-                    morph_tracks[index * morph_count + morph] = (start + track) as u32;
-                }
+                curve_tracks[index * curves..][skeleton.driven_by(CurveRef { id, index: likely })]
+                    .fill(track);
             }
         }
 
@@ -73,16 +81,17 @@ impl Packed {
             ancestors = ancestors.iter().map(|&ancestor| ancestors[ancestor?]).collect();
         }
 
-        let defaults = skeleton.morphs.iter().map(|morph| morph.default_weight.to_bits());
+        let defaults = skeleton.curves.iter().map(|curve| curve.default.to_bits());
         Self {
             masks_at: append(&mut words, library.masks.iter().map(|weight| weight.to_bits())),
             extra_bones_at: append(&mut words, skeleton.extra_bones.iter().copied()),
-            morph_defaults_at: append(&mut words, defaults),
-            morph_tracks_at: append(&mut words, morph_tracks),
+            curve_defaults_at: append(&mut words, defaults),
+            curve_tracks_at: append(&mut words, curve_tracks),
             jump_count: jumps.len() / joints.len(),
             jumps_at: append(&mut words, jumps),
             anchors_at: append(&mut words, anchors.into_iter().map(word)),
             sheared,
+            remaps,
             words,
         }
     }

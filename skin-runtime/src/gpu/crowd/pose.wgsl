@@ -164,14 +164,14 @@ fn main(@builtin(workgroup_id) batch: vec3u, @builtin(local_invocation_index) th
         let member = first_member + i / 3u;
         records[member * RECORD + i % 3u] = members[member].placement[i % 3u];
     }
-    if MORPHS > 0u {
-        const TEXELS = max((MORPHS + 3u) / 4u, 1u);
+    if CURVES > 0u {
+        const TEXELS = max((CURVES + 3u) / 4u, 1u);
         for (var i = thread; i < mates * TEXELS; i += THREADS) {
             let mate = i / TEXELS;
             var weights = vec4f();
             for (var lane = 0u; lane < 4u; lane++) {
                 // Direct3D's FXC can write to `weights[lane]` only by unrolling the loop.
-                weights = vec4(weights.yzw, morph_weight(mate, i % TEXELS * 4u + lane));
+                weights = vec4(weights.yzw, curve_value(mate, i % TEXELS * 4u + lane));
             }
             records[bone_at(first_member + mate, BONES) + i % TEXELS] = weights;
         }

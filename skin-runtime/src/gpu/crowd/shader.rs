@@ -11,7 +11,7 @@ use crate::gpu::{Blending, RecordLayout};
 
 /// The most threads in a workgroup, and so the most joints in its memory: 12 of its 16 KiB.
 const THREADS: usize = 256;
-/// The most characters in a workgroup. Their moments take 180 bytes each.
+/// The most characters in a workgroup. Their moments take 200 bytes each.
 const BATCH: usize = 16;
 
 /// A compute shader that makes a record of each [`Member`](super::Member) of one library. It needs
@@ -90,6 +90,8 @@ fn source(
         ("JOINTS", library.skeleton.joint_count()),
         ("BONES", record.bones),
         ("MORPHS", record.morphs),
+        ("CURVES", record.curves),
+        ("REMAPS", packed.remaps.into()),
         ("RECORD", record.texels()),
         ("DUAL_QUAT", (record.blending == Blending::DualQuat).into()),
         ("TILE", tile),
@@ -98,8 +100,8 @@ fn source(
         ("SHEARED", packed.sheared.into()),
         ("MASKS_AT", packed.masks_at),
         ("EXTRA_BONES_AT", packed.extra_bones_at),
-        ("MORPH_DEFAULTS_AT", packed.morph_defaults_at),
-        ("MORPH_TRACKS_AT", packed.morph_tracks_at),
+        ("CURVE_DEFAULTS_AT", packed.curve_defaults_at),
+        ("CURVE_TRACKS_AT", packed.curve_tracks_at),
         ("JUMPS_AT", packed.jumps_at),
         ("JUMP_COUNT", packed.jump_count),
         ("ANCHORS_AT", packed.anchors_at),
@@ -108,9 +110,9 @@ fn source(
     let code = concat!(
         include_str!("pose.wgsl"),
         include_str!("layer.wgsl"),
-        include_str!("../../format/moment.wgsl"),
-        include_str!("../../format/v1/decode.wgsl"),
-        include_str!("../../format/v2/decode.wgsl"),
+        include_str!("../../codec/moment.wgsl"),
+        include_str!("../../codec/bytewise/decode.wgsl"),
+        include_str!("../../codec/dense/decode.wgsl"),
         include_str!("dual.wgsl"),
         include_str!("../affine.wgsl"),
     );

@@ -26,7 +26,7 @@ impl Writer<'_> {
     }
 
     pub fn put_clip(&mut self, clip: &Clip<'_>) {
-        self.put(clip.skeleton);
+        self.put(clip.layout.rig);
         self.put(fingerprint(clip.name().bytes()));
         self.put(clip.duration());
     }
@@ -56,7 +56,7 @@ impl Reader<'_> {
         catalog: &Catalog<'a, '_>,
     ) -> Result<&'a Clip<'a>, RestoreError> {
         let (skeleton, name, duration): (u32, u64, f32) = (self.get()?, self.get()?, self.get()?);
-        let clips = catalog.clips.iter().copied().filter(|clip| clip.skeleton == skeleton);
+        let clips = catalog.clips.iter().copied().filter(|clip| clip.layout.is(skeleton));
         let mut named = clips.filter(|clip| fingerprint(clip.name().bytes()) == name);
         let found = named.clone().find(|clip| clip.duration() == duration).or_else(|| named.next());
         found.ok_or_else(|| catalog.missing(skeleton, RestoreError::MissingClip))
@@ -69,7 +69,13 @@ impl Reader<'_> {
     ) -> Result<Mask<'a>, RestoreError> {
         let key: u64 = self.get()?;
         let mut masks = [current, Mask::ALL].into_iter().chain(catalog.masks.iter().copied());
-        masks.find(|mask| fingerprint(mask.bytes()) == key).ok_or(RestoreError::MissingMask)
+        let in_file_order = |mask: &Mask<'_>| {
+            catalog
+                .all_clips()
+                .any(|clip| fingerprint(mask.bytes_in_file_order(clip.layout)) == key)
+        };
+        let found = masks.clone().find(|mask| fingerprint(mask.bytes()) == key);
+        found.or_else(|| masks.find(in_file_order)).ok_or(RestoreError::MissingMask)
     }
 
     /// Refuses numbers that no animator could have saved.

@@ -33,11 +33,18 @@ impl<'a, 'lists> Catalog<'a, 'lists> {
         Self { masks, ..self }
     }
 
+    /// Its clips, and one of each blend.
+    pub(super) fn all_clips(&self) -> impl Iterator<Item = &'a Clip<'a>> {
+        self.clips
+            .iter()
+            .copied()
+            .chain(self.blends.iter().flat_map(Source::clips).map(|part| part.clip))
+    }
+
     /// What to say of something for `skeleton` that is not here.
     pub(crate) fn missing(&self, skeleton: u32, error: RestoreError) -> RestoreError {
-        let in_blends = self.blends.iter().flat_map(Source::clips).map(|part| part.clip);
-        let mut clips = self.clips.iter().copied().chain(in_blends).peekable();
-        let other = clips.peek().is_some() && clips.all(|clip| clip.skeleton != skeleton);
+        let mut clips = self.all_clips().peekable();
+        let other = clips.peek().is_some() && clips.all(|clip| !clip.layout.is(skeleton));
         if other { RestoreError::OtherModel } else { error }
     }
 }

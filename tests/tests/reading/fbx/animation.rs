@@ -3,7 +3,7 @@
 use headerify::WarningKind;
 
 use super::*;
-use crate::support::{REST, assert_shifted, assert_triangle, at, clip_list, turned};
+use crate::support::{assert_shifted, assert_triangle, at, clip_list, turned};
 
 /// The triangle, moved along X by one curve for four seconds. `is_layered` adds a layer that adds
 /// nothing, so that the motion is evaluated and fitted instead of being taken as it stands.
@@ -162,14 +162,6 @@ fn a_property_may_take_its_value_from_another() {
     let keys = [(0.0, [0.0; 3]), (0.25, [0.0, 2.0, 0.0]), (1.0, [0.0; 3])];
     fbx.animate(layer, handle, TRANSLATION, &keys);
     assert_shifted(&fbx.baked(), at(0.25), [0.0, 2.0, 0.0]);
-}
-
-#[test]
-fn visibility_that_changes_is_warned_of() {
-    let Prop { mut fbx, node, .. } = prop(vec![property("Visibility", [1.0])]);
-    let (_, layer) = fbx.take("blink", 0.0, 1.0);
-    fbx.animate(layer, node, "Visibility", &[(0.0, [1.0]), (1.0, [0.0])]);
-    assert_shifted(&fbx.warned(WarningKind::SkippedAnimation, &["Model \"prop\""]), REST, [0.0; 3]);
 }
 
 #[test]

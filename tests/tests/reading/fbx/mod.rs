@@ -2,6 +2,7 @@
 
 mod animation;
 mod clip_files;
+mod curves;
 mod errors;
 mod materials;
 mod meshes;

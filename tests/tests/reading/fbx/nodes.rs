@@ -174,7 +174,7 @@ fn joints_are_the_bones_the_carriers_and_their_ancestors_as_the_file_spells_them
     let hips = fbx.bone("mixamorig:Hips", group, vec![property("RotationPivot", [1.0; 3])]);
     fbx.bone("Bip01 L Toe.001", hips, Vec::new());
     fbx.node("unused", hips, vec![property(TRANSLATION, [1e30; 3])]);
-    assert_eq!(joint_names(&fbx.baked()), ["prop", "Größe 1", "mixamorig:Hips", "Bip01 L Toe.001"]);
+    assert_eq!(joint_names(&fbx.baked()), ["Größe 1", "mixamorig:Hips", "Bip01 L Toe.001", "prop"]);
 }
 
 #[test]
@@ -188,7 +188,7 @@ fn a_file_of_plain_nodes_keeps_all_but_its_cameras() {
 }
 
 #[test]
-fn a_hidden_mesh_stays_with_a_warning_until_it_is_dropped() {
+fn a_hidden_mesh_is_left_out_of_the_model() {
     let hides: [fn(&mut Fbx, Id, Id); 4] = [
         |fbx, _, node| fbx.add(node, vec![property("Visibility", [0.0])]),
         |fbx, parent, _| fbx.add(parent, vec![property("Visibility", [0.0])]),
@@ -206,8 +206,8 @@ fn a_hidden_mesh_stays_with_a_warning_until_it_is_dropped() {
         let node = fbx.node("proxy", parent, Vec::new());
         fbx.connect(geometry, node);
         hide(&mut fbx, parent, node);
-        let baked = fbx.warned(WarningKind::HiddenMesh, &["`proxy`", "drop_meshes"]);
-        assert_eq!(facings(&baked).len(), 2);
-        assert_shifted(&fbx.baked_with(|config| config.drop_meshes("proxy"), &[]), REST, [0.0; 3]);
+        let baked = fbx.baked();
+        assert_eq!(Vec::from_iter(baked.hidden_meshes().iter().map(|mesh| mesh.name())), ["proxy"]);
+        assert_shifted(&baked, REST, [0.0; 3]);
     }
 }

@@ -99,10 +99,9 @@ fn what_a_clip_does_not_drive_keeps_its_value() {
 }
 
 #[test]
-fn a_pointer_to_a_transform_plays_and_any_other_is_a_warning() {
+fn a_pointer_to_a_transform_plays_and_an_unknown_one_is_a_warning() {
     let mut gltf = Gltf::triangle();
-    for (index, pointer) in
-        ["/nodes/0/translation", "/materials/0/emissiveFactor"].into_iter().enumerate()
+    for (index, pointer) in ["/nodes/0/translation", "/nodes/0/extras/glow"].into_iter().enumerate()
     {
         gltf.animate(MOVE, "LINEAR", &[0.0, 1.0], &[[0.0; 3], [2.0; 3]]);
         gltf.json["animations"][0]["channels"][index]["target"] = json!({ "path": "pointer", "extensions": { "KHR_animation_pointer": { "pointer": pointer } } });

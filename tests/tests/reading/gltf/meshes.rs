@@ -43,7 +43,7 @@ fn a_prop_and_an_empty_on_a_bone_follow_it() {
     gltf.push("skins", json!({ "joints": [1] }));
     let baked = bake(gltf.glb());
     assert_shifted(&baked, REST, [0.0, 4.0, 1.0]);
-    assert_eq!(joint_names(&baked), ["hand", "thing", "muzzle"]);
+    assert_eq!(joint_names(&baked), ["hand", "muzzle", "thing"]);
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn primitives_that_share_vertices_each_take_their_own() {
 }
 
 #[test]
-fn lines_are_left_out_and_a_hidden_mesh_stays_with_a_warning_each() {
+fn lines_are_left_out_with_a_warning_and_a_hidden_mesh_without() {
     let mut gltf = Gltf::triangle();
     append(
         &mut gltf.json["meshes"][0]["primitives"],
@@ -152,7 +152,8 @@ fn lines_are_left_out_and_a_hidden_mesh_stays_with_a_warning_each() {
         "nodes",
         json!({ "children": [0], "extensions": { "KHR_node_visibility": { "visible": false } } }),
     );
-    assert_shifted(&bake_warned(gltf.glb(), WarningKind::HiddenMesh), REST, [0.0; 3]);
+    let baked = bake(gltf.glb());
+    assert_eq!((facings(&baked).len(), baked.hidden_meshes().len()), (0, 1));
 }
 
 #[test]

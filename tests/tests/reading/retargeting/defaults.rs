@@ -4,7 +4,7 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DAffine3, DQuat, DVec3, Vec3};
 use headerify::{Baked, Config, Direction, RootMotionKind, WarningKind};
-use skin_runtime::Clip;
+use skin_runtime::{Clip, Locomotion, Pose};
 
 use super::person::{ORDINARY, Person};
 use super::playing::*;
@@ -187,4 +187,24 @@ fn a_prop_sits_in_the_palm_at_its_true_size_with_its_blade_past_the_thumb() {
     assert_near(tip, palm + DVec3::new(-0.5, 0.0, 0.2));
     let [pommel, tip] = blade("props.RightHand = { file = 'sword.glb', palm = false }");
     assert_near(pommel * 10.0, -tip);
+}
+
+#[test]
+fn gaits_that_were_made_in_place_blend_in_step() {
+    let [early, late] =
+        [0.0, 0.5].map(|shift| bake(keyed(30, |time| walking(time + shift, 0.0)).glb()).leak());
+    let gaits = [(0.0, early.clips()[0]), (1.0, late.clips()[0])];
+    let (mut blend, mut pose) =
+        (Locomotion::new(&gaits).with_parameter(0.5), Pose::new(early.skeleton()));
+    let foot = early.skeleton().joint("LeftFoot").unwrap();
+    let mut reach = |_| {
+        blend.update(0.05);
+        blend.apply(&mut pose);
+        pose.model_matrix(foot).translation()[2]
+    };
+    // Half a cycle apart, the two strides would cancel.
+    let reaches: Vec<_> = (0..20).map(&mut reach).collect();
+    let stride = reaches.iter().copied().fold(f32::MIN, f32::max)
+        - reaches.iter().copied().fold(f32::MAX, f32::min);
+    assert!((stride - 0.6).abs() < 0.02, "{stride}");
 }

@@ -44,7 +44,10 @@ fn an_outfit_adds_its_joints_and_follows_the_body() {
     };
     let folder = Folder::new();
     let baked = try_bake(&body(&folder).outfits(folder.write("cape.dae", file.text()))).unwrap();
-    assert_eq!(joint_names(&baked), joint_names(&bare));
+    // The body keeps its rig, and so its clips.
+    let mut names = joint_names(&bare);
+    names.sort_by_key(|name| name == "Cape");
+    assert_eq!(joint_names(&baked), names);
     assert_points(&baked, REST, &TRIANGLE);
 
     let (rest, frame) = (Frame::new(&baked, None), Frame::new(&baked, at(0.3)));

@@ -1,6 +1,6 @@
 //! Adds frames between a file's keys, until straight lines between them follow the motion.
 
-use skin_runtime::v1::Channel;
+use skin_runtime::internal::Channel;
 
 use super::frames::Frame;
 use crate::bake::clip::lever::Levers;

@@ -27,7 +27,7 @@ impl Schedule {
     /// Refuses a clip of more than [`limits::BAKED_KEYS`].
     pub fn new(source: &Source<'_>) -> Result<Self, Error> {
         // A sample itself takes as much time and room as four bones in it.
-        let keys_a_sample = source.rig.bones.binds.len() + source.rig.morphs.len() / 16 + 4;
+        let keys_a_sample = source.rig.bones.binds.len() + source.rig.curves.morph_count / 16 + 4;
         let knots = source.knots(limits::BAKED_KEYS / keys_a_sample / SAMPLES_A_FRAME);
         let instants = frames::instants(&knots.ok_or_else(|| too_long(source))?, source.plan.start);
         Ok(Self { instants, keys_a_sample })

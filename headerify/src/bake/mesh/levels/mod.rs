@@ -8,10 +8,11 @@ mod simplify;
 
 use std::convert::Infallible;
 
+use skin_runtime::internal::{Baked, Section, Writer};
 use skin_runtime::{Mesh, Model};
 
 use super::order::VertexOrderer;
-use crate::bake::packed::{IndexBuffer, PackedLevel};
+use super::with_indices;
 use crate::parallel;
 use error::ErrorMetric;
 use poses::Poses;
@@ -20,15 +21,15 @@ use simplify::{Simplified, Simplifier};
 /// The error is sampled at some points in some poses. This allows for what lies between them.
 const MARGIN: f32 = 1.1;
 
-/// For each of the model's meshes, its levels after the whole one.
-pub fn bake(model: &Model<'_>) -> Vec<Vec<PackedLevel>> {
+/// For each of the model's meshes, its block with its levels.
+pub fn bake(model: &Model<'_>) -> Vec<Vec<u32>> {
     let poses = Poses::of(model);
     let Ok(levels) =
         parallel::try_map(model.meshes(), |mesh| Ok::<_, Infallible>(of_mesh(mesh, &poses)));
     levels
 }
 
-fn of_mesh(mesh: &Mesh<'_>, poses: &Poses) -> Vec<PackedLevel> {
+fn of_mesh(mesh: &Mesh<'_>, poses: &Poses) -> Vec<u32> {
     let simplified = Simplifier::new(mesh, poses).levels();
     let mut metric = ErrorMetric::new(mesh, &simplified);
     if !simplified.is_empty() {
@@ -37,29 +38,25 @@ fn of_mesh(mesh: &Mesh<'_>, poses: &Poses) -> Vec<PackedLevel> {
     let errors = metric.finish();
 
     // A level is no use if a later one has fewer triangles and no more error.
-    let mut levels: Vec<PackedLevel> = Vec::new();
-    let mut orderer = VertexOrderer::new(mesh.vertex_count());
+    let mut levels: Vec<(Simplified, f32)> = Vec::new();
     for (level, error) in simplified.into_iter().zip(errors).rev() {
-        let error = error * MARGIN;
-        if error < levels.last().map_or(f32::INFINITY, |coarser| coarser.error) {
-            levels.push(pack(level, error, mesh, &mut orderer));
+        if error * MARGIN < levels.last().map_or(f32::INFINITY, |coarser| coarser.1) {
+            levels.push((level, error * MARGIN));
         }
     }
-    levels.reverse();
-    levels
-}
-
-fn pack(
-    level: Simplified,
-    error: f32,
-    mesh: &Mesh<'_>,
-    orderer: &mut VertexOrderer,
-) -> PackedLevel {
-    let (mut indices, mut submesh_ends) = (Vec::new(), Vec::new());
-    for mut triangles in level.submeshes {
-        orderer.order(&mut triangles);
-        indices.extend(triangles.into_flattened());
-        submesh_ends.push(indices.len() as u32);
+    let (mut indices, mut ends, mut errors) = (Vec::new(), Vec::new(), Vec::new());
+    let mut orderer = VertexOrderer::new(mesh.vertex_count());
+    for (level, error) in levels.into_iter().rev() {
+        let first = indices.len();
+        for mut triangles in level.submeshes {
+            orderer.order(&mut triangles);
+            indices.extend(triangles.into_flattened());
+            ends.push((indices.len() - first) as u32);
+        }
+        errors.push(error);
     }
-    PackedLevel { error, indices: IndexBuffer::new(indices, mesh.vertex_count()), submesh_ends }
+    let block = Writer::copy_of(mesh.block())
+        .with(Section::LevelErrors, &errors)
+        .with(Section::LevelEnds, &ends);
+    with_indices(block, Section::LevelIndices, &indices, mesh.vertex_count()).finish()
 }

@@ -1,0 +1,208 @@
+//! The model at rest: its size, its error budget, and where errors are measured.
+
+use std::path::Path;
+
+use glam::{DAffine3, DVec3, Vec3};
+use skin_runtime::BoneMatrix;
+
+use super::bones::{
+    Bones, is_playable, largest_scale, narrow, overflow, skin, steady_inverse, stretch,
+};
+use super::curves::CurveTable;
+use super::extent::{Extent, boxes};
+use super::local::Local;
+use super::props::JointOrder;
+use crate::cache::Key;
+use crate::config::settings::Settings;
+use crate::diagnostic::Place;
+use crate::scene::{Mesh, Morph, Scene};
+use crate::space::Axis;
+use crate::{Error, limits};
+
+/// The default error budget, in diagonals of the model.
+const DEFAULT_BUDGET: f32 = 0.0005;
+/// How far from a joint with no vertices its error is measured, in diagonals.
+const PROBE_DISTANCE: f32 = 0.05;
+
+/// How far one mesh's morph moves a vertex before it is skinned, at most, for a unit of weight.
+#[derive(Clone, Copy, Debug)]
+struct MorphReach {
+    mesh: usize,
+    row: usize,
+    distance: f32,
+}
+
+/// All that says where the vertices are.
+#[derive(Clone, Copy)]
+pub struct Shape<'a> {
+    pub bones: &'a [BoneMatrix],
+    pub weights: &'a [f32],
+}
+
+#[derive(Debug)]
+pub struct Rig {
+    pub parents: Vec<Option<usize>>,
+    pub bones: Bones,
+    pub rest: Vec<Local>,
+    pub rest_world: Vec<DAffine3>,
+    pub rest_bones: Vec<BoneMatrix>,
+    /// For each bone, the box around its vertices, if it has any.
+    pub boxes: Vec<Option<Extent>>,
+    /// For each bone, that box, or else one around its joint.
+    pub probes: Vec<Extent>,
+    /// For each joint, how far from it, in its own space, its bones' probes reach.
+    pub radii: Vec<f32>,
+    pub order: JointOrder,
+    pub curves: CurveTable,
+    /// In order of mesh.
+    morphs: Vec<MorphReach>,
+    pub up: Axis,
+    pub diagonal: f32,
+    pub budget: f32,
+}
+
+impl Rig {
+    pub fn new(
+        scene: &Scene,
+        bones: Bones,
+        order: JointOrder,
+        curves: CurveTable,
+        settings: &Settings,
+        model: &Path,
+    ) -> Result<Self, Error> {
+        let parents: Vec<_> = scene.joints.iter().map(|joint| joint.parent).collect();
+        let mut rest_world: Vec<_> = scene.joints.iter().map(|joint| joint.rest).collect();
+        to_model_space(&parents, &mut rest_world);
+        let rest_bones = bones.matrices(&rest_world);
+        let size = diagonal(scene, &bones, &rest_bones, &rest_world);
+        let boxes = boxes(scene, &bones);
+        let is_moderate = |extent: &Extent| {
+            let reach = Vec3::from(extent.centre).abs() + Vec3::from(extent.half);
+            reach.cmple(Vec3::splat(limits::MAGNITUDE as f32)).all()
+        };
+        if !(size.is_finite()
+            && rest_bones.iter().all(is_playable)
+            && boxes.iter().flatten().all(is_moderate))
+        {
+            return Err(Error::new(Place::file(model), overflow("a transform or a morph")));
+        }
+        let diagonal = if size > 1e-12 { size } else { settings.space().scale as f32 };
+
+        let around_joint = |bone: usize| {
+            let bind = &bones.binds[bone];
+            let centre =
+                steady_inverse(&bind.inverse_bind).map_or(DVec3::ZERO, |undo| undo.translation);
+            let scale = largest_scale(
+                &(bind.joint.map_or(DAffine3::IDENTITY, |j| rest_world[j]) * bind.inverse_bind),
+            );
+            // The middles of the box's edges lie at that distance.
+            let half = diagonal * PROBE_DISTANCE
+                / 2.0_f32.sqrt()
+                / if scale > 1e-9 { scale as f32 } else { 1.0 };
+            Extent { centre: centre.as_vec3().into(), half: [half; 3] }
+        };
+        let probes: Vec<_> = boxes
+            .iter()
+            .enumerate()
+            .map(|(bone, own)| own.unwrap_or_else(|| around_joint(bone)))
+            .collect();
+        let mut radii = vec![0.0_f32; parents.len()];
+        for (bind, probe) in bones.binds.iter().zip(&probes) {
+            if let Some(joint) = bind.joint {
+                let origin = BoneMatrix::from_rows([[0.0; 4]; 3]);
+                radii[joint] =
+                    radii[joint].max(probe.gap(&narrow(&bind.inverse_bind), &origin, 0.0));
+            }
+        }
+
+        Ok(Self {
+            rest: scene.joints.iter().map(|joint| Local::split_alone(&joint.rest)).collect(),
+            morphs: morph_reaches(scene, &curves),
+            order,
+            curves,
+            up: settings.space().up,
+            budget: settings.max_error.map_or(diagonal * DEFAULT_BUDGET, |budget| budget as f32),
+            parents,
+            bones,
+            rest_world,
+            rest_bones,
+            boxes,
+            probes,
+            radii,
+            diagonal,
+        })
+    }
+
+    /// The larger of `floor` and how far apart two poses put any vertex, morphs aside.
+    pub fn gap(&self, a: &[BoneMatrix], b: &[BoneMatrix], floor: f32) -> f32 {
+        let pairs = self.probes.iter().zip(a.iter().zip(b));
+        pairs.fold(floor, |floor, (probe, (a, b))| probe.gap(a, b, floor))
+    }
+
+    /// Whether two shapes may put a vertex more than `distance` apart.
+    pub fn is_further(&self, a: Shape<'_>, b: Shape<'_>, distance: f32) -> bool {
+        let morphs = self.morph_reaches(a.bones).zip(a.weights.iter().zip(b.weights));
+        let left = distance - morphs.map(|(reach, (a, b))| reach * (a - b).abs()).sum::<f32>();
+        left < 0.0 || self.gap(a.bones, b.bones, left) > left
+    }
+
+    /// How far a unit of each morph's weight moves a vertex in a pose, at most.
+    pub fn morph_reaches(&self, bones: &[BoneMatrix]) -> impl Iterator<Item = f32> {
+        let mut reaches = vec![0.0_f32; self.curves.morph_count];
+        for morphs in self.morphs.chunk_by(|a, b| a.mesh == b.mesh) {
+            let used = self.bones.of_binds[morphs[0].mesh].iter();
+            let most = used.map(|&bone| stretch(&bones[usize::from(bone)])).fold(0.0, f32::max);
+            morphs.iter().for_each(|morph| {
+                reaches[morph.row] = reaches[morph.row].max(morph.distance * most)
+            });
+        }
+        reaches.into_iter()
+    }
+
+    /// Adds to a key what it has beyond the scene's skeleton and meshes.
+    pub fn add_to(&self, key: Key) -> Key {
+        key.with(&(&self.order, &self.curves, self.up, self.budget, self.diagonal))
+    }
+}
+
+/// Turns local transforms into model-space ones.
+pub fn to_model_space(parents: &[Option<usize>], transforms: &mut [DAffine3]) {
+    for (joint, parent) in parents.iter().enumerate() {
+        if let Some(parent) = *parent {
+            transforms[joint] = transforms[parent] * transforms[joint];
+        }
+    }
+}
+
+/// The diagonal of the box around the skinned meshes, or with no mesh around the joints.
+fn diagonal(
+    scene: &Scene,
+    bones: &Bones,
+    rest_bones: &[BoneMatrix],
+    rest_world: &[DAffine3],
+) -> f32 {
+    let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+    let mut include = |point: Vec3| (min, max) = (min.min(point), max.max(point));
+    for (mesh, of_binds) in scene.meshes.iter().zip(&bones.of_binds) {
+        for (vertex, &position) in mesh.positions.iter().enumerate() {
+            include(skin(position, mesh.influences_of(vertex), of_binds, rest_bones));
+        }
+    }
+    if scene.meshes.is_empty() {
+        rest_world.iter().for_each(|joint| include(joint.translation.as_vec3()));
+    }
+    min.distance(max)
+}
+
+fn morph_reaches(scene: &Scene, curves: &CurveTable) -> Vec<MorphReach> {
+    let of_mesh = |(mesh, (owner, rows)): (usize, (&Mesh, &Vec<u32>))| {
+        let reach = |morph: &Morph| {
+            morph.deltas.iter().map(|delta| Vec3::from(delta.position).length()).fold(0.0, f32::max)
+        };
+        let morphs = owner.morphs.iter().zip(rows);
+        morphs
+            .map(|(morph, &row)| MorphReach { mesh, row: row as usize, distance: reach(morph) })
+            .collect::<Vec<_>>()
+    };
+    scene.meshes.iter().zip(&curves.of_morphs).enumerate().flat_map(of_mesh).collect()
+}

@@ -1,0 +1,47 @@
+//! Chooses meshes and clips by name.
+
+use std::path::Path;
+
+use crate::diagnostic::{Error, Place, nearest, short};
+
+/// Patterns in which `*` stands for any text.
+#[derive(Clone, Copy)]
+pub struct Filter<'a> {
+    /// Empty keeps all.
+    pub keep: &'a [String],
+    pub drop: &'a [String],
+}
+
+impl Filter<'_> {
+    pub fn keeps(self, name: &str) -> bool {
+        let any_fits = |patterns: &[String]| patterns.iter().any(|pattern| fits(pattern, name));
+        (self.keep.is_empty() || any_fits(self.keep)) && !any_fits(self.drop)
+    }
+
+    /// For each name, whether it stays. A pattern that fits none is a mistake.
+    pub fn apply<'n>(
+        self,
+        what: &str,
+        names: impl Iterator<Item = &'n str> + Clone,
+        model: &Path,
+    ) -> Result<Vec<bool>, Error> {
+        let mut kept = vec![self.keep.is_empty(); names.clone().count()];
+        for (patterns, verdict) in [(self.keep, true), (self.drop, false)] {
+            for pattern in patterns {
+                let fitting = names.clone().zip(&mut kept).filter(|(name, _)| fits(pattern, name));
+                if fitting.map(|(_, kept)| *kept = verdict).count() == 0 {
+                    let cause = format!("there is no {what} `{}`", short(pattern));
+                    let help = nearest(pattern, names);
+                    let help = help.unwrap_or_else(|| "`headerify inspect` lists them".to_owned());
+                    return Err(Error::new(Place::file(model), cause).help(help));
+                }
+            }
+        }
+        Ok(kept)
+    }
+}
+
+fn fits(pattern: &str, name: &str) -> bool {
+    // A NUL stands for any one character, so a question mark is plain text.
+    wildmatch::WildMatchPattern::<'*', '\0'>::new(pattern).matches(name)
+}

@@ -1,0 +1,104 @@
+//! The `MOTION` section: a row of numbers for each frame.
+
+use std::sync::Arc;
+
+use glam::{DAffine3, DQuat, DVec3};
+
+use super::hierarchy::{Channel, Node};
+use super::words::Words;
+use crate::diagnostic::WarningKind;
+use crate::read::common::{Quota, Result, Site, check_motion, check_span};
+use crate::scene::{Clip, Interpolation, Keys, Motion, Track, Trs};
+
+/// The file's clip, unless it has no frames.
+pub fn read(words: &mut Words, nodes: &[Node], basis: &DAffine3) -> Result<Option<Clip>> {
+    if words.skip("") {
+        return Ok(None);
+    }
+    words.expect("Frames")?;
+    words.skip(":");
+    let count_site = words.word();
+    let stated = count_site.count()?;
+    words.expect("Frame")?;
+    words.expect("Time")?;
+    words.skip(":");
+    let step_site = words.word();
+    let step = whole_rate(step_site.number()?);
+    if step <= 0.0 && stated > 1 {
+        return step_site.expected("a frame time above 0");
+    }
+
+    let width: usize = nodes.iter().map(|node| node.channels.len()).sum();
+    let mut numbers = Vec::new();
+    loop {
+        let word = words.word();
+        if word.is("") {
+            break;
+        }
+        Quota::Keys.spend(1, word)?;
+        numbers.push(word.number()?);
+    }
+    let frames = numbers.len().checked_div(width).unwrap_or(0);
+    if frames * width != numbers.len() {
+        let cause =
+            format!("{} numbers are no whole count of frames of {width} channels", numbers.len());
+        return Err(words.word().error(cause).help("the file may be cut short".to_owned()));
+    } else if frames.abs_diff(stated) > 1 && width > 0 {
+        // Many tools miscount by one.
+        count_site.warn(WarningKind::BadKeys, || {
+            format!("the file states {stated} frames, and holds {frames}")
+        });
+    }
+    if frames == 0 {
+        return Ok(None);
+    }
+
+    let (name, end) = (step_site.reading().file.stem(), (frames - 1) as f64 * step);
+    check_span(&name, 0.0, end, step_site)?;
+    let times: Arc<[f64]> = (0..frames).map(|frame| frame as f64 * step).collect();
+    let (mut tracks, mut first) = (Vec::new(), 0);
+    for (joint, node) in nodes.iter().enumerate().filter(|(_, node)| !node.channels.is_empty()) {
+        let rows = numbers.chunks_exact(width).map(|row| &row[first..]);
+        let mut motion = Motion::default();
+        motion.push_keys(keys(node, rows, &times), basis);
+        check_motion(&motion, node.site)?;
+        tracks.push(Track { joint, motion });
+        first += node.channels.len();
+    }
+    Ok(Some(Clip { tracks, ..Clip::new(name, 0.0, end) }))
+}
+
+/// Files round a frame's time, to 0.0333 or 0.008333, which adds up over a long take.
+fn whole_rate(step: f64) -> f64 {
+    let exact = 1.0 / (1.0 / step).round();
+    if (exact / step - 1.0).abs() < 5e-4 || (exact - step).abs() < 4e-5 && step > 4e-3 {
+        exact
+    } else {
+        step
+    }
+}
+
+/// A position channel stands in place of the offset, and rotations nest in the order listed.
+fn keys<'a>(node: &Node, rows: impl Iterator<Item = &'a [f64]>, times: &Arc<[f64]>) -> Trs {
+    let mut values: [Vec<[f32; 4]>; 3] = Default::default();
+    for row in rows {
+        let (mut translation, mut rotation, mut scale) = (node.offset, DQuat::IDENTITY, DVec3::ONE);
+        for (channel, &number) in node.channels.iter().zip(row) {
+            match *channel {
+                Channel::Position(axis) => translation[axis] = number,
+                Channel::Rotation(axis) => {
+                    rotation *= DQuat::from_axis_angle(DVec3::AXES[axis], number.to_radians())
+                }
+                Channel::Scale(axis) => scale[axis] = number,
+            }
+        }
+        for (keys, value) in
+            values.iter_mut().zip([translation.extend(0.0), rotation.into(), scale.extend(0.0)])
+        {
+            keys.push(value.as_vec4().to_array());
+        }
+    }
+    let [translation, rotation, scale] =
+        values.map(|values| Keys::new(Arc::clone(times), values.into(), Interpolation::Linear));
+    Trs { translation, rotation, scale }
+}

@@ -1,0 +1,64 @@
+//! What every reader needs, whatever its format.
+
+mod archive;
+mod clips;
+mod curves;
+mod extrapolation;
+mod file;
+mod fit;
+mod image_format;
+mod images;
+mod mesh;
+mod normals;
+mod polygon;
+mod quota;
+mod reading;
+mod search;
+mod site;
+mod skeleton;
+mod text;
+mod weights;
+mod weld;
+
+pub use archive::{Archive, normalise};
+pub use clips::{ClipRequest, Selection, check_motion, check_span, complete_clips};
+pub use curves::{Switch, knots_of, material_tracks, visibility_tracks};
+pub use extrapolation::{Behaviour, Extrapolation};
+pub use file::{Entry, File, read_bytes, unescape};
+#[cfg(feature = "fbx")]
+pub use fit::{Signal, fit};
+pub use image_format::is_image;
+pub use images::Images;
+#[cfg(feature = "gltf")]
+pub use images::from_data_url;
+pub use mesh::{bind_rigidly, decode_srgb_colors, merge_submeshes, place, spend_on_copy};
+pub use normals::{Adjacency, Facets, repair_inside_out};
+pub use polygon::triangulate;
+pub use quota::Quota;
+pub use reading::{Options, Reading};
+#[cfg(feature = "gltf")]
+pub use search::Link;
+pub use search::{Search, with_subfolders};
+pub use site::{Item, Site};
+pub use skeleton::Skeleton;
+pub use text::{check_names, decode_text};
+pub use weights::Weights;
+pub use weld::{Attributes, Streams, Welder};
+
+use crate::limits;
+
+pub type Result<T> = std::result::Result<T, crate::Error>;
+
+/// Whether it is a number, and within [`limits::MAGNITUDE`].
+pub fn is_usable(number: f64) -> bool {
+    number.abs() <= limits::MAGNITUDE
+}
+
+/// What is wrong with a number that is not usable.
+pub fn unusable(number: f64) -> String {
+    if number.is_finite() {
+        format!("{number:e}, past the limit of {:e}", limits::MAGNITUDE)
+    } else {
+        format!("{number}, which is not a finite number")
+    }
+}

@@ -1,0 +1,84 @@
+//! Reads glTF 2.0 into a [`Scene`].
+//!
+//! Only what the scene uses is decoded, so a fault in anything else is no fault. A message names
+//! its place by a path into the JSON, such as `animations[2].channels[0]`.
+
+mod accessor;
+mod animation;
+mod container;
+mod document;
+mod draco;
+mod graph;
+mod json;
+mod material;
+mod mesh;
+mod meshopt;
+mod pointer;
+mod primitive;
+mod sampler;
+mod vertices;
+mod vrm;
+
+use self::animation::Targets;
+use self::document::Document;
+use self::graph::Graph;
+use crate::read::common::{ClipRequest, Item, Reading, Result, complete_clips};
+use crate::scene::{Material, Mesh, Scene};
+
+/// Reads a model, or with a `request` a clip file.
+pub fn read(reading: &Reading, request: Option<ClipRequest>) -> Result<Scene> {
+    let (root, binary) = container::open(reading)?;
+    let document = Document::new(reading, &root, binary);
+    let graph = Graph::read(&document)?;
+    let scene = Scene { basis: document.basis.matrix3, ..Scene::default() };
+    match request {
+        None => read_model(&graph, scene),
+        Some(request) => read_clips(&graph, scene, request),
+    }
+}
+
+fn read_model(graph: &Graph, mut scene: Scene) -> Result<Scene> {
+    let mut targets = Targets::default();
+    mesh::read_all(graph, &mut scene, &mut targets)?;
+    let skeleton = graph.skeleton(&scene.meshes);
+    scene.joints = skeleton.joints(|node| Ok(graph.joint(node)), |node| graph.site(node))?;
+    skeleton.rebind(&mut scene.meshes);
+    scene.stated =
+        vrm::stated(graph.document.root, |node| skeleton.joint_of(graph.index_of(node)?));
+    for (joint, &node) in skeleton.nodes.iter().enumerate() {
+        targets.joints.insert(graph.nodes[node].index, joint);
+    }
+    scene.clips = animation::clips(graph, &targets)?;
+    Ok(scene)
+}
+
+fn read_clips(graph: &Graph, mut scene: Scene, request: ClipRequest) -> Result<Scene> {
+    let (document, mut owners) = (graph.document, Vec::new());
+    for node in 0..graph.nodes.len() {
+        scene.joints.push(graph.joint(node));
+        if let Some(names) = mesh::Names::of(graph, node)? {
+            scene.meshes.push(Mesh::of_names(names.mesh, names.morphs));
+            owners.push(node);
+        }
+    }
+    scene.stated = vrm::stated(document.root, |node| graph.index_of(node));
+    let selection = (request.select)(&scene);
+    let mut targets = Targets::default();
+    for (joint, node) in graph.nodes.iter().enumerate() {
+        if selection.joints[joint] {
+            targets.joints.insert(node.index, joint);
+        } else if node.is_bone {
+            targets.unmatched.insert(node.index);
+        }
+    }
+    targets.meshes = owners.into_iter().zip(selection.morphs.clone()).collect();
+    for (index, json) in document.root.materials.iter().enumerate() {
+        scene.materials.push(Material::plain(&material::name(json, index)));
+        targets.materials.insert(index, index);
+    }
+    scene.clips = animation::clips(graph, &targets)?;
+    if !scene.clips.is_empty() || document.root.animations.is_empty() {
+        complete_clips(&mut scene, &selection, Item::new(document.reading, "animations"))?;
+    }
+    Ok(scene)
+}

@@ -1,0 +1,264 @@
+//! A block: a table of sections, and then their data. It is format 3.
+//!
+//! | words | what |
+//! |---|---|
+//! | 0 | [`VERSION`] |
+//! | 1 | the number of sections |
+//! | 3 for each section | its [`Section`] number, its first word, and its length in bytes |
+//!
+//! Sections lie in the table's order, and do not overlap. A reader skips a section that it does not
+//! know, unless its number has the bit [`NEEDED`]. A section that is missing is empty, and a
+//! [`Section::Info`] that is short ends in zeros. So a new field needs no new version.
+
+use bytemuck::Pod;
+
+#[cfg(feature = "alloc")]
+use super::{Checked, require};
+
+/// The format of every block.
+pub const VERSION: u32 = 3;
+/// Marks a section without which the block would play wrongly.
+pub const NEEDED: u32 = 1 << 31;
+
+macro_rules! sections {
+    ($($(#[$doc:meta])* $name:ident = $number:literal,)*) => {
+        /// What a part of a block holds. A number keeps its meaning once it is released.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[repr(u32)]
+        pub enum Section {
+            $($(#[$doc])* $name = $number,)*
+        }
+
+        #[cfg(feature = "alloc")]
+        const fn is_known(number: u32) -> bool {
+            matches!(number, $($number)|*)
+        }
+    };
+}
+
+sections! {
+    /// The block's name, in UTF-8.
+    Name = 1,
+    /// Its single values, as the `Info` of its kind has them.
+    Info = 2,
+    /// The UTF-8 that its rows' [`Text`]s point into.
+    Text = 3,
+    /// For each submesh or map, the index in a file of its material or texture.
+    Links = 4,
+
+    /// A skeleton's `JointRow`s.
+    Joints = 16,
+    /// A skeleton's or a clip's `Prop`s.
+    Props = 17,
+    /// A skeleton's `CurveRow`s, the morphs first.
+    Curves = 18,
+    /// A clip's packed tracks, or a skeleton's rest pose.
+    Tracks = 19,
+    /// A `BoneMatrix` for each bone.
+    InverseBinds = 20,
+    /// For each bone past the joints' own, its joint, or `u32::MAX` if it stands still.
+    ExtraBones = 21,
+    /// For each bone, the centre and half size of its vertices' box, which is negative if it has none.
+    Boxes = 22,
+    /// A clip's `EventRow`s for moments, in order of time.
+    Events = 23,
+    /// A clip's `EventRow`s for spans, in order of name.
+    Spans = 24,
+
+    /// A mesh's `Vertex`es.
+    Vertices = 32,
+    /// Three for each triangle. `MeshInfo` gives their width.
+    Indices = 33,
+    /// Where each submesh ends among the indices.
+    SubmeshEnds = 34,
+    /// `Influences` for each vertex.
+    ExtraInfluences = 35,
+    /// A `[u16; 4]` for each vertex.
+    Colors = 36,
+    /// A `[f32; 2]` for each vertex.
+    SecondUvs = 37,
+    /// A `[f32; 4]` for each vertex.
+    Tangents = 38,
+    /// Where each vertex's run of deltas starts, and then where the last one ends.
+    MorphStarts = 39,
+    /// `MorphDelta`s.
+    MorphDeltas = 40,
+    /// The error of each level of detail after the whole mesh, ascending.
+    LevelErrors = 41,
+    /// Those levels' indices, one level after another.
+    LevelIndices = 42,
+    /// For each of those levels, where each submesh ends among its indices.
+    LevelEnds = 43,
+    /// The `CurveRef` of a mesh's visibility, and then 1 if it shows at rest or 0 if not.
+    Visibility = 44,
+
+    /// A material's `Factors`.
+    Factors = 48,
+    /// Its `MapRow`s.
+    Maps = 49,
+    /// Its `Animated` properties.
+    Animated = 50,
+    /// A texture's image file.
+    Image = 51,
+
+    /// The joints whose subtrees make up a mask.
+    Roots = 56,
+    /// A mask's weight for each joint, in place of roots.
+    Weights = 57,
+
+    /// A file's skeleton, as a block.
+    Skeleton = 64,
+    /// One of a file's clips, as a block.
+    Clip = 65,
+    /// One of its meshes.
+    Mesh = 66,
+    /// One of the meshes that it never shows.
+    HiddenMesh = 67,
+    /// One of its materials.
+    Material = 68,
+    /// One of its textures.
+    Texture = 69,
+    /// One of its masks.
+    Mask = 70,
+    /// Its humanoid map.
+    Humanoid = 71,
+}
+
+/// A range of bytes in a block's [`Section::Text`].
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct Text {
+    pub(super) start: u32,
+    pub(super) len: u32,
+}
+crate::pod!(Text, 8);
+
+/// The words of a block. Its readers panic on a block that is malformed, so one from a file is
+/// checked first.
+#[derive(Clone, Copy, Debug)]
+pub struct Block<'a>(pub &'a [u32]);
+
+impl<'a> Block<'a> {
+    /// Has no sections. The items of formats 1 and 2 have it for their block.
+    pub const EMPTY: Self = Self(&[VERSION, 0]);
+
+    pub(super) const fn table(self) -> &'a [[u32; 3]] {
+        self.0.split_at(2).1.as_chunks().0.split_at(self.0[1] as usize).0
+    }
+
+    pub(crate) const fn is_empty(self) -> bool {
+        self.0[1] == 0
+    }
+
+    /// The words that hold a section, and how many of their bytes belong to it.
+    pub(crate) const fn find(self, section: Section) -> Option<(&'a [u32], usize)> {
+        let mut table = self.table();
+        while let [[number, start, len], rest @ ..] = table {
+            if *number & !NEEDED == section as u32 {
+                return Some((slice(self.0, *start, len.div_ceil(4)), *len as usize));
+            }
+            table = rest;
+        }
+        None
+    }
+
+    /// The words of a section.
+    #[must_use]
+    pub const fn words(self, section: Section) -> &'a [u32] {
+        match self.find(section) {
+            Some((words, _)) => words,
+            None => &[],
+        }
+    }
+
+    /// The bytes of a section, which start on a word.
+    #[must_use]
+    pub const fn bytes(self, section: Section) -> &'a [u8] {
+        let (words, len) = match self.find(section) {
+            Some(found) => found,
+            None => (self.0, 0),
+        };
+        bytemuck::must_cast_slice(words).split_at(len).0
+    }
+
+    /// A section of rows that are each `WORDS` long.
+    pub(crate) const fn rows<T: Pod, const WORDS: usize>(self, section: Section) -> &'a [T] {
+        const { assert!(size_of::<T>() == 4 * WORDS) };
+        bytemuck::must_cast_slice(self.words(section).as_chunks::<WORDS>().0)
+    }
+
+    /// A section that is one value of `WORDS` words. What the section lacks is taken from `default`.
+    pub(crate) const fn value<T: Pod, const WORDS: usize>(self, section: Section, default: T) -> T {
+        let (mut value, stored): ([u32; WORDS], _) =
+            (bytemuck::must_cast(default), self.words(section));
+        let len = if stored.len() < WORDS { stored.len() } else { WORDS };
+        value.split_at_mut(len).0.copy_from_slice(stored.split_at(len).0);
+        bytemuck::must_cast(value)
+    }
+
+    /// Its [`Section::Info`], which is `WORDS` long.
+    #[must_use]
+    pub const fn info<T: Pod, const WORDS: usize>(self) -> T {
+        self.value::<T, WORDS>(Section::Info, bytemuck::must_cast([0_u32; WORDS]))
+    }
+
+    pub(crate) const fn name(self) -> &'a str {
+        utf8(self.bytes(Section::Name))
+    }
+
+    pub(crate) const fn text(self, text: Text) -> &'a str {
+        utf8(slice(self.bytes(Section::Text), text.start, text.len))
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<'a> Block<'a> {
+    /// The fault of a block that needs a later release.
+    pub(super) const NEWER: &'static str = "it is in a newer format";
+    /// Bytes in a name. It bounds the time that checking many of them takes.
+    const LONGEST_TEXT: u32 = 1 << 14;
+
+    /// Checks the table and the name.
+    pub(super) fn checked(words: &'a [u32]) -> Checked<Self> {
+        let [version, count, rest @ ..] = words else { return Err("a block has no header") };
+        require(*version <= VERSION, Self::NEWER)?;
+        require(*version == VERSION && *count as usize <= rest.len() / 3, "a block has no table")?;
+        let (block, mut end) = (Self(words), 2 + 3 * u64::from(*count));
+        for &[number, start, len] in block.table() {
+            require(number & NEEDED == 0 || is_known(number & !NEEDED), Self::NEWER)?;
+            require(end <= start.into(), "sections overlap")?;
+            end = u64::from(start) + u64::from(len.div_ceil(4));
+        }
+        require(end <= words.len() as u64, "a section runs past its block")?;
+        require(str::from_utf8(block.bytes(Section::Name)).is_ok(), "a name is not UTF-8")?;
+        Ok(block)
+    }
+
+    pub(super) fn check_text(self, Text { start, len }: Text) -> Checked {
+        let bytes = self
+            .bytes(Section::Text)
+            .get(start as usize..)
+            .and_then(|rest| rest.get(..len as usize));
+        let is_text =
+            len <= Self::LONGEST_TEXT && bytes.is_some_and(|bytes| str::from_utf8(bytes).is_ok());
+        require(is_text, "a name is not UTF-8")
+    }
+
+    /// The words of each section of one kind.
+    pub(super) fn all(self, section: Section) -> impl Iterator<Item = &'a [u32]> + Clone {
+        let found =
+            self.table().iter().filter(move |[number, ..]| number & !NEEDED == section as u32);
+        found.map(move |&[_, start, len]| slice(self.0, start, len.div_ceil(4)))
+    }
+}
+
+pub(super) const fn slice<T>(items: &[T], start: u32, len: u32) -> &[T] {
+    items.split_at(start as usize).1.split_at(len as usize).0
+}
+
+const fn utf8(bytes: &[u8]) -> &str {
+    match str::from_utf8(bytes) {
+        Ok(text) => text,
+        Err(_) => panic!("a block's names are UTF-8"),
+    }
+}

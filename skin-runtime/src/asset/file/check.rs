@@ -1,0 +1,272 @@
+//! Checks an untrusted file, so that nothing which reads, plays or draws it can panic or hang.
+//!
+//! It takes time in proportion to the file. Numbers that only make a wrong picture are let through.
+
+use bytemuck::Pod;
+
+use crate::asset::block::{Block, Section};
+use crate::asset::clip::{ClipInfo, EventRow, MOST_SPANS};
+use crate::asset::curve::CurveDef;
+use crate::asset::humanoid::HEADER_WORDS;
+use crate::asset::humanoid_layout as role;
+use crate::asset::joint::JointRow;
+use crate::asset::layout::{Layout, MOST_JOINTS, Prop};
+use crate::asset::mesh::MeshInfo;
+use crate::asset::skeleton::SkeletonInfo;
+use crate::asset::{Checked, require};
+use crate::codec::{Tracks, groups};
+use crate::material::rows::MapRow;
+use crate::{Humanoid, Influences, MorphDelta, Vertex};
+
+/// The seconds of the shortest clip that has a length. A loop fires its events at every lap.
+const SHORTEST: f32 = 1e-5;
+/// Levels of detail in a mesh. Each has about half the triangles of the one before.
+const MOST_LEVELS: usize = 64;
+
+/// What the other blocks must agree with.
+struct Rig<'a> {
+    layout: Layout<'a>,
+    bones: usize,
+    morphs: usize,
+    curves: usize,
+}
+
+pub fn file(words: &[u32]) -> Checked {
+    let root = Block::checked(words)?;
+    let each = |section, check: &dyn Fn(Block<'_>) -> Checked| {
+        root.all(section).try_for_each(|words| check(Block::checked(words)?))
+    };
+    let rig = skeleton(Block::checked(root.words(Section::Skeleton))?)?;
+    let [textures, materials] =
+        [Section::Texture, Section::Material].map(|section| root.all(section).count());
+    each(Section::Texture, &|_| Ok(()))?;
+    each(Section::Material, &|block| material(block, textures))?;
+    each(Section::Mesh, &|block| mesh(block, &rig, materials))?;
+    each(Section::HiddenMesh, &|block| mesh(block, &rig, materials))?;
+    each(Section::Clip, &|block| clip(block, &rig))?;
+    each(Section::Mask, &|block| mask(block, &rig))?;
+    root.find(Section::Humanoid).map_or(Ok(()), |(words, _)| humanoid(words, &rig))
+}
+
+/// A section that is whole rows.
+fn rows<T: Pod>(block: Block<'_>, section: Section) -> Checked<&[T]> {
+    bytemuck::try_cast_slice(block.words(section)).map_err(|_| "a section ends inside a row")
+}
+
+fn all_below(numbers: &[u32], limit: usize) -> bool {
+    numbers.iter().copied().max().is_none_or(|most| (most as usize) < limit)
+}
+
+fn are_finite(words: &[u32]) -> bool {
+    words.iter().all(|&word| f32::from_bits(word).is_finite())
+}
+
+fn skeleton(block: Block<'_>) -> Checked<Rig<'_>> {
+    let info = block.info::<SkeletonInfo, 6>();
+    let (layout, joints) =
+        (Layout::read(info.identity, block), rows::<JointRow>(block, Section::Joints)?);
+    require(
+        layout.is_valid() && joints.len() == layout.len.into() && info.up < 3,
+        "the skeleton's sizes disagree",
+    )?;
+    joints.iter().try_for_each(|joint| block.check_text(joint.name))?;
+    require(is_depth_first(joints, &layout), "the joints are not a tree")?;
+
+    let curves = CurveDef::rows(block);
+    let morphs = info.morph_count as usize;
+    require(
+        morphs <= curves.len() && curves.len() <= MOST_JOINTS,
+        "the skeleton has too many curves",
+    )?;
+    for (index, curve) in curves.iter().enumerate() {
+        block.check_text(curve.name)?;
+        let has_room = curve.namesakes == 0 || index + usize::from(curve.namesakes) < morphs;
+        require(has_room && curve.default.is_finite(), "a curve is out of range")?;
+    }
+    let bones = joints.len() + block.words(Section::ExtraBones).len();
+    let lens = [Section::InverseBinds, Section::Boxes].map(|section| block.words(section).len());
+    require(bones <= MOST_JOINTS && lens == [12 * bones, 6 * bones], "the bones' sizes disagree")?;
+    require(
+        Tracks::Keys(block.words(Section::Tracks)).are_sound(groups(joints.len())),
+        "the rest pose is malformed",
+    )?;
+    Ok(Rig { layout, bones, morphs, curves: curves.len() })
+}
+
+/// The rig and the props are each in depth-first order, with the ends and anchors that follow from it.
+fn is_depth_first(joints: &[JointRow], layout: &Layout<'_>) -> bool {
+    let rig_len = joints.len() - layout.props.len();
+    let mut path = alloc::vec::Vec::<usize>::new();
+    let holds = |(index, joint): (usize, &JointRow)| {
+        let (parent, end) = (usize::from(joint.parent), usize::from(joint.end));
+        while path.pop_if(|above| usize::from(joints[*above].end) <= index).is_some() {}
+        let is_placed = match (path.last(), layout.prop(index)) {
+            (Some(&above), prop) => {
+                let anchor = |prop: &Prop| prop.anchor;
+                parent == above
+                    && joint.end <= joints[above].end
+                    && prop.map(anchor) == layout.prop(above).map(anchor)
+            }
+            (None, Some(prop)) if prop.anchor != u16::MAX => joint.parent == prop.anchor,
+            (None, _) => parent == index,
+        };
+        path.push(index);
+        is_placed && index < end && end <= if index < rig_len { rig_len } else { joints.len() }
+    };
+    joints.iter().enumerate().all(holds)
+}
+
+fn clip(block: Block<'_>, rig: &Rig<'_>) -> Checked {
+    let info = block.info::<ClipInfo, 16>();
+    let layout = Layout::read(info.identity, block);
+    require(layout.is_valid() && layout.fits(&rig.layout), "a clip is for another skeleton")?;
+    let numbers = [&[info.duration, info.gait.first_step], &info.gait.ground_velocity[..]];
+    require(
+        numbers.into_iter().flatten().all(|number| number.abs() < 1e15)
+            && (info.duration == 0.0 || info.duration >= SHORTEST)
+            && (0.0..=2.0).contains(&info.gait.first_step)
+            && !info.bounds.as_flattened().iter().any(|side| side.is_nan()),
+        "a clip's numbers are out of range",
+    )?;
+    let [events, spans] = [rows::<EventRow>(block, Section::Events)?, rows(block, Section::Spans)?];
+    for EventRow { name, times } in events.iter().chain(spans) {
+        block.check_text(*name)?;
+        require(
+            times.iter().all(|time| (0.0..=info.duration).contains(time)),
+            "an event is outside its clip",
+        )?;
+    }
+    let spans_hold =
+        spans.len() <= MOST_SPANS && spans.iter().all(|span| span.times[0] < span.times[1]);
+    require(
+        spans_hold && events.is_sorted_by_key(|event| event.times[0]),
+        "a clip's events are out of order",
+    )?;
+    let words = block.words(Section::Tracks);
+    let tracks = if info.is_windowed != 0 { Tracks::Windows(words) } else { Tracks::Keys(words) };
+    require(tracks.are_sound(groups(layout.len.into())), "a clip's tracks are malformed")
+}
+
+fn material(block: Block<'_>, textures: usize) -> Checked {
+    let (maps, links) = (rows::<MapRow>(block, Section::Maps)?, block.words(Section::Links));
+    require(maps.len() == links.len() && all_below(links, textures), "a map has no texture")?;
+    require(are_finite(block.words(Section::Factors)), "a material's numbers are not finite")
+}
+
+fn mesh(block: Block<'_>, rig: &Rig<'_>, materials: usize) -> Checked {
+    let info = block.info::<MeshInfo, 3>();
+    let counts = (info.bone_count as usize, info.morph_count as usize);
+    require(counts == (rig.bones, rig.morphs), "a mesh is for another skeleton")?;
+    let vertices = rows::<Vertex>(block, Section::Vertices)?;
+    let streams = [
+        (Section::ExtraInfluences, 4),
+        (Section::Colors, 2),
+        (Section::SecondUvs, 2),
+        (Section::Tangents, 4),
+    ];
+    let is_whole =
+        |(section, words)| [0, words * vertices.len()].contains(&block.words(section).len());
+    require(
+        !vertices.is_empty() && streams.into_iter().all(is_whole),
+        "a mesh's streams differ in length",
+    )?;
+
+    let sets = vertices
+        .iter()
+        .map(|vertex| &vertex.influences)
+        .chain(rows::<Influences>(block, Section::ExtraInfluences)?);
+    // With the high bit set in each index, a subtraction compares all four at once.
+    const HIGH: u64 = 0x8000_8000_8000_8000;
+    let limit = rig.bones as u64 * 0x0001_0001_0001_0001;
+    let past = sets.fold(0, |past, set| {
+        let bones: u64 = bytemuck::must_cast(set.bones);
+        past | bones | ((bones | HIGH) - limit)
+    });
+    require(past & HIGH == 0, "a vertex names no bone")?;
+
+    let (starts, deltas) =
+        (block.words(Section::MorphStarts), rows::<MorphDelta>(block, Section::MorphDeltas)?);
+    let starts_hold = starts.len() == vertices.len() + 1
+        && starts.is_sorted()
+        && all_below(starts, deltas.len() + 1);
+    let morphs_hold = deltas.iter().all(|delta| delta.morph < info.morph_count);
+    require((starts.is_empty() || starts_hold) && morphs_hold, "a mesh's morphs are malformed")?;
+    let visibility = block.words(Section::Visibility).get(1);
+    require(
+        visibility.is_none_or(|&curve| (rig.morphs..rig.curves).contains(&(curve as usize))),
+        "a mesh names no curve",
+    )?;
+
+    let (ends, links) = (block.words(Section::SubmeshEnds), block.words(Section::Links));
+    require(
+        !ends.is_empty() && ends.len() == links.len() && all_below(links, materials),
+        "a submesh has no material",
+    )?;
+    let (errors, level_ends) = (block.words(Section::LevelErrors), block.words(Section::LevelEnds));
+    let levels_hold = errors.len() <= MOST_LEVELS
+        && level_ends.len() == errors.len() * ends.len()
+        && are_finite(errors);
+    require(levels_hold && errors.is_sorted(), "a mesh's levels are malformed")?;
+    for (section, all_ends) in [(Section::Indices, ends), (Section::LevelIndices, level_ends)] {
+        let levels = all_ends.chunks(ends.len());
+        let are_triangles =
+            levels.clone().all(|ends| ends.is_sorted() && ends.iter().all(|end| end % 3 == 0));
+        let count: u64 = levels.map(|ends| u64::from(ends[ends.len() - 1])).sum();
+        let (bytes, width) = (block.bytes(section), if info.has_wide_indices != 0 { 4 } else { 2 });
+        require(
+            are_triangles && bytes.len() as u64 == count * width,
+            "a mesh's triangles are cut",
+        )?;
+        let in_range = if width == 4 {
+            all_below(block.words(section), vertices.len())
+        } else {
+            // A signed maximum has an instruction on every processor.
+            let indices: &[i16] = bytemuck::cast_slice(bytes);
+            let most = indices.iter().fold(i16::MIN, |most, index| most.max(index ^ i16::MIN));
+            usize::from((most ^ i16::MIN) as u16) < vertices.len()
+        };
+        require(in_range, "a triangle names no vertex")?;
+    }
+    require(ends[ends.len() - 1] > 0, "a mesh has no triangle")
+}
+
+fn mask(block: Block<'_>, rig: &Rig<'_>) -> Checked {
+    let (roots, joints) = (block.words(Section::Roots), usize::from(rig.layout.len));
+    let holds = [0, joints].contains(&block.words(Section::Weights).len()) && roots.len() <= joints;
+    require(holds && all_below(roots, joints), "a mask is for another skeleton")
+}
+
+fn humanoid(words: &[u32], rig: &Rig<'_>) -> Checked {
+    const FAULT: &str = "the humanoid map is malformed";
+    let rest = words.len().checked_sub(HEADER_WORDS).ok_or(FAULT)?;
+    let map = Humanoid { skeleton: 0, words };
+    let count = map.header().nodes as usize;
+    require(count <= role::MOST_NODES, FAULT)?;
+    let carried = (4 * rest).checked_sub(count * size_of::<role::Node>()).ok_or(FAULT)?;
+    let joints = u32::from(rig.layout.len) - rig.layout.props.len() as u32;
+    require(
+        carried % size_of::<role::Carried>() == 0 && map.carried().len() <= joints as usize,
+        FAULT,
+    )?;
+    require(
+        map.carried().iter().all(|carried| carried.joint.max(carried.carrier) < joints),
+        FAULT,
+    )?;
+    for (node, index) in map.nodes().iter().zip(0..) {
+        let is_role = node.role <= role::TOES
+            || (role::SHOULDER..=role::TOES).contains(&node.role.wrapping_sub(role::RIGHT));
+        let is_placed = node.joint < joints && (node.parent < index || node.parent == role::NONE);
+        require(is_placed && (is_role || node.role == role::NONE), FAULT)?;
+    }
+    let limbs = [
+        role::UPPER_ARM,
+        role::LOWER_ARM,
+        role::HAND,
+        role::UPPER_LEG,
+        role::LOWER_LEG,
+        role::FOOT,
+    ];
+    let mut needed =
+        limbs.into_iter().flat_map(|part| [part, part + role::RIGHT]).chain([role::HIPS]);
+    require(needed.all(|role| map.chain(role).next().is_some()), FAULT)
+}

@@ -1,0 +1,4 @@
+//! Linear keys of whole bytes.
+
+pub(super) mod decode;
+pub mod layout;

@@ -1,0 +1,10 @@
+//! Turns joints to meet goals in model space.
+
+mod aim;
+mod limits;
+mod ragdoll;
+mod reach;
+mod two_bones;
+
+pub use limits::{AimLimits, ReachLimits};
+pub use two_bones::TwoBones;
