@@ -4,6 +4,9 @@ use clap::{Arg, ArgAction, ArgMatches, Command, ValueHint};
 use headerify::Config;
 use headerify::internal::{Kind, OPTIONS, OptionSpec, Value};
 
+/// `tangents` alone has a default that is neither true nor false, and so two flags.
+const NO_TANGENTS: &str = "no-tangents";
+
 /// The options that were given. Any other is left to the manifest.
 pub struct Options(Vec<(&'static OptionSpec, Value)>);
 
@@ -44,7 +47,11 @@ fn argument(option: &'static OptionSpec) -> Arg {
 
 impl clap::Args for Options {
     fn augment_args(command: Command) -> Command {
-        command.args(OPTIONS.iter().map(argument))
+        let no_tangents =
+            Arg::new(NO_TANGENTS).long(NO_TANGENTS).help("Keep no tangents, even for a normal map");
+        command
+            .args(OPTIONS.iter().map(argument))
+            .arg(no_tangents.action(ArgAction::SetTrue).conflicts_with("tangents"))
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -58,7 +65,10 @@ impl clap::FromArgMatches for Options {
             let values = matches.get_many::<Value>(option.name).into_iter().flatten();
             values.map(move |value| (option, value.clone()))
         });
-        Ok(Self(given.collect()))
+        let refused = OPTIONS
+            .iter()
+            .find(|option| option.name == "tangents" && matches.get_flag(NO_TANGENTS));
+        Ok(Self(given.chain(refused.map(|option| (option, Value::Flag(false)))).collect()))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -163,7 +163,7 @@ impl Baked {
     /// or its default.
     #[must_use]
     pub fn error_budget(&self) -> f32 {
-        self.model.model().skeleton().block().info::<SkeletonInfo, 6>().error_budget
+        self.model.model().skeleton().block().info::<SkeletonInfo, 7>().error_budget
     }
 
     /// A report for each of the model's meshes, in their order.

@@ -23,10 +23,10 @@ pub fn directives(log: &Log) -> String {
 /// What to watch, to learn that `file` has appeared.
 ///
 /// Cargo runs a script every time if a path that it watches is missing, so a file is watched through
-/// its folder. A folder that holds the build's own output always changes too. There the file itself
+/// the nearest folder above it. A folder that holds the build's own output always changes too. There the file itself
 /// is watched, but only while a warning says that it `is_missed`.
 fn watch_for<'a>(file: &'a Path, out_dir: Option<&Path>, is_missed: bool) -> Option<&'a Path> {
-    let folder = file.parent()?;
+    let folder = file.ancestors().skip(1).find(|above| Path::new(".").join(above).is_dir())?;
     let real = Path::new(".").join(folder).canonicalize().ok()?;
     if out_dir.is_some_and(|out_dir| out_dir.starts_with(&real)) {
         is_missed.then_some(file)

@@ -10,7 +10,7 @@ use crate::config::settings::{Filter, LENGTH, Settings};
 use crate::diagnostic::{Log, Place};
 use crate::plan::ClipPlan;
 use crate::read::head_of;
-use crate::{Baked, Config, Error, bake, emit, rig};
+use crate::{Baked, Config, Error, bake, emit, rig, texture};
 
 impl Config {
     /// Reads and converts the files, and writes nothing.
@@ -22,12 +22,16 @@ impl Config {
     }
 
     pub(crate) fn bake_with(&self, cache: &Cache) -> Result<Baked, Error> {
+        self.bake_logging(cache, &mut Log::default())
+    }
+
+    /// After an error, `log` has the files that were read or looked for.
+    pub(crate) fn bake_logging(&self, cache: &Cache, log: &mut Log) -> Result<Baked, Error> {
         self.check()?;
         if is_skin_file(&head_of(&self.model)) {
             return self.load_skin();
         }
-        let mut log = Log::default();
-        let manifest = Manifest::of(&self.model, &self.clip_files, &mut log)?;
+        let manifest = Manifest::of(&self.model, &self.clip_files, log)?;
         let settings = self.settings.or(manifest.settings());
         let files = manifest.files(&settings);
         if let Some(folder) = settings.textures_from.iter().find(|folder| !folder.is_dir()) {
@@ -41,7 +45,7 @@ impl Config {
                 Error::new(Place::file(&self.model), "`forward` lies along the up axis").help(help)
             );
         }
-        let (mut scene, humanoid) = rig::load(&files, &settings, &retargeting, cache, &mut log)?;
+        let (mut scene, humanoid) = rig::load(&files, &settings, &retargeting, cache, log)?;
         let humanoid = match humanoid {
             Err(doubt)
                 if settings.emit_humanoid == Some(true) || !retargeting.roles.0.is_empty() =>
@@ -55,7 +59,7 @@ impl Config {
         let filter = Filter { keep: &settings.keep_clips, drop: &settings.drop_clips };
         let names = plan.clips.iter().map(|clip| clip.name.as_str());
         plan.keep_clips(filter.apply("clip", names, &files[0])?);
-        plan.number_namesakes(&scene, &mut log);
+        plan.number_namesakes(&scene, log);
         let origin = |plan: &ClipPlan| {
             let clip = &scene.clips[plan.source];
             let rig = retargeting.files[clip.file].rig.clone();
@@ -67,14 +71,16 @@ impl Config {
         };
         let origins = plan.clips.iter().map(origin).collect();
         let mut humanoid = humanoid.map(|humanoid| PackedHumanoid::new(&scene, &humanoid));
-        rig::trim(&mut scene, &settings, &files[0], &mut log)?;
-        rig::review(&mut scene, &files[0], &mut log);
+        rig::trim(&mut scene, &settings, &files[0], log)?;
+        rig::review(&mut scene, &files[0], log);
+        if settings.keeps_meshes() {
+            texture::prepare(&mut scene, &settings, cache, &files[0], log)?;
+        }
         let emits_humanoid = settings.emit_humanoid == Some(true);
         if let Some(humanoid) = humanoid.as_ref().filter(|_| emits_humanoid) {
             humanoid.check(&files[0])?;
         }
-        let model =
-            bake::bake(scene, plan, humanoid.as_mut(), &settings, cache, &files[0], &mut log)?;
+        let model = bake::bake(scene, plan, humanoid.as_mut(), &settings, cache, &files[0], log)?;
 
         log.warnings.retain(|warning| !settings.allow.contains(&warning.kind()));
         if let Some(warning) = log.warnings.first().filter(|_| settings.deny_warnings == Some(true))
@@ -82,8 +88,8 @@ impl Config {
             let help = format!("warnings are denied; fix this one, or allow `{}`", warning.kind());
             return Err(Error::new(warning.place.clone(), warning.message.clone()).help(help));
         }
-        let roles = humanoid.map(|humanoid| humanoid.roles).unwrap_or_default();
-        Ok(Baked { model, roles, style: self.style(&settings), origins, log })
+        let roles = humanoid.map(|humanoid| humanoid.named_roles()).unwrap_or_default();
+        Ok(Baked { model, roles, style: self.style(&settings), origins, log: std::mem::take(log) })
     }
 
     pub(crate) fn style(&self, settings: &Settings) -> emit::Style {

@@ -37,6 +37,7 @@ mod rig;
 mod scene;
 mod skin_file;
 mod space;
+mod texture;
 
 pub use baked::{Baked, ClipReport, MeshReport};
 pub use config::Config;

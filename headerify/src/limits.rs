@@ -44,6 +44,12 @@ pub const TRIANGLES: usize = 16_000_000;
 pub const DEFORMATIONS: usize = 32_000_000;
 /// Numbers and names read from one file's arrays.
 pub const NUMBERS: usize = 100_000_000;
+/// Frames of motion capture in one file.
+pub const FRAMES: usize = 1_000_000;
+/// Texels along a side of an image that is decoded.
+pub const IMAGE_SIDE: usize = 16_384;
+/// Texels in such an image.
+pub const TEXELS: usize = 8192 * 8192;
 /// Clips in one file.
 pub const CLIPS: usize = 4096;
 /// Keys in one file's clips: one for each number keyed, with cycles written out, and one more for

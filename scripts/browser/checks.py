@@ -6,6 +6,9 @@ from PIL import ImageChops, ImageStat
 
 from chromium import Game, new_page
 
+LOOKS = 16
+PANES = [(480 + 152 * column, 300) for column in range(-2, 3)]
+
 # The least of 15 runs, each build in turn.
 TIME_POSES = """async (files) => {
     const load = async (bytes) => (await WebAssembly.instantiate(new Uint8Array(bytes))).instance.exports.pose;
@@ -71,6 +74,46 @@ def check_backend(address, backend):
     return pictures["Space"]
 
 
+def check_looks(address, backend):
+    """A picture in each look, of a character behind a pane of each alpha mode."""
+    with new_page(backend) as page:
+        game, pictures = Game(page, address + "looks/"), []
+        for _ in range(LOOKS):
+            game.step(1)
+            pictures.append(game.picture())
+            require_clean(game, backend)
+            page.keyboard.press("Space")
+    # How much greener than red each pane is: opaque, cut out and kept, cut away, blended, and glass.
+    solid, kept, gone, blended, glass = (pixel[1] - pixel[0] for pixel in map(pictures[0].getpixel, PANES))
+    require(abs(solid - kept) < 8 and solid > blended + 20 and blended > glass > gone, f"{backend}: the panes show as {solid, kept, gone, blended, glass}")
+    print(f"{backend}: draws {LOOKS} looks and every alpha mode.")
+    return pictures
+
+
+def check_loaded_content(address, backend):
+    with new_page(backend) as page:
+        game = Game(page, address + "dlc/")
+        game.step(1)
+        before, after = game.picture(), play(game, "Space")
+        require_clean(game, backend)
+    for who, half in [("troll", (0, 0, 480, 560)), ("ranger", (480, 0, 960, 560))]:
+        require(differing(before.crop(half), after.crop(half)) > 0.01, f"{backend}: the {who} plays no loaded clip")
+    print(f"{backend}: plays a character and clips from .skin files.")
+    return after
+
+
+def check_macroquad(address):
+    with new_page("webgl2") as page:
+        game = Game(page, address + "macroquad/")
+        picture = play(game, "Space")
+        require_clean(game, "webgl")
+    # The sky and the grid are grey, and the ranger has orange on him.
+    orange = sum(red > blue + 60 for red, _, blue in picture.getdata())
+    require(orange > 500, f"macroquad shows {orange} of the ranger's orange pixels")
+    print("macroquad: draws the character on WebGL1.")
+    return picture
+
+
 def check_message(address):
     with new_page("none") as page:
         game = Game(page, address)
@@ -91,5 +134,11 @@ def run_all(address, target):
     share = differing(*(check_backend(address, backend) for backend in ["webgpu", "webgl2"]))
     print(f"The two back ends' pictures differ in {share:.2%} of their pixels.")
     require(share < 0.002, "the two back ends draw different pictures")
+    looks = [check_looks(address, backend) for backend in ["webgpu", "webgl2"]]
+    for index, pair in enumerate(zip(*looks)):
+        require(differing(*pair) < 0.01, f"the two back ends differ in {differing(*pair):.1%} of look {index}")
+    pictures = looks[1] + [check_loaded_content(address, backend) for backend in ["webgpu", "webgl2"]] + [check_macroquad(address)]
+    for index, picture in enumerate(pictures):
+        picture.save(target / f"browser/{index}.png")
     check_message(address)
     time_poses(target)

@@ -55,8 +55,12 @@ impl Gpu {
             ..Default::default()
         };
         let adapter = instance.request_adapter(&wanted).await.map_err(|_| Error::no_adapter())?;
-        let wanted =
-            wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let required_features = adapter.features() & wgpu::Features::TEXTURE_COMPRESSION_BC;
+        let wanted = wgpu::DeviceDescriptor {
+            required_features,
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
         let (device, queue) = adapter.request_device(&wanted).await.map_err(|cause| {
             Error::new(format!("cannot open {}: {cause}", adapter.get_info().name))
         })?;
@@ -144,6 +148,9 @@ impl Gpu {
     }
 
     pub(crate) fn uniform<T: Pod>(&self, value: T) -> wgpu::Buffer {
+        const {
+            assert!(size_of::<T>().is_multiple_of(16), "WebGL2 binds uniforms in steps of 16 bytes")
+        };
         self.buffer(wgpu::BufferUsages::UNIFORM, &[value])
     }
 

@@ -18,10 +18,17 @@ pub use crate::asset::writer::Writer;
 pub use crate::asset::{hash, humanoid_layout as humanoid};
 pub use crate::codec::dense::layout::{DENSE, KEY_REACH, KeyIndex, Window};
 pub use crate::codec::{Channel, Entry, Header, LANES, Tracks, groups};
+pub use crate::hit::shape::{HitShapeRow, MOST_SHAPES};
 pub use crate::ik::TwoBones;
 pub use crate::material::factors::Factors;
+#[cfg(feature = "alloc")]
+pub use crate::material::pixels::{Encoding, Pixels};
 pub use crate::material::rows::{Animated, MapRow, MaterialInfo, Property};
+pub use crate::pose::expression::{ExpressionBind, ExpressionRow};
 pub use crate::retarget::rules as retarget_rules;
+pub use crate::spring::avatar::{
+    ColliderRow, MOST_COLLIDERS, SpringRow, slot_count as spring_slots,
+};
 use crate::{
     BoneMatrix, Clip, Humanoid, Mask, Material, Mesh, Pose, Skeleton, SkinnedVertex, Texture,
 };
@@ -112,6 +119,12 @@ impl DetachedMaterial {
     }
 }
 
+/// Whether its alpha mode is the file's or comes from its pixels. Formats 1 and 2 went by its images' headers.
+#[must_use]
+pub const fn is_alpha_settled(material: &Material<'_>) -> bool {
+    material.states_alpha_mode || !material.block.is_empty()
+}
+
 /// All of a material's numbers.
 #[must_use]
 pub const fn factors(material: &Material<'_>) -> Factors {
@@ -152,6 +165,12 @@ pub const fn curve_index(curve: crate::Curve) -> usize {
     curve.0.index as usize
 }
 
+/// The same of an expression.
+#[must_use]
+pub const fn expression_index(expression: crate::Expression) -> usize {
+    expression.0.index as usize
+}
+
 /// The words of a humanoid map.
 #[must_use]
 pub const fn humanoid_words<'a>(humanoid: &Humanoid<'a>) -> &'a [u32] {
@@ -161,6 +180,22 @@ pub const fn humanoid_words<'a>(humanoid: &Humanoid<'a>) -> &'a [u32] {
 /// Makes every later operation on `pose` use one instruction set.
 pub fn set_level(pose: &mut Pose<'_>, level: Level) {
     pose.state.level = level;
+}
+
+/// The instruction set that every processor of this kind has. The converter measures with it, so that a file
+/// gives the same bytes through every door and on every machine.
+#[must_use]
+pub fn baseline() -> Level {
+    Level::baseline()
+}
+
+/// A rest pose that uses the [`baseline`].
+#[cfg(feature = "alloc")]
+#[must_use]
+pub fn baseline_pose<'a>(skeleton: &'a Skeleton<'a>) -> Pose<'a, crate::Heap> {
+    let mut pose = Pose::new(skeleton);
+    set_level(&mut pose, baseline());
+    pose
 }
 
 /// [`Mesh::skin`] with one instruction set.

@@ -40,6 +40,7 @@ mod bone;
 mod bounds;
 mod codec;
 mod dual_quat;
+mod hit;
 mod ik;
 mod mask;
 mod play;
@@ -60,7 +61,7 @@ pub mod internal;
 pub mod wgpu_31;
 
 pub use asset::clip::{Clip, Event};
-pub use asset::curve::{Curve, Morph};
+pub use asset::curve::{Curve, Expression, Morph};
 #[cfg(feature = "alloc")]
 pub use asset::file::{LoadError, OwnedModel};
 pub use asset::humanoid::Humanoid;
@@ -76,18 +77,19 @@ pub use asset::vertex::{Influences, MorphDelta, SkinnedVertex, Vertex};
 pub use bone::BoneMatrix;
 pub use bounds::Bounds;
 pub use dual_quat::DualQuatBone;
-pub use ik::{AimLimits, ReachLimits};
+pub use hit::{HitShape, JointLimits, RagdollBody, Ray, RayHit};
+pub use ik::{AimLimits, FootPlacement, GroundHit, ReachLimits};
 pub use mask::Mask;
 pub use play::{
-    Animator, AnimatorState, BlendSpace, Catalog, EventKind, FiredEvent, Layer, Locomotion,
-    Playhead, RestoreError, Source, Step,
+    Animator, AnimatorState, BlendSpace, Catalog, EventKind, FinishedClip, FiredEvent, Layer,
+    Locomotion, Playhead, RestoreError, Source, Step,
 };
 #[cfg(feature = "alloc")]
 pub use pose::Heap;
 pub use pose::{Inertializer, Pose, Storage, WeightedClip};
 pub use retarget::Retargeter;
 pub use root_motion::RootMotion;
-pub use spring::{Collider, SpringChain};
+pub use spring::{Collider, SpringChain, Springs};
 pub use transform::Transform;
 
 #[inline]

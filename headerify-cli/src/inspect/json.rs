@@ -59,6 +59,7 @@ pub fn report(baked: &Baked, model: &Model<'_>) -> Value {
         "bones": skeleton.bone_count(),
         "morphs": skeleton.morphs().map(|(_, name)| json!({ "name": name })).collect::<Value>(),
         "curves": skeleton.curves().map(|(_, name)| json!({ "name": name })).collect::<Value>(),
+        "expressions": skeleton.expressions().map(|(_, name)| json!({ "name": name })).collect::<Value>(),
         "meshes": meshes.collect::<Value>(),
         "hidden_meshes": baked.hidden_meshes().iter().map(|mesh| json!({ "name": mesh.name() })).collect::<Value>(),
         "materials": materials.collect::<Value>(),

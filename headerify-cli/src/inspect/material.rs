@@ -26,6 +26,10 @@ pub fn json(material: &Material<'_>) -> Value {
         "opacity": number(material.opacity()),
         "alpha_mode": material.alpha_mode().name(),
         "alpha_cutoff": number(material.alpha_cutoff()),
+        "transmission": number(material.transmission()),
+        "shade_color": material.shade_color().map(number),
+        "shade_shift": number(material.shade_shift()),
+        "shade_sharpness": number(material.shade_sharpness()),
         "double_sided": material.double_sided(),
         "animated": material.is_animated(),
         "maps": material.maps().map(|map| (map.kind().name(), map_json(&map))).collect::<Value>(),
@@ -55,6 +59,9 @@ pub fn text(f: &mut fmt::Formatter<'_>, material: &Material<'_>) -> fmt::Result 
     match material.shading() {
         Shading::Phong => write!(f, "diffuse {:.2?}", material.diffuse())?,
         Shading::Unlit => write!(f, "unlit {:.2?}", material.base_color())?,
+        Shading::Toon => {
+            write!(f, "toon {:.2?}, shade {:.2?}", material.base_color(), material.shade_color())?;
+        }
         _ => write!(
             f,
             "base color {:.2?}, metallic {:.2}, roughness {:.2}",
@@ -68,6 +75,9 @@ pub fn text(f: &mut fmt::Formatter<'_>, material: &Material<'_>) -> fmt::Result 
     }
     if material.opacity() < 1.0 {
         write!(f, ", opacity {:.2}", material.opacity())?;
+    }
+    if material.transmission() > 0.0 {
+        write!(f, ", transmission {:.2}", material.transmission())?;
     }
     match material.alpha_mode() {
         AlphaMode::Mask => write!(f, ", cut out below {:.2}", material.alpha_cutoff())?,

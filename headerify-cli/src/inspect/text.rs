@@ -100,6 +100,7 @@ impl Report<'_> {
         )?;
         list(f, "Morphs", self.model.skeleton().morphs().map(|(_, name)| name))?;
         list(f, "Curves", self.model.skeleton().curves().map(|(_, name)| name))?;
+        list(f, "Expressions", self.model.skeleton().expressions().map(|(_, name)| name))?;
         let materials = materials(meshes);
         writeln!(f, "\nMaterials: {}", materials.len())?;
         for (index, material) in materials.into_iter().enumerate() {

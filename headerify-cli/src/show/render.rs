@@ -103,11 +103,12 @@ impl Render {
         stance: &Stance,
         looks: Looks,
     ) -> Result<(), Failure> {
-        let studio = Studio::new(gpu, model, looks, Framing::of_still(model, stance));
+        let mut studio = Studio::new(gpu, model, looks, Framing::of_still(model, stance));
+        studio.settle(model, stance);
         let mut canvas = Canvas::new(gpu, self.size.unwrap_or([800; 2]))?;
         let hull = &studio.framing.hull;
         let camera = self.orbit.camera(hull, self.orbit.distance(hull, studio.room(canvas.size())));
-        studio.draw(&mut canvas, model, stance, camera, stance.time);
+        studio.draw(&mut canvas, model, stance, camera, [stance.time, 0.0]);
         Ok(canvas.read()?.save(&self.output)?)
     }
 
@@ -127,7 +128,8 @@ impl Render {
         }
         let length = self.duration.unwrap_or(whole.min(LONGEST));
         looks.style.period = length / (length / looks.style.period).round().max(1.0);
-        let studio = Studio::new(gpu, model, looks, Framing::of_clip(model, &stance));
+        let mut studio = Studio::new(gpu, model, looks, Framing::of_clip(model, &stance));
+        studio.settle(model, &stance);
 
         let frames = (length * self.fps).round().max(1.0) as u32;
         let dt = length / frames as f32;
@@ -153,13 +155,8 @@ impl Render {
             let frame = progress.position() as u32;
             let time = frame as f32 * dt;
             let now = stance.later(model, time, time.min(layer_end));
-            studio.draw(
-                canvas,
-                model,
-                &now,
-                orbit(frame).camera(hull, distance),
-                stance.time + time,
-            );
+            let camera = orbit(frame).camera(&studio.framing.hull, distance);
+            studio.draw(canvas, model, &now, camera, [stance.time + time, dt]);
             progress.inc(1);
         })?)
     }

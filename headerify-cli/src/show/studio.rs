@@ -1,7 +1,7 @@
 //! One picture of a model, for `render` and `view` alike.
 
 use skin_render::{Camera, Canvas, Character, Frame, Gpu, Look};
-use skin_runtime::{Mask, Model, Pose};
+use skin_runtime::{Heap, Mask, Model, Pose, Springs};
 
 use super::framing::{Framing, Staging};
 use super::looks::Looks;
@@ -10,6 +10,7 @@ use crate::stance::Stance;
 /// A model on the GPU, and how it is shown.
 pub struct Studio {
     character: Character,
+    springs: Springs,
     pub looks: Looks,
     pub framing: Framing,
 }
@@ -29,7 +30,7 @@ impl Studio {
         if model.meshes().is_empty() {
             looks.on.push(Look::Bones);
         }
-        Self { character, looks, framing }
+        Self { character, springs: Springs::new(model.skeleton()), looks, framing }
     }
 
     /// The width and height that the model has, in shorter sides of the picture: all that the UV
@@ -39,18 +40,40 @@ impl Studio {
         [width - panel, height].map(|side| side as f32 / width.min(height) as f32)
     }
 
-    /// `time` is for the looks that move.
+    /// Lets spring bones come to rest, or into their swing, over the seconds before a stance.
+    pub fn settle(&mut self, model: &Model<'_>, stance: &Stance) {
+        const STEP: f32 = 1.0 / 60.0;
+        for frame in
+            (0..120_u8).rev().filter(|_| skin_runtime::internal::spring_slots(model.skeleton()) > 0)
+        {
+            let before = -STEP * f32::from(frame);
+            self.pose(model, &stance.later(model, before, before), STEP);
+        }
+    }
+
+    fn pose<'a>(
+        &mut self,
+        model: &Model<'a>,
+        stance: &Stance,
+        dt: f32,
+    ) -> (Pose<'a, Heap>, Staging) {
+        let mut pose = Pose::new(model.skeleton());
+        stance.apply(model, &mut pose);
+        let staging = self.framing.stage(model, stance, &pose);
+        self.springs.update(&mut pose, staging.placement, dt);
+        (pose, staging)
+    }
+
+    /// `time` is for the looks that move, and `dt` for spring bones.
     pub fn draw(
-        &self,
+        &mut self,
         canvas: &mut Canvas,
         model: &Model<'_>,
         stance: &Stance,
         camera: Camera,
-        time: f32,
+        [time, dt]: [f32; 2],
     ) {
-        let mut pose = Pose::new(model.skeleton());
-        stance.apply(model, &mut pose);
-        let Staging { placement, ground } = self.framing.stage(model, stance, &pose);
+        let (pose, Staging { placement, ground }) = self.pose(model, stance, dt);
 
         let mut frame = Frame::new(camera);
         frame.ground = self.looks.on.contains(&Look::Shadow).then_some(ground);

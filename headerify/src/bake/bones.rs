@@ -152,6 +152,7 @@ fn rebase(mesh: &mut Mesh, inverse_bind: DAffine3) {
         *position = change.transform_point3(wide(*position)).as_vec3().into();
         *normal = (normals * wide(*normal)).normalize().as_vec3().into();
     }
+    mesh.transform_tangents(change.matrix3);
     if change.matrix3.determinant() < 0.0 {
         mesh.submeshes
             .iter_mut()

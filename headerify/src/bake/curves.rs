@@ -59,7 +59,7 @@ impl CurveTable {
         CurveRef { id: self.rows[row].id, index: row as u32 | flag }
     }
 
-    /// Meshes share the row of a name, unless their defaults or some clip tell them apart.
+    /// Meshes share the row of a name, unless their defaults, a clip or an expression tell them apart.
     fn add_morphs(&mut self, scene: &Scene, plans: &[ClipPlan]) {
         let mut curves: HashMap<_, Vec<(usize, &Curve)>> = HashMap::new();
         for plan in plans {
@@ -74,8 +74,15 @@ impl CurveTable {
             }
         }
         let morph = |member: &Member| &scene.meshes[member.mesh].morphs[member.morph];
+        let mut binds: HashMap<_, Vec<_>> = HashMap::new();
+        for (index, expression) in scene.avatar.expressions.iter().enumerate() {
+            expression.morphs.iter().for_each(|bind| {
+                binds.entry((bind.mesh, bind.morph)).or_default().push((index, bind.weight))
+            });
+        }
         let motion = |member: &Member| {
-            (morph(member).default_weight, curves.get(&(member.mesh, member.morph)))
+            let key = (member.mesh, member.morph);
+            (morph(member).default_weight, curves.get(&key), binds.get(&key))
         };
         self.of_morphs = scene.meshes.iter().map(|mesh| vec![0; mesh.morphs.len()]).collect();
         for members in morphs_by_name(scene) {
@@ -116,6 +123,16 @@ impl CurveTable {
             }
             changed.extend(plan.curves.iter().map(|(name, _)| (Target::Game(name.clone()), 0.0)));
         }
+        for expression in &scene.avatar.expressions {
+            let materials = expression
+                .materials
+                .iter()
+                .map(|bind| Target::Material(bind.material, bind.property));
+            let targets = materials.chain([Target::Expression(expression.name.clone())]);
+            changed.extend(
+                targets.filter_map(|target| Some((target.clone(), default_of(&target, scene)?))),
+            );
+        }
         let mut repeats = HashMap::new();
         for (target, default) in changed {
             let (kind, name) = match &target {
@@ -127,6 +144,7 @@ impl CurveTable {
                     format!("{}/{}", scene.materials[*material].name, label(*property)),
                 ),
                 Target::Game(name) => (CurveKind::Game, name.clone()),
+                Target::Expression(name) => (CurveKind::Expression, name.clone()),
             };
             let repeat: &mut u32 =
                 repeats.entry((kind, name.clone())).and_modify(|count| *count += 1).or_default();
@@ -162,7 +180,7 @@ fn is_always(curve: &Curve, value: f32) -> bool {
     [low, high].iter().all(|&end| (end as f32 - value).abs() <= 1e-6 * value.abs().max(1.0))
 }
 
-/// `None` for a map that the material lacks.
+/// `None` for a map or an expression that the model lacks.
 fn default_of(target: &Target, scene: &Scene) -> Option<f32> {
     match *target {
         Target::Visibility(mesh) => Some((!scene.meshes[mesh].is_hidden).into()),
@@ -172,6 +190,9 @@ fn default_of(target: &Target, scene: &Scene) -> Option<f32> {
             .find(|own| own.0 == property)
             .map(|own| own.1),
         Target::Game(_) => Some(0.0),
+        Target::Expression(ref name) => {
+            scene.avatar.expressions.iter().any(|own| own.name == *name).then_some(0.0)
+        }
     }
 }
 

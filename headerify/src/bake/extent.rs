@@ -61,7 +61,7 @@ pub fn boxes(scene: &Scene, bones: &Bones) -> Vec<Option<Extent>> {
     let mut corners = vec![(Vec3::INFINITY, Vec3::NEG_INFINITY); bones.binds.len()];
     let meshes = scene.meshes.iter().zip(&bones.of_binds);
     for ((mesh, of_binds), ranges) in meshes.zip(weight_ranges(scene)) {
-        let slack = morph_slack(mesh, ranges);
+        let slack = morph_slack(mesh, &ranges);
         for (vertex, &position) in mesh.positions.iter().enumerate() {
             let (down, up) = slack.get(vertex).copied().unwrap_or_default();
             let (low, high) = (Vec3::from(position) + down, Vec3::from(position) + up);
@@ -95,12 +95,12 @@ pub fn weight_ranges(scene: &Scene) -> Vec<Vec<(f32, f32)>> {
 }
 
 /// How far down and up each axis the morphs can take each vertex. Empty with no morphs.
-pub fn morph_slack(mesh: &Mesh, ranges: Vec<(f32, f32)>) -> Vec<(Vec3, Vec3)> {
+pub fn morph_slack(mesh: &Mesh, ranges: &[(f32, f32)]) -> Vec<(Vec3, Vec3)> {
     if mesh.morphs.is_empty() {
         return Vec::new();
     }
     let mut slack = vec![(Vec3::ZERO, Vec3::ZERO); mesh.positions.len()];
-    for (morph, (low, high)) in mesh.morphs.iter().zip(ranges) {
+    for (morph, &(low, high)) in mesh.morphs.iter().zip(ranges) {
         for delta in &morph.deltas {
             let (a, b) = (Vec3::from(delta.position) * low, Vec3::from(delta.position) * high);
             let (down, up) = &mut slack[delta.vertex as usize];

@@ -6,6 +6,7 @@ use glam::{DAffine3, DQuat, Quat};
 use skin_runtime::internal::Channel;
 use skin_runtime::internal::humanoid::{Carried, Header, MOST_NODES, NONE, Node};
 
+use super::hit_shapes::Anatomy;
 use super::local::Local;
 use super::props::JointOrder;
 use crate::diagnostic::{Error, Place};
@@ -14,16 +15,25 @@ use crate::scene::Scene;
 
 #[derive(Debug)]
 pub struct PackedHumanoid {
-    /// Each role's name and joints.
-    pub roles: Vec<(String, Vec<usize>)>,
+    pub roles: Vec<(Role, Vec<usize>)>,
+    pub(super) anatomy: Anatomy,
     /// `None` if a limb lacks a joint, or the runtime has no room for so many.
     map: Option<(Header, Vec<Node>, Vec<Carried>)>,
 }
 
 impl PackedHumanoid {
     pub fn new(scene: &Scene, humanoid: &Humanoid) -> Self {
-        let roles = humanoid.roles().map(|(role, joints)| (role.to_string(), joints.to_vec()));
-        Self { roles: roles.collect(), map: map(scene, humanoid) }
+        let roles = humanoid.roles().map(|(role, joints)| (role, joints.to_vec()));
+        Self {
+            roles: roles.collect(),
+            anatomy: Anatomy::of(scene, humanoid),
+            map: map(scene, humanoid),
+        }
+    }
+
+    /// Each role's name and joints.
+    pub fn named_roles(self) -> Vec<(String, Vec<usize>)> {
+        self.roles.into_iter().map(|(role, joints)| (role.to_string(), joints)).collect()
     }
 
     /// Follows the joints to their baked order, and returns the map's words, if it has any.
@@ -32,6 +42,7 @@ impl PackedHumanoid {
             .iter_mut()
             .flat_map(|role| &mut role.1)
             .for_each(|joint| *joint = order.indices[*joint]);
+        self.anatomy.renumber(&order.indices);
         let Some((header, nodes, carried)) = &self.map else { return Vec::new() };
         let moved = |joint: u32| order.indices[joint as usize] as u32;
         let nodes: Vec<_> =

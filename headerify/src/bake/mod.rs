@@ -1,10 +1,12 @@
 //! Turns a scene into the blocks that the runtime plays, inside the error budget.
 
+mod avatar;
 mod bones;
 mod breakdown;
 mod clip;
 mod curves;
 mod extent;
+mod hit_shapes;
 pub mod humanoid;
 mod local;
 mod material;
@@ -52,12 +54,13 @@ pub fn bake(
         .collect();
     let order = JointOrder::impose(&mut scene, &roles, settings.space());
     plan.renumber_joints(&order.indices);
-    let humanoid = humanoid.map(|humanoid| humanoid.renumber(&order)).unwrap_or_default();
+    let (map, anatomy) =
+        humanoid.map(|humanoid| (humanoid.renumber(&order), &humanoid.anatomy)).unzip();
     let bones = bones::Bones::gather(&mut scene, model)?;
     let curves = CurveTable::new(&scene, &plan.clips, model)?;
     let rig = Rig::new(&scene, bones, order, curves, settings, model)?;
 
-    let mut blocks = vec![(Section::Skeleton, rig.skeleton_block(&scene))];
+    let mut blocks = vec![(Section::Skeleton, rig.skeleton_block(&scene, anatomy))];
     let bare = file(&blocks);
     let reducer = InfluenceReducer::new(&scene, &rig);
     let mut widths = reducer.narrow();
@@ -80,9 +83,10 @@ pub fn bake(
     }
     blocks.extend(clips.into_iter().map(|clip| (Section::Clip, clip.0)));
     blocks.extend(plan.masks.iter().map(|mask| (Section::Mask, rig.mask_block(mask))));
-    blocks.extend((!humanoid.is_empty()).then_some((Section::Humanoid, humanoid)));
+    blocks.extend(map.filter(|map| !map.is_empty()).map(|map| (Section::Humanoid, map)));
 
     if settings.keeps_meshes() {
+        let weight_ranges = extent::weight_ranges(&scene);
         let materials =
             (0..scene.materials.len()).map(|index| material::block(&scene, index, &rig.curves));
         blocks.extend(materials.map(|block| (Section::Material, block)));
@@ -111,6 +115,7 @@ pub fn bake(
                 of_binds: &rig.bones.of_binds[index],
                 of_morphs: &rig.curves.of_morphs[index],
                 morph_count: rig.curves.morph_count,
+                weight_ranges: &weight_ranges[index],
                 visibility: visibility
                     .map(|curve| [curve.id, curve.index, (!source.is_hidden).into()]),
             };

@@ -24,17 +24,30 @@ impl JointOrder {
         let count = scene.joints.len();
         let is_bone = bones(scene, roles);
         let is_prop = props(scene, &is_bone);
-        let id = tree_hash(scene, count, |_| true, space);
+        let is_unlisted = unlisted(scene, &is_prop);
+        let (locators, listed): (Vec<_>, Vec<_>) =
+            (0..count).partition(|&joint| is_unlisted[joint]);
+        let id = tree_hash(scene, &listed, |_| true, space);
         let armature = armature(scene, &is_bone, &is_prop);
 
-        let (props, mut order): (Vec<_>, Vec<_>) = (0..count).partition(|&joint| is_prop[joint]);
+        let (props, mut order): (Vec<_>, Vec<_>) =
+            listed.iter().partition(|&&joint| is_prop[joint]);
         let rig_len = order.len();
-        order.extend(&props);
+        order.extend(props.iter().chain(&locators));
         let indices = scene.reorder_joints(&order);
-        let rig = tree_hash(scene, rig_len, |joint| !armature.contains(&order[joint]), space);
+        let rig = tree_hash(
+            scene,
+            &Vec::from_iter(0..rig_len),
+            |joint| !armature.contains(&order[joint]),
+            space,
+        );
 
         let (mut rows, mut repeats) = (Vec::<Prop>::new(), HashMap::new());
-        for (joint, file_index) in scene.joints[rig_len..].iter().zip(props) {
+        let file_indices = props
+            .iter()
+            .map(|joint| listed.partition_point(|other| other < joint))
+            .chain(usize::from(Prop::UNLISTED)..);
+        for (joint, file_index) in scene.joints[rig_len..].iter().zip(file_indices) {
             let repeat = *repeats.entry(&joint.name).and_modify(|count| *count += 1).or_insert(0);
             let anchor = joint.parent.map_or(u16::MAX, |parent| {
                 parent.checked_sub(rig_len).map_or(parent as u16, |prop| rows[prop].anchor)
@@ -86,6 +99,23 @@ fn props(scene: &Scene, is_bone: &[bool]) -> Vec<bool> {
     is_prop
 }
 
+/// The branches of the rig that hold nothing but locators.
+fn unlisted(scene: &Scene, is_prop: &[bool]) -> Vec<bool> {
+    let mut is_bare: Vec<_> = scene
+        .joints
+        .iter()
+        .zip(is_prop)
+        .map(|(joint, &is_prop)| joint.is_locator && is_prop)
+        .collect();
+    for (index, joint) in scene.joints.iter().enumerate().rev() {
+        joint.parent.into_iter().for_each(|parent| is_bare[parent] &= is_bare[index]);
+    }
+    for (index, joint) in scene.joints.iter().enumerate() {
+        is_bare[index] &= joint.parent.is_some_and(|parent| is_bare[parent] || !is_prop[parent]);
+    }
+    is_bare
+}
+
 /// The nodes above all bones, whose names are the exporter's. With no bones, it is a root with children.
 fn armature(scene: &Scene, is_bone: &[bool], is_prop: &[bool]) -> Vec<usize> {
     match is_bone.iter().position(|&is_bone| is_bone) {
@@ -100,15 +130,24 @@ fn armature(scene: &Scene, is_bone: &[bool], is_prop: &[bool]) -> Vec<usize> {
     }
 }
 
-/// Hashes the first `count` joints. Saved games and old clips know a skeleton by this, so what goes
+/// Hashes some joints, which ascend and include their parents. Saved games and old clips know a skeleton by this, so what goes
 /// into it may never change.
-fn tree_hash(scene: &Scene, count: usize, is_named: impl Fn(usize) -> bool, space: Space) -> u32 {
+fn tree_hash(
+    scene: &Scene,
+    joints: &[usize],
+    is_named: impl Fn(usize) -> bool,
+    space: Space,
+) -> u32 {
     let mut bytes = Vec::new();
-    for (index, joint) in scene.joints[..count].iter().enumerate() {
+    for &index in joints {
+        let joint = &scene.joints[index];
         bytes.extend(joint.name.bytes().filter(|_| is_named(index)));
         // This byte is in no UTF-8 text.
         bytes.push(0xff);
-        bytes.extend((joint.parent.unwrap_or(index) as u16).to_le_bytes());
+        bytes.extend(
+            (joints.partition_point(|&other| other < joint.parent.unwrap_or(index)) as u16)
+                .to_le_bytes(),
+        );
     }
     hash(&[&bytes, &(space.scale as f32).to_le_bytes(), &[space.up as u8]])
 }

@@ -174,24 +174,55 @@ pub fn to_model_space(parents: &[Option<usize>], transforms: &mut [DAffine3]) {
     }
 }
 
-/// The diagonal of the box around the skinned meshes, or with no mesh around the joints.
+/// The diagonal of the box around what moves, so that scenery does not loosen the budget.
+///
+/// That is the vertices that are skinned, morphed or carried by a clip. Failing any, it is the joints that
+/// clips move, then all vertices, and then all joints.
 fn diagonal(
     scene: &Scene,
     bones: &Bones,
     rest_bones: &[BoneMatrix],
     rest_world: &[DAffine3],
 ) -> f32 {
-    let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
-    let mut include = |point: Vec3| (min, max) = (min.min(point), max.max(point));
+    let mut moves = vec![false; scene.joints.len()];
+    scene
+        .clips
+        .iter()
+        .flat_map(|clip| &clip.tracks)
+        .for_each(|track| moves[track.joint] |= !track.motion.is_fixed());
+    let is_still = !moves.contains(&true);
+    for (index, joint) in scene.joints.iter().enumerate() {
+        moves[index] |=
+            is_still && joint.is_bone || joint.parent.is_some_and(|parent| moves[parent]);
+    }
+    let mut boxes = [(Vec3::INFINITY, Vec3::NEG_INFINITY); 4];
+    let mut include = |kind: usize, point: Vec3| {
+        boxes[kind] = (boxes[kind].0.min(point), boxes[kind].1.max(point))
+    };
     for (mesh, of_binds) in scene.meshes.iter().zip(&bones.of_binds) {
+        let is_live =
+            |joint: usize| moves[joint] || mesh.binds.len() > 1 && scene.joints[joint].is_bone;
         for (vertex, &position) in mesh.positions.iter().enumerate() {
-            include(skin(position, mesh.influences_of(vertex), of_binds, rest_bones));
+            let influences = mesh.influences_of(vertex);
+            let is_moved = !mesh.morphs.is_empty()
+                || mesh.binds[influences[0].bind as usize].joint.is_some_and(is_live);
+            include(if is_moved { 0 } else { 2 }, skin(position, influences, of_binds, rest_bones));
         }
     }
-    if scene.meshes.is_empty() {
-        rest_world.iter().for_each(|joint| include(joint.translation.as_vec3()));
+    for (index, joint) in scene.joints.iter().enumerate() {
+        include(3, rest_world[index].translation.as_vec3());
+        if moves[index] && !scene.meshes.is_empty() {
+            [Some(index), joint.parent]
+                .into_iter()
+                .flatten()
+                .for_each(|end| include(1, rest_world[end].translation.as_vec3()));
+        }
     }
-    min.distance(max)
+    let mut sizes = boxes
+        .into_iter()
+        .filter(|(low, high)| !low.cmpgt(*high).any())
+        .map(|(low, high)| low.distance(high));
+    sizes.find(|&size| size != 0.0).unwrap_or(0.0)
 }
 
 fn morph_reaches(scene: &Scene, curves: &CurveTable) -> Vec<MorphReach> {

@@ -2,15 +2,17 @@
 
 use skin_runtime::internal::{CurveRow, JointRow, Section, SkeletonInfo, Writer};
 
+use super::avatar;
 use super::bones::narrow;
 use super::clip::pack_pose;
 use super::extent::Extent;
+use super::hit_shapes::{self, Anatomy};
 use super::rest::Rig;
 use crate::plan::MaskPlan;
 use crate::scene::Scene;
 
 impl Rig {
-    pub fn skeleton_block(&self, scene: &Scene) -> Vec<u32> {
+    pub fn skeleton_block(&self, scene: &Scene, anatomy: Option<&Anatomy>) -> Vec<u32> {
         let (count, rig_len) = (self.parents.len(), usize::from(self.order.identity.rig_len));
         let mut ends: Vec<_> = (1..=count as u16).collect();
         for (index, parent) in self.parents.iter().enumerate().rev() {
@@ -34,9 +36,11 @@ impl Rig {
             up: self.up as u32,
             morph_count: self.curves.morph_count as u32,
             error_budget: self.budget,
+            is_dual_quat: is_dual_quat(scene).into(),
         };
         let binds = &self.bones.binds;
-        Writer::default()
+        let block = avatar::with_expressions(Writer::default(), &scene.avatar, &self.curves);
+        avatar::with_springs(block, &scene.avatar)
             .with_rows(Section::Info, [info])
             .with_named_rows(Section::Joints, joints, joint)
             .with(Section::Props, &self.order.props)
@@ -54,6 +58,11 @@ impl Rig {
                 binds[count..].iter().map(|bind| bind.joint.map_or(u32::MAX, |joint| joint as u32)),
             )
             .with_rows(Section::Boxes, self.boxes.iter().zip(&self.probes).map(bounded))
+            .with_rows(Section::HitShapes, hit_shapes::fit(scene, self, anatomy))
+            .with_rows(
+                Section::Legs,
+                anatomy.iter().flat_map(|anatomy| &anatomy.legs).map(|&joint| joint as u32),
+            )
             .finish()
     }
 
@@ -77,4 +86,13 @@ impl Rig {
         mask.weights.iter().for_each(|&(joint, weight)| weights[joint] = weight);
         block.with(Section::Weights, &weights).finish()
     }
+}
+
+/// Whether most skinned vertices were made for dual quaternions.
+fn is_dual_quat(scene: &Scene) -> bool {
+    let skins = scene.meshes.iter().filter(|mesh| mesh.binds.len() > 1);
+    skins
+        .map(|mesh| mesh.positions.len() as isize * if mesh.is_dual_quat { 1 } else { -1 })
+        .sum::<isize>()
+        > 0
 }

@@ -19,7 +19,7 @@ pub use self::fields::{bulk, plain};
 pub use self::key::Key;
 use crate::Error;
 use crate::diagnostic::Log;
-use crate::read::common::Search;
+use crate::read::common::Listings;
 
 /// The default one keeps nothing.
 #[derive(Default)]
@@ -77,7 +77,7 @@ impl Cache {
         is_worth_storing: impl FnOnce(&T) -> bool,
     ) -> Result<T, Error> {
         let holds = |Reading { log, hashes, .. }: &Reading<T>| {
-            let search = &mut Search::default();
+            let search = &mut Listings::default();
             self.hashes(log).as_ref() == Some(hashes)
                 && log.absent.iter().chain(&log.passed_over).all(|file| search.find(file).is_none())
         };

@@ -1,7 +1,7 @@
 //! Why a conversion failed.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
@@ -18,6 +18,8 @@ struct Report {
     help: Option<String>,
     /// Lines to copy into a file.
     example: Vec<String>,
+    /// A file whose arrival would cure it.
+    missing: Option<PathBuf>,
 }
 
 impl Error {
@@ -27,6 +29,7 @@ impl Error {
             cause: one_line(&cause.into()),
             help: None,
             example: Vec::new(),
+missing: None,
         }))
     }
 
@@ -40,6 +43,17 @@ impl Error {
     pub(crate) fn example(mut self, lines: impl IntoIterator<Item = String>) -> Self {
         self.0.example = lines.into_iter().map(|line| one_line(&line)).collect();
         self
+    }
+
+    /// Names the file whose arrival would cure it.
+    pub(crate) fn for_lack_of(mut self, file: PathBuf) -> Self {
+        self.0.missing = Some(file);
+        self
+    }
+
+    /// The file whose save may cure it.
+    pub(crate) fn awaited(&self) -> &Path {
+        self.0.missing.as_deref().unwrap_or(self.file())
     }
 
     /// The file at fault.

@@ -75,8 +75,11 @@ impl<'a> Text<'a> {
         let head = before.ceil_char_boundary(before.len().saturating_sub(CONTEXT));
         let tail = after.floor_char_boundary(CONTEXT);
         let dots = |cut: bool| if cut { "..." } else { "" };
-        let lead = format!("{}{}", dots(head > 0), &before[head..]);
-        let excerpt = format!("{lead}{marked}{}{}", &after[..tail], dots(tail < after.len()));
+        let shown = |text: &str| one_line(&text.replace('\t', " "));
+        let (lead, marked) =
+            (format!("{}{}", dots(head > 0), shown(&before[head..])), shown(marked));
+        let excerpt =
+            format!("{lead}{marked}{}{}", shown(&after[..tail]), dots(tail < after.len()));
         let marked = lead.len()..lead.len() + marked.len();
         Place { file: self.file.to_owned(), spot: Some(Spot { line: index + 1, excerpt, marked }) }
     }
@@ -95,10 +98,16 @@ pub fn short(text: &str) -> Cow<'_, str> {
     if end == text.len() { text.into() } else { format!("{}...", &text[..end]).into() }
 }
 
-/// Escapes control characters, so that text from a file can neither start a line of its own (a
+/// A control character, a line separator, or one that changes the direction of text.
+fn is_steering(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Escapes control and direction characters, so that text from a file can neither start a line of its own (a
 /// cargo directive, say) nor steer a terminal.
 pub fn one_line(text: &str) -> String {
     text.chars()
-        .map(|c| if c.is_control() { c.escape_default().collect() } else { c.to_string() })
+        .map(|c| if is_steering(c) { c.escape_default().collect() } else { c.to_string() })
         .collect()
 }

@@ -35,7 +35,7 @@ kinds! {
     OverBudget = "over-budget",
     /// A clip that is declared a loop does not end as it starts.
     OpenLoop = "open-loop",
-    /// A texture's file was not found, or is no image.
+    /// A texture's file was not found, may not be read, or is no image that decodes.
     MissingTexture = "missing-texture",
     /// A material or its effect is not in the file, and a grey one stands in.
     MissingMaterial = "missing-material",
@@ -64,14 +64,14 @@ kinds! {
     BadText = "bad-text",
     /// A mesh has the same triangle more than once.
     DoubledTriangles = "doubled-triangles",
-    /// A skin was made for dual-quaternion skinning, which the game has to choose.
-    DualQuaternionSkin = "dual-quaternion-skin",
+    /// A VRM file's node constraints were left out.
+    SkippedConstraint = "skipped-constraint",
 }
 
 impl WarningKind {
     /// Whether an earlier release had a kind of this name. Stored manifests may still allow it.
     pub(crate) fn is_retired(name: &str) -> bool {
-        ["other-proportions", "hidden-mesh"].contains(&name)
+        ["other-proportions", "hidden-mesh", "dual-quaternion-skin"].contains(&name)
     }
 }
 

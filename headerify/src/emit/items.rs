@@ -128,10 +128,27 @@ impl<'a> Items<'a> {
         let morphs: Vec<_> = skeleton.morphs().map(|(morph, name)| (morph.index(), name)).collect();
         let curves: Vec<_> =
             skeleton.curves().map(|(curve, name)| (internal::curve_index(curve), name)).collect();
+        let expressions: Vec<_> = skeleton
+            .expressions()
+            .map(|(expression, name)| (internal::expression_index(expression), name))
+            .collect();
+        if let slots @ 1.. = internal::spring_slots(skeleton) {
+            writeln!(
+                out,
+                "    /// The motion of one character's spring bones.
+    pub type Springs = ::skin_runtime::Springs<{slots}>;
+    /// Spring bones at rest.
+    #[must_use]
+    pub const fn springs() -> Springs {{
+        v3::springs()
+    }}"
+            )?;
+        }
         for (kind, what, rows) in [
             ("Joint", "joint", joints),
             ("Morph", "morph target", morphs),
             ("Curve", "curve", curves),
+            ("Expression", "expression", expressions),
         ] {
             let call = kind.to_lowercase();
             let items = rows.iter().zip(constants(rows.iter().map(|row| row.1))).map(

@@ -38,6 +38,9 @@ impl Format {
 
     /// The format that `bytes` plainly are.
     pub fn of_bytes(bytes: &[u8]) -> Option<Self> {
+        if let Some((encoding, 2)) = encoding_rs::Encoding::for_bom(bytes) {
+            return Self::of_bytes(encoding.decode(&bytes[..bytes.len().min(8192)]).0.as_bytes());
+        }
         let bytes = without_padding(bytes);
         let head = &bytes[..bytes.len().min(4096)];
         let holds = |mark: &[u8]| head.windows(mark.len()).any(|window| window == mark);

@@ -8,9 +8,11 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use skin_runtime::{Joint, Model, OwnedModel, Skeleton};
+use tempfile::TempDir;
 
 use crate::baked::ClipOrigin;
-use crate::diagnostic::Place;
+use crate::cache::Cache;
+use crate::diagnostic::{Log, Place};
 use crate::{Config, Error, Warning};
 use files::Files;
 
@@ -54,13 +56,13 @@ struct Loaded {
 }
 
 impl HotReload {
-    /// Converts the model, and starts to watch every file that it read.
+    /// Converts the model, and starts to watch every file that it read or looked for.
     ///
     /// # Errors
     /// As [`Config::bake`].
     pub fn new(config: Config) -> Result<Self, Error> {
-        let mut files = Files::default();
-        let current = load(&config, &mut files)?;
+        let (mut files, cache) = (Files::default(), TempDir::new().ok());
+        let current = load(&config, &mut files, cache.as_ref())?;
         let ((more_files, added), (sender, loads)) = (mpsc::channel(), mpsc::sync_channel(0));
         std::thread::spawn(move || {
             loop {
@@ -68,7 +70,9 @@ impl HotReload {
                     Ok(file) => files.add([file], SystemTime::now()),
                     Err(RecvTimeoutError::Disconnected) => return,
                     Err(RecvTimeoutError::Timeout) => {
-                        if files.were_saved() && sender.send(load(&config, &mut files)).is_err() {
+                        if files.were_saved()
+                            && sender.send(load(&config, &mut files, cache.as_ref())).is_err()
+                        {
                             return;
                         }
                     }
@@ -139,11 +143,20 @@ impl HotReload {
     }
 }
 
-/// Converts, and watches the files that were read or that stopped it.
-fn load(config: &Config, files: &mut Files) -> Result<Loaded, Error> {
-    let start = SystemTime::now();
-    let baked = config.bake().inspect_err(|error| files.add([error.file().to_owned()], start))?;
-    files.add(baked.inputs().iter().cloned(), start);
+/// Converts, and watches the files that were read or looked for, even if it fails.
+fn load(config: &Config, files: &mut Files, folder: Option<&TempDir>) -> Result<Loaded, Error> {
+    let (start, mut failed) = (SystemTime::now(), Log::default());
+    let cache =
+        folder.map_or_else(Cache::default, |folder| Cache::in_folder(folder.path().to_owned()));
+    let outcome = config.bake_logging(&cache, &mut failed);
+    let (log, culprit) = outcome
+        .as_ref()
+        .map_or_else(|error| (&failed, Some(error.file())), |baked| (&baked.log, None));
+    let looked_for =
+        log.inputs.iter().chain(&log.absent).chain(&log.passed_over).map(PathBuf::as_path);
+    files.add(looked_for.chain(culprit).map(Path::to_owned), start);
+    let baked = outcome?;
+    cache.prune();
     let (warnings, file) = (baked.warnings().to_vec(), baked.inputs()[0].clone());
     Ok(Loaded { origins: baked.clip_origins().to_vec(), model: baked.into_model(), warnings, file })
 }

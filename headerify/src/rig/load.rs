@@ -125,10 +125,11 @@ fn character(path: &Path, options: &Options, cache: &Cache, log: &mut Log) -> Re
         Package::One(file) => {
             let key = cache.key("model").with(&file.path).with_bytes(&file.bytes);
             let key = key.with(&(options, with_subfolders(&options.texture_folders)));
-            // Images are only copied, which is quicker than checking a stored copy.
+            // Images are only copied, which is quicker than checking a stored copy. A missing one may turn up anywhere.
             let is_slow = |scene: &Scene| {
-                2 * scene.images.iter().map(|image| image.bytes.len()).sum::<usize>()
-                    < file.bytes.len()
+                scene.images.iter().all(|image| image.fault.is_none())
+                    && 2 * scene.images.iter().map(|image| image.bytes.len()).sum::<usize>()
+                        < file.bytes.len()
             };
             let read = |log: &mut Log| read::read(&file, None, options, log);
             let scene = cache.get_or_read_if(&key, log, read, is_slow)?;

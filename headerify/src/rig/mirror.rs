@@ -103,6 +103,7 @@ impl<'a> Mirror<'a> {
                     property,
                 ),
                 Target::Game(ref name) => Target::Game(swap_sides(name)),
+                Target::Expression(ref name) => Target::Expression(swap_sides(name)),
             };
             CurveTrack { target, curve: curve.clone() }
         };

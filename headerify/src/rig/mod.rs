@@ -23,6 +23,7 @@ mod same_rig;
 mod skin;
 mod source_rig;
 mod trim;
+mod unseen;
 
 pub use self::humanoid::{Humanoid, Name, Part, Role, Side, rotation_of, swap_sides};
 pub use self::joint_names::JointNames;

@@ -49,7 +49,7 @@ impl<'a> MorphNames<'a> {
                         .map(|own| Target::Material(own, property))
                         .collect()
                 }
-                Target::Game(_) => vec![target.clone()],
+                Target::Game(_) | Target::Expression(_) => vec![target.clone()],
             };
             curves.extend(targets.into_iter().map(|target| (target, curve)));
         }

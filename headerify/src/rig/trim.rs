@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::unseen;
 use crate::config::settings::{Filter, Replacement, Settings};
 use crate::diagnostic::{Error, Log, Place, WarningKind, nearest, short};
 use crate::read::common::{Result, is_image, read_bytes};
@@ -19,6 +20,8 @@ pub fn trim(scene: &mut Scene, settings: &Settings, model: &Path, log: &mut Log)
             |track: &CurveTrack| track.renumbered(|mesh| kept[mesh].then_some(meshes[mesh]), Some);
         clip.curves = clip.curves.iter().filter_map(renumber).collect();
     }
+    scene.avatar.renumber(|mesh| kept[mesh].then_some(meshes[mesh]), Some);
+    unseen::hide(scene, &settings.keep_meshes);
     for replacement in &settings.replace_texture {
         replace(scene, replacement, settings.reading().images, model, log)?;
     }
@@ -26,6 +29,19 @@ pub fn trim(scene: &mut Scene, settings: &Settings, model: &Path, log: &mut Log)
         scene.materials.iter_mut().for_each(|material| keep_maps(material, &settings.keep_maps));
     }
     drop_unused(scene);
+    for material in &mut scene.materials {
+        let lost: Vec<_> = material
+            .maps
+            .iter()
+            .filter(|(_, map)| scene.images[map.image].fault.is_some())
+            .map(|(kind, _)| kind)
+            .collect();
+        for kind in lost {
+            material.lose(kind);
+            // With no image, it would only have an opaque surface blended.
+            material.maps[kind].take_if(|_| kind == MapKind::Opacity);
+        }
+    }
     for (place, message) in scene.images.iter_mut().filter_map(|image| image.fault.take()) {
         log.warn(WarningKind::MissingTexture, &place.file.clone(), || (place, message));
     }
@@ -46,6 +62,8 @@ fn drop_unused(scene: &mut Scene) {
         clip.curves = clip.curves.iter().filter_map(renumber).collect();
     }
 
+    scene.avatar.renumber(Some, |material| used[material].then_some(materials[material]));
+
     let mut used = vec![false; scene.images.len()];
     let mut maps: Vec<_> = scene.materials.iter_mut().flat_map(|m| m.maps.iter_mut()).collect();
     maps.iter().for_each(|map| used[map.image] = true);
@@ -53,15 +71,10 @@ fn drop_unused(scene: &mut Scene) {
     maps.iter_mut().for_each(|map| map.image = images[map.image]);
 }
 
-/// A factor that a map multiplies is usually 1, which alone would make all of the surface glow or
-/// turn it to metal.
 fn keep_maps(material: &mut Material, kept: &[MapKind]) {
     for &kind in MapKind::ALL.iter().filter(|kind| !kept.contains(kind)) {
-        match material.maps[kind].take().map(|_| kind) {
-            Some(MapKind::Emission) => material.emission = [0.0; 3],
-            Some(MapKind::Specular) => material.specular = [0.0; 3],
-            Some(MapKind::Metallic) => material.metallic = 0.0,
-            _ => {}
+        if material.maps[kind].take().is_some() {
+            material.lose(kind);
         }
     }
 }

@@ -90,7 +90,7 @@ impl Scene {
             match *target {
                 Target::Visibility(mesh) => assert!(mesh < self.meshes.len()),
                 Target::Material(material, _) => assert!(material < self.materials.len()),
-                Target::Game(_) => {}
+                Target::Game(_) | Target::Expression(_) => {}
             }
         }
         let mut morphs = HashSet::new();
@@ -109,7 +109,8 @@ fn finite<const N: usize>(rows: &[[f32; N]]) -> bool {
 fn assert_vertices(mesh: &Mesh) {
     let count = mesh.positions.len();
     assert_eq!(mesh.normals.len(), count);
-    for optional in [mesh.uvs.len(), mesh.second_uvs.len(), mesh.colors.len()] {
+    for optional in [mesh.uvs.len(), mesh.second_uvs.len(), mesh.colors.len(), mesh.tangents.len()]
+    {
         assert!(optional == 0 || optional == count);
     }
     assert!(finite(&mesh.positions) && finite(&mesh.uvs) && finite(&mesh.second_uvs));

@@ -22,11 +22,16 @@ pub struct Material {
     #[serde(with = "crate::cache::plain")]
     pub factors: Factors,
     pub alpha_mode: AlphaMode,
+    /// If not, `texture` decides the mode.
+    pub states_alpha_mode: bool,
     pub double_sided: bool,
     /// Whether it shows its base colour, whatever the light.
     pub unlit: bool,
+    pub is_toon: bool,
     /// Whether the Phong values are the file's own. Deriving either kind sets it.
     pub is_phong: bool,
+    /// What multiplies an inverted roughness map before it is inverted. `texture` puts it into the image.
+    pub glossiness: f32,
     pub maps: Maps,
 }
 
@@ -34,8 +39,6 @@ pub struct Material {
 /// opacity map or else the diffuse map's alpha.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub enum AlphaMode {
-    /// The format has no such setting.
-    Unstated,
     Opaque,
     Mask,
     Blend,
@@ -61,10 +64,13 @@ impl Material {
         Self {
             name: name.to_owned(),
             factors: Factors::PLAIN,
-            alpha_mode: AlphaMode::Unstated,
+            alpha_mode: AlphaMode::Opaque,
+            states_alpha_mode: false,
             double_sided: false,
             unlit: false,
+            is_toon: false,
             is_phong: true,
+            glossiness: 1.0,
             maps: Maps::default(),
         }
     }

@@ -12,6 +12,7 @@
 //! A clip file's scene, before it is bound, has its own file's nodes as joints, however many. Its
 //! meshes hold nothing but names, their own and their morphs', and its materials have no images.
 
+pub mod avatar;
 mod check;
 mod curve;
 mod material;
@@ -25,6 +26,7 @@ mod trs;
 use glam::{DAffine3, DMat3};
 pub use skin_runtime::internal::Property;
 
+pub use avatar::Avatar;
 pub use curve::{Bend, Curve, Key, Knot, Side};
 pub use material::{AlphaMode, Channel, Filter, Image, Map, MapKind, Material, Wrap};
 pub use motion::Motion;
@@ -42,6 +44,7 @@ pub struct Scene {
     /// What took the file's own units and axes to the output's. Binding compares two files' by it.
     pub basis: DMat3,
     pub stated: Stated,
+    pub avatar: Avatar,
 }
 
 /// What a file says of its character, beyond its shape.
@@ -103,7 +106,11 @@ impl Scene {
             ..joint.clone()
         };
         self.joints = order.iter().map(|&old| moved(&self.joints[old])).collect();
-        self.stated.roles.joints_mut().for_each(|joint| *joint = indices[*joint]);
+        self.stated
+            .roles
+            .joints_mut()
+            .chain(self.avatar.joints_mut())
+            .for_each(|joint| *joint = indices[*joint]);
         for bind in self.meshes.iter_mut().flat_map(|mesh| &mut mesh.binds) {
             bind.joint = bind.joint.map(|joint| indices[joint]);
         }
@@ -129,13 +136,15 @@ pub struct Joint {
     pub rest: DAffine3,
     /// Whether the file calls it a bone, and not a plain node.
     pub is_bone: bool,
-    /// Whether it came with a prop or an outfit, and so is no part of the rig.
+    /// Whether it came with a prop or an outfit, or is a locator, and so is no part of the rig.
     pub is_added: bool,
+    /// Whether it is an empty node under a bone of an FBX or Collada file. Formats 1 and 2 left those out.
+    pub is_locator: bool,
 }
 
 impl Joint {
     pub const fn new(name: String, parent: Option<usize>, rest: DAffine3, is_bone: bool) -> Self {
-        Self { name, parent, rest, is_bone, is_added: false }
+        Self { name, parent, rest, is_bone, is_added: false, is_locator: false }
     }
 }
 
@@ -159,6 +168,9 @@ pub struct Mesh {
     /// Optional. Linear RGBA, from 0 to 1.
     #[serde(with = "crate::cache::bulk")]
     pub colors: Vec<[f32; 4]>,
+    /// Optional. The file's own, with the bitangent's sign; zero where it has none.
+    #[serde(with = "crate::cache::bulk")]
+    pub tangents: Vec<[f32; 4]>,
     /// What moves the vertices. A rigid mesh has one.
     pub binds: Vec<Bind>,
     /// Where each vertex's run in `influences` starts, and then where the last one ends.
@@ -172,6 +184,8 @@ pub struct Mesh {
     pub morphs: Vec<Morph>,
     /// Whether the file hides it at rest.
     pub is_hidden: bool,
+    /// Whether its skin was made for dual quaternions, or mostly so.
+    pub is_dual_quat: bool,
 }
 
 impl Mesh {
@@ -179,6 +193,15 @@ impl Mesh {
     pub fn of_names(name: String, morphs: impl IntoIterator<Item = String>) -> Self {
         let morph = |name| Morph { name, default_weight: 0.0, deltas: Vec::new() };
         Self { name, morphs: morphs.into_iter().map(morph).collect(), ..Self::default() }
+    }
+
+    /// Takes its tangents along with vertices that `matrix` has moved.
+    pub fn transform_tangents(&mut self, matrix: DMat3) {
+        let sign = matrix.determinant().signum() as f32;
+        for tangent in &mut self.tangents {
+            let moved = (matrix * glam::Vec3::from_slice(tangent).as_dvec3()).normalize_or_zero();
+            *tangent = moved.as_vec3().extend(tangent[3] * sign).into();
+        }
     }
 
     pub fn influences_of(&self, vertex: usize) -> &[Influence] {
@@ -370,6 +393,8 @@ pub enum Target {
     Material(usize, #[serde(with = "crate::cache::plain")] Property),
     /// A number for the game, by its name.
     Game(String),
+    /// The weight of a VRM expression, by its name.
+    Expression(String),
 }
 
 impl CurveTrack {
@@ -382,7 +407,7 @@ impl CurveTrack {
         let target = match &self.target {
             Target::Visibility(index) => Target::Visibility(mesh(*index)?),
             Target::Material(index, property) => Target::Material(material(*index)?, *property),
-            game @ Target::Game(_) => game.clone(),
+            named @ (Target::Game(_) | Target::Expression(_)) => named.clone(),
         };
         Some(Self { target, curve: self.curve.clone() })
     }

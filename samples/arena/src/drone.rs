@@ -1,16 +1,19 @@
 //! The target.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use skin_runtime::Transform;
 
 use crate::terrain;
 
-pub const RADIUS: f32 = 0.2;
+pub mod model {
+    include!(concat!(env!("OUT_DIR"), "/drone.rs"));
+}
 
 /// It weaves about in front of the player, and darts in when the player strikes.
 #[derive(Clone)]
 pub struct Drone {
     pub position: Vec3,
+    pub pose: model::Pose,
     /// Seconds.
     pub age: f32,
     pub since_hit: f32,
@@ -18,21 +21,25 @@ pub struct Drone {
 
 impl Drone {
     pub fn new(player: &Transform) -> Self {
-        Self { position: station(player, 0.0), age: 0.0, since_hit: f32::INFINITY }
+        Self {
+            position: station(player, 0.0),
+            pose: model::rest_pose(),
+            age: 0.0,
+            since_hit: f32::INFINITY,
+        }
     }
 
     pub fn update(&mut self, player: &Transform, taunted: bool, dt: f32) {
         self.age += dt;
         self.since_hit += dt;
-        let close = Vec3::from(player.transform_point([0.0, 1.3, 1.0]));
+        let close = Vec3::from(player.transform_point([0.0, 1.3, 0.65]));
         let (goal, rate) = if taunted { (close, 14.0) } else { (station(player, self.age), 5.0) };
         self.position = goal.lerp(self.position, (-rate * dt).exp());
     }
 
-    /// Whether a ray with this unit direction passes through it.
-    pub fn is_hit_by(&self, origin: Vec3, direction: Vec3) -> bool {
-        let along = (self.position - origin).dot(direction).max(0.0);
-        self.position.distance(origin + direction * along) < RADIUS
+    pub fn place(&self) -> Transform {
+        let spin = Quat::from_rotation_z(0.25) * Quat::from_rotation_y(self.age * 3.0);
+        Transform { translation: self.position.into(), rotation: spin.into(), scale: [1.0; 3] }
     }
 }
 

@@ -1,9 +1,9 @@
 //! The world, and what the player's events do to it.
 
 use glam::Vec3;
-use skin_runtime::{EventKind, FiredEvent, Joint};
+use skin_runtime::{EventKind, FiredEvent, Joint, Ray};
 
-use crate::drone::{self, Drone};
+use crate::drone::Drone;
 use crate::hero::{events, joints};
 use crate::moves;
 use crate::player::{Arms, Orders, Player};
@@ -14,8 +14,8 @@ const LONGEST_STEP: f32 = 0.04;
 /// How many seconds a shot and a footprint show for.
 pub const SHOT_LIFE: f32 = 0.11;
 pub const PRINT_LIFE: f32 = 4.0;
-/// How far from a fist or the muzzle a strike lands, in metres.
-const STRIKE_REACH: f32 = 0.25;
+/// A strike lands with the hit shapes from these joints outward.
+const FOREARMS: [Joint; 2] = [joints::LEFT_FORE_ARM, joints::RIGHT_FORE_ARM];
 
 #[derive(Clone)]
 pub struct Game {
@@ -34,7 +34,8 @@ pub struct Game {
 #[derive(Clone)]
 pub struct Shot {
     pub direction: Vec3,
-    pub hit: bool,
+    /// Where it met the drone.
+    pub hit: Option<Vec3>,
     pub age: f32,
 }
 
@@ -86,9 +87,12 @@ impl Game {
     }
 
     fn reaches_drone(&self) -> bool {
-        [joints::LEFT_HAND, joints::RIGHT_HAND, joints::MUZZLE].into_iter().any(|joint| {
-            let point = Vec3::from(self.player.socket(joint).translation());
-            point.distance(self.drone.position) < drone::RADIUS + STRIKE_REACH
+        let (Player { pose, place, .. }, drone) = (&self.player, &self.drone);
+        let mut forearms = pose
+            .hit_shapes(*place)
+            .filter(|limb| FOREARMS.iter().any(|arm| arm.contains(limb.joint)));
+        forearms.any(|limb| {
+            drone.pose.hit_shapes(drone.place()).any(|hull| hull.capsule.overlaps(&limb.capsule))
         })
     }
 
@@ -102,8 +106,9 @@ impl Game {
     fn fire(&mut self) {
         self.player.arms.charges -= 1;
         let (origin, direction) = self.player.line_of_fire;
-        let hit = self.drone.is_hit_by(origin, direction);
-        if hit {
+        let ray = Ray { origin: origin.into(), direction: direction.into() };
+        let hit = self.drone.pose.raycast(self.drone.place(), ray).map(|hit| hit.point.into());
+        if hit.is_some() {
             self.hits += 1;
             self.drone.since_hit = 0.0;
         }

@@ -124,7 +124,7 @@ impl Actor {
     pub fn member(&self, ids: &Ids) -> Member {
         let [old, new] = self.gaits.map(|gait| ids.gaits[gait]);
         Member::new(self.placement(), new, self.phase * new.duration())
-            .fade(old, self.phase * old.duration(), 1.0 - self.fade())
+            .blend(old, self.phase * old.duration(), 1.0 - self.fade())
             .layer(ids.actions[self.action], self.action_time, ids.upper_body, self.action_weight())
     }
 

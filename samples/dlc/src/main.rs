@@ -69,7 +69,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (content, gpu) = (Content::load(&read("troll.skin")?, &read("moves.skin")?)?, Gpu::new()?);
     let script = (0..60).map(|frame| {
         let mut input = Input::new(0.04);
-        input.pressed.extend([5, 28].contains(&frame).then(|| ' '.into()));
+        input.pressed.extend([5, 28].contains(&frame).then_some(skin_render::Key::Char(' ')));
         input
     });
     match &std::env::args_os().skip(1).collect::<Vec<_>>()[..] {

@@ -1,8 +1,14 @@
 #version 100
+// On a phone, `mediump` has too few digits to tell a large texture's texels apart.
+#ifdef GL_FRAGMENT_PRECISION_HIGH
+precision highp float;
+#else
 precision mediump float;
+#endif
 
 uniform sampler2D diffuse;
-uniform float alpha_cutoff;
+// The least alpha that shows, whether alpha counts at all, and how much glass hides.
+uniform vec3 alpha_rule;
 
 varying vec3 world_normal;
 varying vec2 texture_uv;
@@ -14,9 +20,10 @@ const float GAMMA = 2.2;
 
 void main() {
     vec4 texel = texture2D(diffuse, texture_uv);
-    if (texel.a * tint.a < alpha_cutoff) {
+    float alpha = mix(1.0, texel.a * tint.a, alpha_rule.y);
+    if (alpha < alpha_rule.x) {
         discard;
     }
     float light = 0.3 + 0.9 * max(dot(normalize(world_normal), TOWARDS_SUN), 0.0);
-    gl_FragColor = vec4(texel.rgb * pow(tint.rgb * light, vec3(1.0 / GAMMA)), 1.0);
+    gl_FragColor = vec4(texel.rgb * pow(tint.rgb * light, vec3(1.0 / GAMMA)), alpha * alpha_rule.z);
 }

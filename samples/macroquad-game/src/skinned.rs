@@ -3,14 +3,15 @@
 //! macroquad's own meshes have no place for bones, so this uses miniquad, which lies under it.
 
 use macroquad::miniquad::{
-    BufferId, BufferLayout, BufferSource, BufferType, BufferUsage, Comparison, CullFace,
-    FilterMode, MipmapFilterMode, PassAction, Pipeline, PipelineParams, RenderingBackend,
-    ShaderError, ShaderMeta, ShaderSource, TextureId, TextureParams, TextureWrap,
-    UniformBlockLayout, UniformDesc, UniformType, VertexAttribute, VertexFormat,
+    BlendFactor, BlendState, BlendValue, BufferId, BufferLayout, BufferSource, BufferType,
+    BufferUsage, Comparison, CullFace, Equation, FilterMode, MipmapFilterMode, PassAction,
+    Pipeline, PipelineParams, RenderingBackend, ShaderError, ShaderMeta, ShaderSource, TextureId,
+    TextureParams, TextureWrap, UniformBlockLayout, UniformDesc, UniformType, VertexAttribute,
+    VertexFormat,
 };
 use macroquad::prelude::{InternalGlContext, Mat4, Vec3, get_internal_gl, warn};
 use skin_runtime::material::{AlphaMode, Filter, Map, MapKind, Wrap};
-use skin_runtime::{BoneMatrix, Mesh, Model, Pose, Submesh};
+use skin_runtime::{BoneMatrix, Material, Mesh, Model, Pose};
 
 /// The shader's attributes, in the order of `ATTRIBUTES`.
 #[repr(C)]
@@ -37,17 +38,23 @@ const ATTRIBUTES: &[VertexAttribute] = &[
 
 /// A model on the GPU. One serves any number of characters.
 pub struct Skinned {
-    pipeline: Pipeline,
-    meshes: Vec<Uploaded>,
+    /// For solid surfaces, and for those that show what is behind them.
+    pipelines: [Pipeline; 2],
+    /// The solid ones first.
+    parts: Vec<Part>,
     bones: Vec<BoneMatrix>,
 }
 
-struct Uploaded {
-    source: &'static Mesh<'static>,
+/// Triangles of one material, with few enough vertices for WebGL1's indices of 16 bits.
+struct Part {
+    mesh: &'static Mesh<'static>,
+    material: &'static Material<'static>,
+    /// The mesh's vertex for each of its own.
+    origins: Vec<u32>,
     vertices: BufferId,
     indices: BufferId,
-    /// One for each submesh.
-    textures: Vec<TextureId>,
+    index_count: i32,
+    texture: TextureId,
 }
 
 impl Skinned {
@@ -61,7 +68,8 @@ impl Skinned {
             UniformDesc::new("clip_from_world", UniformType::Mat4),
             UniformDesc::new("world_from_model", UniformType::Mat4),
             UniformDesc::new("base_color", UniformType::Float4),
-            UniformDesc::new("alpha_cutoff", UniformType::Float1),
+            UniformDesc::new("alpha_rule", UniformType::Float3),
+            UniformDesc::new("uv_rows", UniformType::Float3).array(2),
             UniformDesc::new("skin_bones", UniformType::Float4).array(bone_count * 3),
         ];
         let shader = gl.new_shader(
@@ -71,16 +79,29 @@ impl Skinned {
                 uniforms: UniformBlockLayout { uniforms },
             },
         )?;
-        let params = PipelineParams {
+        let solid = PipelineParams {
             cull_face: CullFace::Nothing,
             depth_test: Comparison::LessOrEqual,
             depth_write: true,
+            color_write: (true, true, true, false),
             ..Default::default()
         };
+        let alpha = BlendValue::SourceAlpha;
+        let over = BlendState::new(
+            Equation::Add,
+            BlendFactor::Value(alpha),
+            BlendFactor::OneMinusValue(alpha),
+        );
+        let blended = PipelineParams { color_blend: Some(over), ..solid };
         let mut textures = Textures::new(gl);
+        let mut parts: Vec<_> =
+            model.meshes().iter().flat_map(|mesh| upload(gl, mesh, &mut textures)).collect();
+        parts.sort_by_key(|part| is_blended(part.material));
         Ok(Self {
-            pipeline: gl.new_pipeline(&[BufferLayout::default()], ATTRIBUTES, shader, params),
-            meshes: model.meshes().iter().map(|mesh| upload(gl, mesh, &mut textures)).collect(),
+            pipelines: [solid, blended].map(|params| {
+                gl.new_pipeline(&[BufferLayout::default()], ATTRIBUTES, shader, params)
+            }),
+            parts,
             bones: vec![BoneMatrix::IDENTITY; bone_count],
         })
     }
@@ -93,22 +114,20 @@ impl Skinned {
         context.flush();
         let (gl, camera) = (context.quad_context, context.quad_gl);
         gl.begin_pass(camera.get_active_render_pass(), PassAction::Nothing);
-        gl.apply_pipeline(&self.pipeline);
-        for mesh in &self.meshes {
-            if mesh.source.has_morphs() {
-                let morphed = vertices(mesh.source, pose.morph_weights());
-                gl.buffer_update(mesh.vertices, BufferSource::slice(&morphed));
+        for part in self.parts.iter().filter(|part| pose.shows(part.mesh)) {
+            if part.mesh.has_morphs() {
+                let morphed = vertices(part.mesh, &part.origins, pose.morph_weights());
+                gl.buffer_update(part.vertices, BufferSource::slice(&morphed));
             }
-            for (submesh, &texture) in mesh.source.submeshes().iter().zip(&mesh.textures) {
-                let mut uniforms = Vec::new();
-                uniforms.extend(camera.get_projection_matrix().to_cols_array());
-                uniforms.extend(placement.to_cols_array());
-                uniforms.extend(material_uniforms(submesh));
-                uniforms.extend(self.bones.iter().flat_map(BoneMatrix::to_rows).flatten());
-                gl.apply_bindings_from_slice(&[mesh.vertices], mesh.indices, &[texture]);
-                gl.apply_uniforms_from_bytes(uniforms.as_ptr().cast(), size_of_val(&uniforms[..]));
-                gl.draw(submesh.indices().start as i32, submesh.indices().len() as i32, 1);
-            }
+            let mut uniforms = Vec::new();
+            uniforms.extend(camera.get_projection_matrix().to_cols_array());
+            uniforms.extend(placement.to_cols_array());
+            uniforms.extend(material_uniforms(&pose.material(part.material)));
+            uniforms.extend(self.bones.iter().flat_map(BoneMatrix::to_rows).flatten());
+            gl.apply_pipeline(&self.pipelines[usize::from(is_blended(part.material))]);
+            gl.apply_bindings_from_slice(&[part.vertices], part.indices, &[part.texture]);
+            gl.apply_uniforms_from_bytes(uniforms.as_ptr().cast(), size_of_val(&uniforms[..]));
+            gl.draw(0, part.index_count, 1);
         }
         gl.end_render_pass();
     }
@@ -120,37 +139,63 @@ fn internal_gl<'a>() -> InternalGlContext<'a> {
     unsafe { get_internal_gl() }
 }
 
-/// The base colour and the cutoff. This simple shader cuts out what a material would blend.
-fn material_uniforms(submesh: &Submesh) -> [f32; 5] {
-    let material = submesh.material();
-    let [red, green, blue] = material.base_color();
-    let cutoff = match material.alpha_mode() {
-        AlphaMode::Opaque => 0.0,
-        _ => material.alpha_cutoff(),
-    };
-    [red, green, blue, material.opacity(), cutoff]
+fn is_blended(material: &Material) -> bool {
+    material.alpha_mode() == AlphaMode::Blend || material.transmission() > 0.0
+}
+
+/// The base colour; the cutoff, whether alpha counts, and how much glass hides; and the UV transform.
+fn material_uniforms(material: &Material) -> Vec<f32> {
+    let (mode, [red, green, blue]) = (material.alpha_mode(), material.base_color());
+    let cutoff = if mode == AlphaMode::Mask { material.alpha_cutoff() } else { 0.001 };
+    let alpha = [cutoff, f32::from(mode != AlphaMode::Opaque), 1.0 - 0.9 * material.transmission()];
+    let uv_transform =
+        material.map(MapKind::Diffuse).map_or(Map::IDENTITY, |map| map.uv_transform());
+    [&[red, green, blue, material.opacity()], &alpha[..], uv_transform.as_flattened()].concat()
 }
 
 fn upload(
     gl: &mut dyn RenderingBackend,
-    source: &'static Mesh<'static>,
+    mesh: &'static Mesh<'static>,
     textures: &mut Textures,
-) -> Uploaded {
-    let (vertices, indices) = (vertices(source, &[]), source.indices().iter().collect::<Vec<_>>());
-    let usage = if source.has_morphs() { BufferUsage::Stream } else { BufferUsage::Immutable };
-    let indices = BufferSource::slice(&indices);
-    let maps = source.submeshes().iter().map(|submesh| submesh.material().map(MapKind::Diffuse));
-    Uploaded {
-        source,
-        vertices: gl.new_buffer(BufferType::VertexBuffer, usage, BufferSource::slice(&vertices)),
-        indices: gl.new_buffer(BufferType::IndexBuffer, BufferUsage::Immutable, indices),
-        textures: maps.map(|map| textures.get(gl, map)).collect(),
+) -> Vec<Part> {
+    let (all, mut parts) = (mesh.indices().iter().collect::<Vec<_>>(), Vec::new());
+    let usage = if mesh.has_morphs() { BufferUsage::Stream } else { BufferUsage::Immutable };
+    for submesh in mesh.submeshes() {
+        let (material, range) = (submesh.material(), submesh.indices());
+        for corners in all[range.start as usize..range.end as usize].chunks(u16::MAX.into()) {
+            let mut origins = corners.to_vec();
+            origins.sort_unstable();
+            origins.dedup();
+            let indices: Vec<_> = corners
+                .iter()
+                .map(|corner| origins.partition_point(|origin| origin < corner) as u16)
+                .collect();
+            parts.push(Part {
+                mesh,
+                material,
+                vertices: gl.new_buffer(
+                    BufferType::VertexBuffer,
+                    usage,
+                    BufferSource::slice(&vertices(mesh, &origins, &[])),
+                ),
+                indices: gl.new_buffer(
+                    BufferType::IndexBuffer,
+                    BufferUsage::Immutable,
+                    BufferSource::slice(&indices),
+                ),
+                index_count: indices.len() as i32,
+                texture: textures.get(gl, material.map(MapKind::Diffuse)),
+                origins,
+            });
+        }
     }
+    parts
 }
 
 /// Morphs are added here, since a shader of this version cannot look them up.
-fn vertices(mesh: &Mesh, morph_weights: &[f32]) -> Vec<Vertex> {
-    let convert = |(index, vertex): (usize, &skin_runtime::Vertex)| {
+fn vertices(mesh: &Mesh, origins: &[u32], morph_weights: &[f32]) -> Vec<Vertex> {
+    let convert = |index: usize| {
+        let vertex = &mesh.vertices()[index];
         let [mut position, mut normal] = [vertex.position(), vertex.normal()].map(Vec3::from);
         for delta in mesh.morph_deltas(index) {
             let weight = morph_weights.get(delta.morph as usize).unwrap_or(&0.0);
@@ -168,7 +213,7 @@ fn vertices(mesh: &Mesh, morph_weights: &[f32]) -> Vec<Vertex> {
             weights: sets.map(|set| set.map_or([0.0; 4], |set| set.weights())),
         }
     };
-    mesh.vertices().iter().enumerate().map(convert).collect()
+    origins.iter().map(|&origin| convert(origin as usize)).collect()
 }
 
 /// Uploads each image once.
@@ -197,8 +242,10 @@ impl Textures {
 }
 
 fn decode(map: Map) -> Option<image::RgbaImage> {
-    let format = image::ImageFormat::from_extension(map.texture().format()?.name())?;
-    Some(image::load_from_memory_with_format(map.texture().bytes()?, format).ok()?.into_rgba8())
+    let image = image::load_from_memory(map.texture().bytes()?).ok()?.into_rgba8();
+    // WebGL1 repeats only a texture whose sides are powers of two.
+    let [width, height] = [image.width(), image.height()].map(u32::next_power_of_two);
+    Some(image::imageops::resize(&image, width, height, image::imageops::FilterType::Triangle))
 }
 
 fn texture(gl: &mut dyn RenderingBackend, pixels: &image::RgbaImage, map: Map) -> TextureId {

@@ -12,6 +12,7 @@ attribute vec4 extra_weights;
 uniform mat4 clip_from_world;
 uniform mat4 world_from_model;
 uniform vec4 base_color;
+uniform vec3 uv_rows[2];
 
 varying vec3 world_normal;
 varying vec2 texture_uv;
@@ -22,6 +23,6 @@ void main() {
     mat4 world_from_vertex = world_from_model * skin;
     gl_Position = clip_from_world * world_from_vertex * vec4(position, 1.0);
     world_normal = skin_normal(world_from_vertex, normal);
-    texture_uv = uv;
+    texture_uv = vec2(dot(uv_rows[0], vec3(uv, 1.0)), dot(uv_rows[1], vec3(uv, 1.0)));
     tint = color * base_color;
 }

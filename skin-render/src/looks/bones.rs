@@ -82,7 +82,8 @@ pub fn draw(passes: &mut Passes<'_>, scene: &Scene<'_>, color: &TextureView) {
     }
     if !bones.is_empty() {
         bones.sort_by(|a, b| b.distance.total_cmp(&a.distance));
-        let (size, list) = (passes.gpu.uniform(size), passes.gpu.table(&bones));
+        let (size, list) =
+            (passes.gpu.uniform(size.extend(0.0).extend(0.0)), passes.gpu.table(&bones));
         passes.draw(
             BONES,
             pass::attach(color, None),

@@ -5,7 +5,7 @@ struct Bone {
     radius: f32,
 }
 
-@group(0) @binding(0) var<uniform> size: vec2f;
+@group(0) @binding(0) var<uniform> size: vec4f;
 @group(0) @binding(1) var bones: texture_2d<u32>;
 
 fn read_bone(index: u32) -> Bone {
@@ -23,7 +23,7 @@ fn bone_corner(@builtin(vertex_index) index: u32) -> BonePixel {
     let bone = read_bone(index / 6u);
     let margin = bone.radius + 3.0;
     let corner = mix(min(bone.start, bone.end) - margin, max(bone.start, bone.end) + margin, square_corner(index));
-    return BonePixel(uv_to_clip(corner / size), index / 6u);
+    return BonePixel(uv_to_clip(corner / size.xy), index / 6u);
 }
 
 // A spike that narrows towards the child, with a ball at the parent and a dark edge.

@@ -1,20 +1,22 @@
 //! Weighted blended order-independent transparency, after McGuire and Bavoil.
 
 use glam::{Vec3, Vec4};
-use wgpu::{Color, TextureFormat, TextureView};
+use wgpu::{BlendComponent, BlendFactor, BlendState, Color, TextureFormat, TextureView};
 
 use crate::pass::{self, Effect, Passes};
 use crate::scene::{Scene, Stage, Surface};
 use crate::shape::Alpha;
 use crate::texture::{HDR, SAMPLES};
 
-const REVEALAGE: TextureFormat = TextureFormat::R16Float;
+const WEIGHTS: TextureFormat = TextureFormat::R16Float;
+/// Adds colours, and multiplies what shows through in the alpha. WebGL2 blends all targets alike.
+const BLEND: BlendState = BlendState {
+    color: pass::ADD.color,
+    alpha: BlendComponent { src_factor: BlendFactor::Zero, ..BlendComponent::OVER },
+};
 const ACCUMULATE: Stage = Stage {
     fragment: Some("accumulate"),
-    outputs: &[
-        Some(pass::output(HDR, Some(pass::ADD))),
-        Some(pass::output(REVEALAGE, Some(pass::MULTIPLY))),
-    ],
+    outputs: &[Some(pass::output(HDR, Some(BLEND))), Some(pass::output(WEIGHTS, Some(BLEND)))],
     depth: None,
     samples: SAMPLES,
 };
@@ -39,9 +41,9 @@ pub fn draw(passes: &mut Passes<'_>, scene: &Scene<'_>, color: &TextureView) {
         return;
     }
     let size = passes.smaller(if scene.frame.style.half_size_ghost { 2 } else { 1 });
-    let (sum, revealage) =
-        (passes.smooth("accumulation", size, HDR), passes.smooth("revealage", size, REVEALAGE));
-    let targets = [Some(sum.cleared(Color::TRANSPARENT)), Some(revealage.cleared(Color::WHITE))];
+    let (sum, weights) =
+        (passes.smooth("accumulation", size, HDR), passes.smooth("weights", size, WEIGHTS));
+    let targets = [Some(sum.cleared(Color::BLACK)), Some(weights.cleared(Color::TRANSPARENT))];
     scene.camera_view().draw(&mut passes.begin(&targets, None), &ACCUMULATE, is_clear);
 
     let composite =
@@ -49,6 +51,6 @@ pub fn draw(passes: &mut Passes<'_>, scene: &Scene<'_>, color: &TextureView) {
     passes.cover(
         composite,
         color,
-        &[(0, &passes.sampler.clone()), (1, &sum.resolved), (2, &revealage.resolved)],
+        &[(0, &passes.sampler.clone()), (1, &sum.resolved), (2, &weights.resolved)],
     );
 }

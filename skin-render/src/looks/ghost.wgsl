@@ -1,8 +1,7 @@
 struct Transparent {
-    // Added up.
+    // The weighted colour, with the alpha.
     @location(0) sum: vec4f,
-    // Multiplied together.
-    @location(1) revealage: vec4f,
+    @location(1) weight: vec4f,
 }
 
 // A ghost is densest where it is seen edge on.
@@ -22,5 +21,5 @@ fn accumulate(point: Point, @builtin(front_facing) front: bool) -> Transparent {
     // The scale and the floor keep sums of many layers inside a half float's range.
     let depth = dot(scene.ghost, vec4(surface.position, 1.0));
     let weight = alpha * max(200.0 * exp(-0.5 * depth * depth), 0.05);
-    return Transparent(vec4(color, 1.0) * weight, vec4(1.0 - alpha));
+    return Transparent(vec4(color * weight, alpha), vec4(weight));
 }

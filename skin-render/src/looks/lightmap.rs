@@ -33,7 +33,7 @@ impl Lightmap {
             }
             rgbm => Image::from_decoded(rgbm),
         };
-        Ok(Self { view: gpu.mipmapped(&image, crate::texture::Encoding::Linear) })
+        Ok(Self { view: gpu.mipmapped(&image, skin_runtime::internal::Encoding::default()) })
     }
 
     /// The pixel for this light, which is clamped to between 0 and 8.

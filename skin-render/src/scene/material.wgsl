@@ -25,20 +25,28 @@ struct Material {
     has_map: u32,
     uses_map_alpha: u32,
     uses_vertex_alpha: u32,
+    // With its shift.
+    shade: vec4f,
+    shade_sharpness: f32,
+    transmission: f32,
+    padding: vec2f,
     maps: array<Map, 8>,
 }
 
 const BLINN_PHONG = 0u;
 const METALLIC_ROUGHNESS = 1u;
 const UNLIT = 2u;
+const MTOON = 3u;
 
 const DIFFUSE = 0u;
+// In a toon material, the shade.
 const SPECULAR = 1u;
 const EMISSION = 2u;
 const NORMAL = 3u;
 const METALLIC = 4u;
 const ROUGHNESS = 5u;
 const OCCLUSION = 6u;
+// In a material with transmission, that.
 const OPACITY = 7u;
 
 @group(2) @binding(0) var<uniform> material: Material;
@@ -109,10 +117,17 @@ fn read_color(point: Point) -> vec4f {
         let texel = textureSample(diffuse_map, diffuse_sampler, map_uv(point, DIFFUSE));
         color *= vec4(texel.rgb, select(1.0, texel.a, material.uses_map_alpha != 0u));
     }
+    var mapped = 1.0;
     if has_map(OPACITY) {
-        color.a *= map_value(textureSample(opacity_map, opacity_sampler, map_uv(point, OPACITY)), OPACITY);
+        mapped = map_value(textureSample(opacity_map, opacity_sampler, map_uv(point, OPACITY)), OPACITY);
     }
+    color.a *= select(mapped, 1.0, material.transmission > 0.0);
     color.a = select(step(material.emission.w, color.a), color.a, material.emission.w < 0.0);
+    if material.transmission > 0.0 {
+        // Blending cannot tint what is behind, so glass hides as much as it would absorb, and keeps a trace.
+        let passed = dot(color.rgb * material.color.rgb, vec3(0.2126, 0.7152, 0.0722)) * (1.0 - read_finish(point).x);
+        color.a *= 1.0 - material.transmission * mapped * 0.93 * sqrt(saturate(passed));
+    }
     return color * point.tint;
 }
 
@@ -134,7 +149,7 @@ fn read_finish(point: Point) -> vec3f {
 
 fn read_surface(point: Point, front: bool) -> Surface {
     var color = read_color(point);
-    var specular = material.specular;
+    var specular = select(material.specular, material.shade * point.tint, material.shading == MTOON);
     var emission = material.emission.rgb * point.tint.rgb;
     var normal = unit(point.normal);
     if has_map(SPECULAR) {
@@ -168,6 +183,12 @@ fn read_surface(point: Point, front: bool) -> Surface {
     if surface.microfacet {
         surface.specular = vec4(mix(vec3(0.04), surface.diffuse, finish.x), finish.y);
         surface.diffuse *= 1.0 - finish.x;
+    }
+    if material.shading == MTOON {
+        // MToon goes from its shade colour to its base colour as it turns to the key light.
+        let facing = dot(surface.normal, scene.lights.towards[0].xyz) + material.shade.w;
+        let lit = saturate(facing / max(2.0 - 2.0 * material.shade_sharpness, 1e-3) + 0.5);
+        surface = plain_surface(surface, vec3(0.0), mix(specular.rgb, surface.diffuse, lit) + surface.emission);
     }
     if material.shading == UNLIT {
         surface = plain_surface(surface, vec3(0.0), surface.diffuse);

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use skin_runtime::internal::{DetachedMaterial, Factors};
+use skin_runtime::internal::{DetachedMaterial, Encoding, Factors, is_alpha_settled};
 use skin_runtime::material::{self, ImageFormat};
 use skin_runtime::wgpu_31::GpuMesh;
 use skin_runtime::{Bounds, Material, Mesh};
@@ -11,7 +11,6 @@ use super::map::{Map, Texture};
 use super::material::Recipe;
 use super::{Alpha, Part, Shape, Triangles};
 use crate::looks::{bones, uv};
-use crate::texture::Encoding;
 use crate::{Error, Gpu, Image};
 
 /// What [`Image::decode`] reads.
@@ -76,11 +75,14 @@ struct Maps<'a> {
 
 impl<'a> Maps<'a> {
     fn recipe(&mut self, material: &Material<'a>, vertex_alpha: Option<Alpha>) -> Recipe {
-        let maps: Vec<_> = material.maps().filter_map(|map| self.map(&map)).collect();
+        let maps: Vec<_> = material
+            .maps()
+            .filter_map(|map| self.map(&map, Encoding::of(material, map.kind())))
+            .collect();
         let recipe = Recipe {
             shading: material.shading(),
             factors: Factors::PLAIN,
-            alpha_mode: material.states_alpha_mode().then(|| material.alpha_mode()),
+            alpha_mode: is_alpha_settled(material).then(|| material.alpha_mode()),
             double_sided: material.double_sided(),
             maps,
             vertex_alpha,
@@ -88,15 +90,18 @@ impl<'a> Maps<'a> {
         recipe.with_values(material)
     }
 
-    fn map(&mut self, map: &material::Map<'a>) -> Option<Map> {
-        let encoding = if map.kind().is_srgb() { Encoding::Srgb } else { Encoding::Linear };
+    fn map(&mut self, map: &material::Map<'a>, encoding: Encoding) -> Option<Map> {
         Some(Map::new(self.gpu, map, self.texture(map.texture(), encoding)?))
     }
 
     fn texture(&mut self, texture: &material::Texture<'a>, encoding: Encoding) -> Option<Texture> {
         let file = texture.bytes()?;
-        let upload = || match Image::decode(file) {
-            Ok(image) => Some(Texture::new(self.gpu, &image, encoding)),
+        let compressed = |blocks| {
+            Ok(Texture { view: self.gpu.compressed(blocks, encoding), alpha: Some(Alpha::Mixed) })
+        };
+        let decoded = || Image::decode(file).map(|image| Texture::new(self.gpu, &image, encoding));
+        let upload = || match texture.bc7().map_or_else(decoded, compressed) {
+            Ok(texture) => Some(texture),
             Err(cause) => {
                 let cause = match texture.format() {
                     Some(format) if !DECODED.contains(&format) => format!(

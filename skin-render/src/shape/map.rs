@@ -2,10 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec3, Vec4};
+use skin_runtime::internal::Encoding;
 use skin_runtime::material::{self, Filter, MapKind, Wrap};
 
 use super::Alpha;
-use crate::texture::Encoding;
 use crate::{Gpu, Image};
 
 #[derive(Clone, Debug)]

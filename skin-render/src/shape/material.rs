@@ -16,7 +16,7 @@ use crate::layouts::MAP_KINDS;
 pub struct Recipe {
     pub shading: Shading,
     pub factors: Factors,
-    /// `None` leaves it to the opacity, the maps' pixels and the vertices.
+    /// `None`, for a prop or a material of format 1 or 2, leaves it to the opacity, the pixels and the vertices.
     pub alpha_mode: Option<AlphaMode>,
     pub double_sided: bool,
     /// At most one of a kind.
@@ -41,6 +41,9 @@ struct Uniform {
     has_map: u32,
     uses_map_alpha: u32,
     uses_vertex_alpha: u32,
+    shade: Vec4,
+    /// The shade's sharpness, and the transmission.
+    extras: Vec4,
     maps: [MapUniform; MAP_KINDS.len()],
 }
 
@@ -59,16 +62,10 @@ impl Recipe {
         for map in &mut self.maps {
             material.map(map.kind).inspect(|source| map.uniform = MapUniform::new(source));
         }
-        // glTF's factors are 1 beside a map. Without it, all of a surface would shine or be metal.
-        let is_lost = |kind| {
-            self.shading != Shading::Phong
-                && material.map(kind).is_some()
-                && self.map(kind).is_none()
-        };
-        let [has_metal, has_emission] =
-            [MapKind::Metallic, MapKind::Emission].map(|kind| f32::from(!is_lost(kind)));
-        self.factors.metallic *= has_metal;
-        self.factors.emission = self.factors.emission.map(|part| part * has_emission);
+        for lost in material.maps().filter(|map| self.maps.iter().all(|own| own.kind != map.kind()))
+        {
+            self.factors.lose(lost.kind());
+        }
         self
     }
 
@@ -86,7 +83,7 @@ impl Recipe {
         let blank = gpu.texture(UVec2::ONE, wgpu::TextureFormat::Rgba8Unorm, 1, &[255; 4]);
         let any_sampler = gpu.sampler(wgpu::AddressMode::Repeat);
         let maps = MAP_KINDS.into_iter().flat_map(|kind| -> [&dyn Resource; 2] {
-            match self.map(kind) {
+            match self.in_slot(kind) {
                 Some(map) => [&map.texture.view, &map.sampler],
                 None => [&blank, &any_sampler],
             }
@@ -105,6 +102,15 @@ impl Recipe {
         self.maps.iter().find(|map| map.kind == kind)
     }
 
+    /// WebGL2 has few texture slots, so two kinds borrow those that their materials do not need.
+    fn in_slot(&self, slot: MapKind) -> Option<&Map> {
+        match slot {
+            MapKind::Specular if self.shading == Shading::Toon => self.map(MapKind::Shade),
+            MapKind::Opacity if self.factors.transmission > 0.0 => self.map(MapKind::Transmission),
+            _ => self.map(slot),
+        }
+    }
+
     /// What the opacity map does, or else the diffuse map's alpha.
     fn map_alpha(&self) -> Option<Alpha> {
         match self.map(MapKind::Opacity) {
@@ -115,6 +121,7 @@ impl Recipe {
 
     fn alpha(&self) -> Alpha {
         match self.alpha_mode {
+            _ if self.factors.transmission > 0.0 => Alpha::Mixed,
             Some(AlphaMode::Opaque) => Alpha::Solid,
             Some(AlphaMode::Mask) => Alpha::Mixed,
             Some(_) => Alpha::of(self.factors.opacity).max(Alpha::Mixed),
@@ -134,7 +141,7 @@ impl Recipe {
             self.alpha_mode.map_or(alpha.is_some(), |mode| mode != AlphaMode::Opaque).into()
         };
         let is_mask = self.alpha_mode == Some(AlphaMode::Mask);
-        let maps = MAP_KINDS.map(|kind| self.map(kind));
+        let maps = MAP_KINDS.map(|kind| self.in_slot(kind));
         Uniform {
             ambient: Vec3::from(if own_ambient { self.factors.ambient } else { color }).extend(0.0),
             color: Vec3::from(color).extend(self.factors.opacity),
@@ -151,6 +158,7 @@ impl Recipe {
             shading: match self.shading {
                 Shading::Phong => 0,
                 Shading::Unlit => 2,
+                Shading::Toon => 3,
                 _ => 1,
             },
             has_map: (0..).zip(maps).map(|(bit, map)| u32::from(map.is_some()) << bit).sum(),
@@ -159,6 +167,8 @@ impl Recipe {
                 None => uses(self.map_alpha()),
             },
             uses_vertex_alpha: uses(self.vertex_alpha),
+            shade: Vec3::from(self.factors.shade_color).extend(self.factors.shade_shift),
+            extras: Vec4::new(self.factors.shade_sharpness, self.factors.transmission, 0.0, 0.0),
             maps: maps.map(|map| map.map_or_else(Zeroable::zeroed, |map| map.uniform)),
         }
     }

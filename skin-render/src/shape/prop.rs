@@ -2,14 +2,13 @@
 
 use glam::Vec3;
 use skin_runtime::Bounds;
-use skin_runtime::internal::Factors;
+use skin_runtime::internal::{Encoding, Factors};
 use skin_runtime::material::{MapKind, Shading};
 
 use super::map::{Map, Texture};
 use super::material::Recipe;
 use super::{Alpha, Part, Shape, Triangles};
 use crate::looks::uv;
-use crate::texture::Encoding;
 use crate::{Gpu, Image};
 
 /// A corner of a [`Prop`]'s triangle.
@@ -115,7 +114,10 @@ impl Prop {
         let triangles: Vec<_> =
             triangles.into_iter().map(|corners| with_normals(corners.map(V::into))).collect();
         let vertices = triangles.as_flattened();
-        let texture = paint.texture.as_ref().map(|image| Texture::new(gpu, image, Encoding::Srgb));
+        let texture = paint
+            .texture
+            .as_ref()
+            .map(|image| Texture::new(gpu, image, Encoding { is_srgb: true, cutoff: None }));
         let map = |kind| Some(Map::plain(gpu, kind, texture.clone()?));
         let recipe = Recipe {
             shading: Shading::Phong,

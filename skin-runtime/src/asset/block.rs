@@ -64,6 +64,20 @@ sections! {
     Events = 23,
     /// A clip's `EventRow`s for spans, in order of name.
     Spans = 24,
+    /// A skeleton's `HitShapeRow`s, parents first.
+    HitShapes = 25,
+    /// A humanoid's hips, and then the hip, knee, ankle and ball of each leg.
+    Legs = 26,
+    /// A skeleton's `ExpressionRow`s.
+    Expressions = 27,
+    /// Their `ExpressionBind`s.
+    ExpressionBinds = 28,
+    /// A skeleton's `SpringRow`s, parents first.
+    Springs = 29,
+    /// Their `ColliderRow`s.
+    Colliders = 30,
+    /// The indices of colliders, of which each spring has a run.
+    ColliderLists = 31,
 
     /// A mesh's `Vertex`es.
     Vertices = 32,
@@ -91,6 +105,8 @@ sections! {
     LevelEnds = 43,
     /// The `CurveRef` of a mesh's visibility, and then 1 if it shows at rest or 0 if not.
     Visibility = 44,
+    /// The bounds of runs of its triangles, for ray casts. `hit/triangles.rs` has the layout.
+    Clusters = 45,
 
     /// A material's `Factors`.
     Factors = 48,

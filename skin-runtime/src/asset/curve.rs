@@ -20,6 +20,11 @@ impl Morph {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Curve(pub(crate) CurveRef);
 
+/// A VRM avatar's expression, such as `happy` or `blink`: a weight that sets morphs and material values.
+/// Generated code has a constant for each, in `expressions`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Expression(pub(crate) CurveRef);
+
 /// Names a curve in any model that has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(C)]
@@ -47,6 +52,8 @@ pub enum CurveKind {
     Material,
     /// Whatever a game reads it for.
     Game,
+    /// An expression's weight.
+    Expression,
 }
 
 /// One of a skeleton's curves.
@@ -87,6 +94,7 @@ impl<'a> CurveDef<'a> {
             0 => CurveKind::Morph,
             1 => CurveKind::Visibility,
             3 => CurveKind::Game,
+            4 => CurveKind::Expression,
             _ => CurveKind::Material,
         };
         Self { name: block.text(name), id, default, kind, namesakes }

@@ -16,12 +16,17 @@ pub const MOST_JOINTS: usize = 16_384;
 pub struct Prop {
     /// The hash of its name.
     pub id: u32,
-    /// Its index in file order. These ascend.
+    /// Its index in file order, or [`Prop::UNLISTED`] and more. These ascend.
     pub file_index: u16,
     /// The nearest joint of the rig above it, or `u16::MAX`.
     pub anchor: u16,
 }
 crate::pod!(Prop, 8);
+
+impl Prop {
+    /// The first `file_index` of the sockets that formats 1 and 2 left out. They are no part of an [`Identity::id`].
+    pub const UNLISTED: u16 = 1 << 15;
+}
 
 /// What tells one skeleton from another. It starts the `Info` of a skeleton and of a clip.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -71,12 +76,21 @@ impl<'a> Layout<'a> {
     pub const fn fits(&self, other: &Self) -> bool {
         let is_unknown = self.len == 0 || other.len == 0;
         if self.id == other.id {
-            self.len == other.len || is_unknown
+            is_unknown || self.listed_len() == other.listed_len()
         } else {
             let (own, others) =
                 (self.len - self.props.len() as u16, other.len - other.props.len() as u16);
             self.rig == other.rig && (own == others || is_unknown)
         }
+    }
+
+    /// How many joints have an index in file order.
+    pub const fn listed_len(&self) -> u16 {
+        let (mut len, mut props) = (self.len, self.props);
+        while let [rest @ .., Prop { file_index: Prop::UNLISTED.., .. }] = props {
+            (len, props) = (len - 1, rest);
+        }
+        len
     }
 
     /// Whether `id`, from a saved state or a humanoid map, names this skeleton.
@@ -112,7 +126,7 @@ impl<'a> Layout<'a> {
 
     /// The index in `source`, which must fit, of one of this layout's joints. `None` for a prop that it lacks.
     pub fn index_in(&self, source: &Self, joint: usize) -> Option<usize> {
-        if self.id == source.id {
+        if self.id == source.id && self.file_index(joint) < Prop::UNLISTED.into() {
             return Some(source.at_file_index(self.file_index(joint)));
         }
         self.prop(joint).map_or(Some(joint), |prop| source.prop_with_id(prop.id))
@@ -121,11 +135,14 @@ impl<'a> Layout<'a> {
     /// How many of the first of `groups` have the same joints in `source`, which must fit.
     #[inline]
     pub fn groups_shared_with(&self, source: &Self, groups: usize) -> usize {
-        if self.id == source.id && self.rig == source.rig {
+        let is_as_long =
+            self.props.len() == source.props.len() && (self.len == source.len || source.len == 0);
+        if self.id == source.id && self.rig == source.rig && is_as_long {
             return groups;
         }
-        let first_prop =
-            |layout: &Self| layout.props.first().map(|prop| usize::from(prop.file_index));
+        let first_prop = |layout: &Self| {
+            layout.props.first().map(|prop| usize::from(prop.file_index.min(layout.rig_len)))
+        };
         match (first_prop(self), first_prop(source)) {
             (None, _) if self.id != source.id => groups,
             _ if self.id != source.id => usize::from(self.rig_len) / LANES,
@@ -140,8 +157,10 @@ impl<'a> Layout<'a> {
 impl Layout<'_> {
     pub(super) fn is_valid(&self) -> bool {
         let (len, props) = (usize::from(self.len), self.props);
+        let listed = if props.len() <= len { self.listed_len() } else { return false };
         let in_range = |prop: &Prop| {
-            prop.file_index < self.len && (prop.anchor < self.rig_len || prop.anchor == u16::MAX)
+            (prop.file_index < listed || prop.file_index >= Prop::UNLISTED)
+                && (prop.anchor < self.rig_len || prop.anchor == u16::MAX)
         };
         (1..=MOST_JOINTS).contains(&len)
             && (self.is_stored() && props.is_empty()

@@ -8,7 +8,7 @@ use super::curve::{CurveDef, CurveKind, CurveRef};
 use super::joint::JointDef;
 use super::layout::{Identity, Layout};
 use crate::codec::Tracks;
-use crate::{BoneMatrix, Bounds, Curve, Joint, Morph, check_len};
+use crate::{BoneMatrix, Bounds, Curve, Expression, Joint, Morph, check_len};
 
 /// A model's joints, with its rest pose and inverse binds. The rig's joints come first, in depth-first
 /// order, and then its props: rigid meshes, sockets, and the joints that outfits add.
@@ -45,8 +45,10 @@ pub struct SkeletonInfo {
     pub morph_count: u32,
     /// The error that its clips were allowed.
     pub error_budget: f32,
+    /// 1 if a skin was made for dual quaternions.
+    pub is_dual_quat: u32,
 }
-crate::pod!(SkeletonInfo, 24);
+crate::pod!(SkeletonInfo, 28);
 
 impl<'a> Skeleton<'a> {
     pub(crate) const fn read(
@@ -54,7 +56,7 @@ impl<'a> Skeleton<'a> {
         joints: &'a [JointDef<'a>],
         curves: &'a [CurveDef<'a>],
     ) -> Self {
-        let info = block.info::<SkeletonInfo, 6>();
+        let info = block.info::<SkeletonInfo, 7>();
         Self {
             layout: Layout::read(info.identity, block),
             up: info.up as u8,
@@ -88,6 +90,13 @@ impl<'a> Skeleton<'a> {
         let mut up = [0.0; 3];
         up[self.up as usize] = 1.0;
         up
+    }
+
+    /// Whether its skins were made for dual quaternions. The GPU's skinning then uses them by default, and on
+    /// the CPU, [`Mesh::skin_dual_quat`](crate::Mesh::skin_dual_quat) gives what the artist saw.
+    #[must_use]
+    pub const fn is_dual_quat(&self) -> bool {
+        self.block.info::<SkeletonInfo, 7>().is_dual_quat != 0
     }
 
     /// Every joint and prop, parents before their children.
@@ -137,8 +146,23 @@ impl<'a> Skeleton<'a> {
 
     /// Every curve that the model's clips have for the game, with its name.
     pub fn curves(&self) -> impl Iterator<Item = (Curve, &'a str)> + Clone {
-        let own = self.curves.iter().enumerate().filter(|(_, curve)| curve.kind == CurveKind::Game);
-        own.map(|(index, curve)| (Curve(self.curve_at(index)), curve.name))
+        self.curves_of(CurveKind::Game).map(|(curve, name)| (Curve(curve), name))
+    }
+
+    /// Every expression of a VRM avatar, with its name.
+    pub fn expressions(&self) -> impl Iterator<Item = (Expression, &'a str)> + Clone {
+        self.curves_of(CurveKind::Expression).map(|(curve, name)| (Expression(curve), name))
+    }
+
+    /// The expression with exactly this name.
+    #[must_use]
+    pub fn expression(&self, name: &str) -> Option<Expression> {
+        self.expressions().find_map(|(found, its_name)| (its_name == name).then_some(found))
+    }
+
+    fn curves_of(&self, kind: CurveKind) -> impl Iterator<Item = (CurveRef, &'a str)> + Clone {
+        let own = self.curves.iter().enumerate().filter(move |(_, curve)| curve.kind == kind);
+        own.map(|(index, curve)| (self.curve_at(index), curve.name))
     }
 
     /// The curve with exactly this name.

@@ -14,7 +14,8 @@
 //! The words in these buffers are private, and any release may change them together with the WGSL.
 
 mod crowd;
-pub(crate) mod culling;
+#[doc(hidden)]
+pub mod culling;
 mod records;
 mod streams;
 mod table;

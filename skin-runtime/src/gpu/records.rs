@@ -8,14 +8,23 @@ use crate::check_len;
 use crate::{BoneMatrix, DualQuatBone, Pose, Skeleton};
 
 /// How a vertex's bones are combined.
+#[doc(alias = "SkinningMethod")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Blending {
-    /// As [`Mesh::skin`](crate::Mesh::skin), and as the file means it.
+    /// As [`Mesh::skin`](crate::Mesh::skin).
     #[default]
     Linear,
     /// As [`Mesh::skin_dual_quat`](crate::Mesh::skin_dual_quat): twisted limbs keep their volume.
     DualQuat,
+}
+
+impl Blending {
+    /// What a skeleton's skins were made for.
+    #[must_use]
+    pub const fn of(skeleton: &Skeleton<'_>) -> Self {
+        if skeleton.is_dual_quat() { Self::DualQuat } else { Self::Linear }
+    }
 }
 
 /// The shape of one character's record: its placement, its bones and its curves.

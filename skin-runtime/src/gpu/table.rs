@@ -12,7 +12,6 @@ pub const ROW: usize = 2048;
 
 /// What the tables that vertex shaders read are made of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Backing {
     /// Read-only storage buffers.
     Buffer,

@@ -28,13 +28,27 @@ use crate::{Clip, Event, Mask, Pose, RootMotion};
 #[derive(Clone, Debug)]
 pub struct Animator<'a, const LAYERS: usize> {
     layers: [Layer<'a>; LAYERS],
+    speed: f32,
 }
 
 impl<'a, const LAYERS: usize> Animator<'a, LAYERS> {
     /// One layer for each mask, with nothing playing.
     #[must_use]
     pub fn new(masks: [Mask<'a>; LAYERS]) -> Self {
-        Self { layers: masks.map(Layer::new) }
+        Self { layers: masks.map(Layer::new), speed: 1.0 }
+    }
+
+    /// How fast time passes for all its layers. It starts at 1.
+    #[must_use]
+    pub const fn speed(&self) -> f32 {
+        self.speed
+    }
+
+    /// Sets the [`speed`](Self::speed), for slow motion, or to 0 for a hit stop. Unlike a layer's speed, it slows
+    /// fades too. Multiply the `dt` of an inertializer or of springs by it. One that is not finite is 0.
+    #[doc(alias = "time_scale")]
+    pub const fn set_speed(&mut self, speed: f32) {
+        self.speed = finite(speed);
     }
 
     /// Moves every clip and fade on by `dt` seconds; one that is not finite is 0. A negative `dt`
@@ -56,7 +70,7 @@ impl<'a, const LAYERS: usize> Animator<'a, LAYERS> {
     where
         'a: 'm,
     {
-        let (overrides, dt) = (Overrides(overrides), finite(dt));
+        let (overrides, dt) = (Overrides(overrides), finite(dt * self.speed));
         let uneven = dt.abs() > EVEN_STEP && mixes_motions(&self.layers, overrides);
         let exact_motion = uneven.then(|| motion_in_parts(&mut self.layers.clone(), overrides, dt));
         let mut step = Step {
@@ -125,7 +139,12 @@ impl<'a, const LAYERS: usize> Animator<'a, LAYERS> {
     /// Within one run of a game, a clone of the animator does the same, and needs no [`Catalog`].
     #[must_use]
     pub fn save(&self) -> AnimatorState<LAYERS> {
-        AnimatorState::write(|out| self.layers.iter().for_each(|layer| layer.save(out)))
+        AnimatorState::write(|out| {
+            self.layers.iter().for_each(|layer| layer.save(out));
+            if self.speed != 1.0 {
+                out.put(self.speed);
+            }
+        })
     }
 
     /// Goes back to a saved state. The same calls then give the same bits as they did after the save.
@@ -145,7 +164,7 @@ impl<'a, const LAYERS: usize> Animator<'a, LAYERS> {
         for layer in &mut layers {
             *layer = layer.restored(&mut from, catalog)?;
         }
-        self.layers = layers;
+        *self = Self { layers, speed: from.get().map_or(1.0, finite) };
         Ok(())
     }
 }

@@ -27,7 +27,7 @@ pub use locomotion::Locomotion;
 pub use playhead::Playhead;
 pub use save::{AnimatorState, Catalog, RestoreError};
 pub use source::Source;
-pub use step::Step;
+pub use step::{FinishedClip, Step};
 
 /// The longest step, in seconds, over which motions are blended in one piece. Over a longer one,
 /// weights change and paths curve.

@@ -1,7 +1,7 @@
 //! What happened while time advanced.
 
 use super::cue::{Cue, FiredEvent};
-use crate::{Event, RootMotion};
+use crate::{Clip, Event, RootMotion};
 
 /// Something for each of the clips of one layer whose events fire.
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +25,16 @@ impl<T: Copy> Firing<T> {
     pub fn each_mut(&mut self) -> [&mut T; 3] {
         [&mut self.leading, &mut self.standing, &mut self.one_shot]
     }
+}
+
+/// A clip that came to its end in a [`Step`].
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct FinishedClip<'a> {
+    /// The clip.
+    pub clip: &'a Clip<'a>,
+    /// The animator's layer; 0 with no animator.
+    pub layer: usize,
 }
 
 /// What one update passed: root motion and events. It borrows nothing from its player, so an event
@@ -68,6 +78,17 @@ impl<'a, const LAYERS: usize> Step<'a, LAYERS> {
         let layers = self.cues.into_iter().enumerate();
         let cues = layers.flat_map(|(layer, cues)| cues.each().map(|cue| (layer, cue)));
         cues.filter(|(_, cue)| cue.may_fire()).flat_map(|(layer, cue)| cue.fired(layer))
+    }
+
+    /// Each clip that came to its end: a one-shot, or a clip that does not loop and now holds its last pose. A clip
+    /// that was stopped or replaced never finishes.
+    pub fn finished(&self) -> impl Iterator<Item = FinishedClip<'a>> + use<'a, LAYERS> {
+        self.cues.into_iter().enumerate().flat_map(|(layer, cues)| {
+            let played = [cues.leading.interval, cues.one_shot.interval].into_iter().flatten();
+            played
+                .filter(|interval| interval.stops)
+                .map(move |interval| FinishedClip { clip: interval.clip, layer })
+        })
     }
 
     /// Whether a span with this name has begun and not ended, after this step.

@@ -79,8 +79,10 @@ impl ViewMut<'_, '_> {
             *value = curve.default;
         }
         self.update_curves(moment, |_, _, sampled| sampled);
+        self.add_expressions(1.0);
     }
 
+    /// Like `mix_curves`, it must be called through `changing_expressions`.
     pub(super) fn layer_curves(&mut self, clip: &Clip<'_>, time: f32, share: &Share<'_>) {
         let (moment, weight) = (Moment::new(clip.tracks, time), share.under(1.0));
         if clip.is_additive() {

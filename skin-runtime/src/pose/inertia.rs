@@ -3,18 +3,25 @@
 use fearless_simd::{dispatch, f32x8, prelude::*};
 
 use super::mix::{self, load, store};
-use super::storage::{Group, Row};
+use super::storage::Group;
 use super::{Pose, Storage, View, ViewMut};
 use crate::asset::curve::CurveKind;
 use crate::simd::dot4;
 
+/// The most seconds for which a joint keeps its momentum. It overshoots by a fifth of what it would cover in them.
+const MOMENTUM: f32 = 0.08;
+
+/// The frames that it takes to see the new animation's velocity twice.
+const SETTLING: u8 = 3;
+
 /// Smooths a cut from one animation to another, with only the new one sampled.
 ///
-/// It keeps the last two poses that were shown. At a cut, it takes how far each joint and morph is
+/// It keeps the last three poses that were shown. At a cut, it takes how far each joint and morph is
 /// from the new animation, and how fast that is changing, and brings both to nothing. So position
-/// and velocity are continuous, also when one cut interrupts another.
+/// and velocity are continuous, also when one cut interrupts another. A jump in the pose, such as
+/// another layer's cut, is not taken for a velocity.
 ///
-/// `P` is the character's pose, such as a generated module's `Pose`. It holds four of them, and a
+/// `P` is the character's pose, such as a generated module's `Pose`. It holds six of them, and a
 /// clone is all that a rollback needs.
 ///
 /// ```
@@ -35,36 +42,45 @@ use crate::simd::dot4;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Inertializer<P> {
-    /// What was shown in the last frame, and in the one before.
-    last: P,
-    before: P,
-    /// What is added to the animation, and its change in a second. A rotation's is a quaternion in
-    /// the parent's space, less the identity.
+    /// What was shown, in a ring.
+    shown: [P; 3],
+    /// What was added to the animation when the transition began, and its change in a second. A rotation's is a
+    /// quaternion in the parent's space, less the identity.
     offset: P,
     velocity: P,
+    /// How fast the new animation's own motion changed the offset, in the frame after the cut.
+    drift: P,
     clock: Clock,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Clock {
-    /// Whether a pose has been shown.
+    /// The last pose's index in the ring, and whether any has been shown.
+    newest: usize,
     started: bool,
-    /// Seconds between the last two poses; 0 if there has been only one.
-    last_dt: f32,
+    /// The reciprocals of the seconds between the last two poses, and between the two before; 0 where one is unknown.
+    rates: [f32; 2],
     /// The length of a transition that begins in the next frame, or 0.
     requested: f32,
-    /// Seconds until the offset is gone.
-    remaining: f32,
-    /// Whether the velocity still lacks the new animation's own, which takes two frames to see.
-    provisional: bool,
+    /// The transition's length, and the seconds of it that have passed.
+    length: f32,
+    elapsed: f32,
+    /// The frames since the cut, up to [`SETTLING`]. Until then, it begins anew from the last pose in each.
+    frames: u8,
 }
 
 impl<'a, S: Storage + Clone> Inertializer<Pose<'a, S>> {
     /// For poses of the same skeleton as `pose`, whose values do not matter.
     #[must_use]
     pub fn new(pose: &Pose<'a, S>) -> Self {
-        let [last, before, offset, velocity] = core::array::from_fn(|_| pose.clone());
-        Self { last, before, offset, velocity, clock: Clock::default() }
+        let [offset, velocity, drift] = core::array::from_fn(|_| pose.clone());
+        Self {
+            shown: core::array::from_fn(|_| pose.clone()),
+            offset,
+            velocity,
+            drift,
+            clock: Clock::default(),
+        }
     }
 
     /// Says that the next pose comes after a cut, to be smoothed over `seconds`. With 0, or a number
@@ -79,7 +95,7 @@ impl<'a, S: Storage + Clone> Inertializer<Pose<'a, S>> {
     /// Whether a transition is under way.
     #[must_use]
     pub fn is_active(&self) -> bool {
-        self.clock.requested > 0.0 || self.clock.remaining > 0.0
+        self.clock.requested > 0.0 || self.clock.elapsed < self.clock.length
     }
 
     /// Ends any transition and forgets the last poses, as for a character that respawns.
@@ -95,82 +111,145 @@ impl<'a, S: Storage + Clone> Inertializer<Pose<'a, S>> {
     /// If `pose` is for another skeleton, or has other morphs.
     #[track_caller]
     pub fn apply(&mut self, pose: &mut Pose<'_>, dt: f32) {
-        let Self { last, before, offset, velocity, clock } = self;
-        let poses = [last, before, offset, velocity].map(Pose::view_mut);
-        clock.apply(poses, pose.view_mut(), if dt.is_finite() { dt.abs() } else { 0.0 });
+        let Self { shown, offset, velocity, drift, clock } = self;
+        let transition = [offset, velocity, drift].map(Pose::view_mut);
+        clock.apply(
+            shown.each_mut().map(Pose::view_mut),
+            transition,
+            pose.view_mut(),
+            if dt.is_finite() { dt.abs() } else { 0.0 },
+        );
     }
 }
 
 impl Clock {
     #[track_caller]
-    fn apply(&mut self, poses: [ViewMut<'_, '_>; 4], mut pose: ViewMut<'_, '_>, dt: f32) {
-        let [mut last, mut before, mut offset, mut velocity] = poses;
+    fn apply(
+        &mut self,
+        mut shown: [ViewMut<'_, '_>; 3],
+        mut transition: [ViewMut<'_, '_>; 3],
+        mut pose: ViewMut<'_, '_>,
+        dt: f32,
+    ) {
+        let any = &shown[0];
         assert!(
-            pose.state.skeleton.layout.fits(&last.state.skeleton.layout)
-                && pose.groups.len() == last.groups.len()
-                && pose.values.len() == last.values.len(),
+            pose.state.skeleton.layout.fits(&any.state.skeleton.layout)
+                && pose.groups.len() == any.groups.len()
+                && pose.values.len() == any.values.len(),
             "the pose is for another model than the inertializer"
         );
         let requested = core::mem::take(&mut self.requested);
-        let begins = requested > 0.0 && self.started;
-        if begins {
-            // For this frame, the new animation is taken to stand still.
-            offset.subtract(last.view(), pose.view(), None);
-            velocity.subtract(before.view(), pose.view(), Some(offset.view()));
-            let rate = if self.last_dt.is_normal() { 1.0 / self.last_dt } else { 0.0 };
-            combine(&mut offset, &mut velocity, [[1.0, 0.0], [rate, -rate]]);
-            offset.state.sheared |= velocity.state.sheared;
-            (self.remaining, self.provisional) = (requested, true);
-        } else if self.provisional && dt.is_normal() {
-            // The last pose is this much further from the animation than it was, which moved away.
-            before.subtract(last.view(), pose.view(), Some(offset.view()));
-            combine(&mut offset, &mut before, [[1.0, 0.0], [-1.0, 1.0]]);
-            combine(&mut before, &mut velocity, [[1.0, 0.0], [1.0 / dt, 1.0]]);
-            self.provisional = false;
+        if requested > 0.0 && self.started {
+            (self.length, self.elapsed, self.frames) = (requested, 0.0, 0);
         }
-        if self.remaining > dt {
-            combine(&mut offset, &mut velocity, decay(self.remaining, dt));
-            if begins && dt > 0.0 {
-                // Adding normalises the rotations, and the next frame compares with what was shown.
-                before.copy(pose.view());
-                pose.add(offset.view());
-                offset.subtract(pose.view(), before.view(), None);
-            } else {
-                pose.add(offset.view());
+        let is_running = dt.is_normal();
+        if self.length - self.elapsed > dt {
+            if self.frames == 0 || self.frames < SETTLING && is_running {
+                let history = [0, 2, 1].map(|back| shown[(self.newest + back) % 3].view());
+                let rate = if is_running { dt.recip() } else { 0.0 };
+                Start { frames: self.frames, rates: self.rates, rate, dt }.measure(
+                    history,
+                    pose.view(),
+                    &mut transition,
+                );
+                (self.length, self.elapsed, self.frames) =
+                    (self.length - self.elapsed, 0.0, self.frames + u8::from(is_running));
             }
-            self.remaining -= dt;
+            self.elapsed += dt;
+            pose.add_transition(transition[0].view(), transition[1].view(), self.factors());
         } else {
-            (self.remaining, self.provisional) = (0.0, false);
+            (self.length, self.elapsed) = (0.0, 0.0);
         }
-        if dt > 0.0 || !self.started {
-            before.copy(last.view());
-            self.last_dt = if self.started { dt } else { 0.0 };
-            last.copy(pose.view());
+        if is_running || !self.started {
+            self.newest = (self.newest + 1) % 3;
+            shown[self.newest].copy(pose.view());
+            self.rates = [if self.started { dt.recip() } else { 0.0 }, self.rates[0]];
             self.started = true;
         }
     }
+
+    /// What is left of the offset, and how far a unit of velocity has carried a joint. The second starts with no
+    /// acceleration, and comes back to 0.
+    fn factors(&self) -> [f32; 2] {
+        let (t, s) =
+            (self.elapsed / self.length, (self.elapsed / self.length.min(MOMENTUM)).min(1.0));
+        [
+            (1.0 - t) * (1.0 - t) * (1.0 + 2.0 * t),
+            self.elapsed * (1.0 - s) * (1.0 - s) * (1.0 - s) * (1.0 + 3.0 * s),
+        ]
+    }
 }
 
-/// What `dt` makes of an offset and its velocity, on the cubic that brings both to 0 in `remaining`.
-fn decay(remaining: f32, dt: f32) -> [[f32; 2]; 2] {
-    let (t, left) = (dt / remaining, 1.0 - dt / remaining);
-    [
-        [left * left * (1.0 + 2.0 * t), left * left * dt],
-        [-6.0 * t * left / remaining, left * (1.0 - 3.0 * t)],
-    ]
+/// Begins a transition from the last pose that was shown.
+#[derive(Clone, Copy)]
+struct Start {
+    frames: u8,
+    rates: [f32; 2],
+    rate: f32,
+    dt: f32,
 }
 
-/// Multiplies each pair of numbers from `a` and `b` by a matrix.
-fn combine(a: &mut ViewMut<'_, '_>, b: &mut ViewMut<'_, '_>, [top, bottom]: [[f32; 2]; 2]) {
+impl Start {
+    /// `history` has the newest pose first.
+    fn measure(
+        self,
+        history: [View<'_, '_>; 3],
+        animated: View<'_, '_>,
+        [offset, velocity, drift]: &mut [ViewMut<'_, '_>; 3],
+    ) {
+        dispatch!(animated.state.level, simd => {
+            for (index, from) in animated.groups.iter().enumerate() {
+                let near = if self.frames > 0 { &offset.groups[index] } else { &Group::ZERO };
+                let last = difference(simd, &history[0].groups[index], from, near);
+                let before = difference(simd, &history[1].groups[index], from, &last);
+                let earlier = difference(simd, &history[2].groups[index], from, &before);
+                let shown = [numbers(&last), numbers(&before), numbers(&earlier)];
+                let outs = [&mut *offset, &mut *velocity, &mut *drift].map(|out| out.groups[index].rows_mut().as_flattened_mut());
+                self.each(|at| [shown[0][at], shown[1][at], shown[2][at]], outs);
+            }
+        });
+        let curves = animated.state.skeleton.curves;
+        // A mesh shows or hides at the cut. With a velocity, it could flicker.
+        let offsets = |at: usize| {
+            history.map(|shown| {
+                if curves[at].kind == CurveKind::Visibility {
+                    0.0
+                } else {
+                    shown.values[at] - animated.values[at]
+                }
+            })
+        };
+        self.each(offsets, [offset.values, velocity.values, drift.values]);
+        offset.state.sheared =
+            history.iter().any(|shown| shown.state.sheared) || animated.state.sheared;
+    }
+
+    /// `offsets` gives how far one number was, in each of the last three poses, from this frame's animation.
     #[inline(always)]
-    fn pairs(a: &mut [f32], b: &mut [f32], top: [f32; 2], bottom: [f32; 2]) {
-        for (a, b) in a.iter_mut().zip(b) {
-            (*a, *b) = (top[0] * *a + top[1] * *b, bottom[0] * *a + bottom[1] * *b);
+    fn each(self, offsets: impl Fn(usize) -> [f32; 3], [offset, velocity, drift]: [&mut [f32]; 3]) {
+        for (at, ((offset, velocity), drift)) in
+            offset.iter_mut().zip(velocity).zip(drift).enumerate()
+        {
+            let [last, before, earlier] = offsets(at);
+            let own = (before - *offset) * self.rate;
+            // Until it has been seen twice, the new animation is taken to stand still.
+            let known = if self.frames == SETTLING - 1 { agreed(*drift, own) } else { 0.0 };
+            *velocity =
+                agreed((last - before) * self.rates[0], (before - earlier) * self.rates[1]) + known;
+            (*offset, *drift) = (last - known * self.dt, own);
         }
     }
-    let (x, y) = (bytemuck::cast_slice_mut(a.groups), bytemuck::cast_slice_mut(b.groups));
-    dispatch!(a.state.level, _ => pairs(x, y, top, bottom));
-    pairs(a.values, b.values, top, bottom);
+}
+
+/// The slower of two frames' velocities, or 0 if they disagree in sign. A jump shows in only one.
+#[inline(always)]
+fn agreed(a: f32, b: f32) -> f32 {
+    a.min(b).max(0.0) + a.max(b).min(0.0)
+}
+
+#[inline(always)]
+fn numbers(group: &Group) -> &[f32] {
+    group.rows().as_flattened()
 }
 
 impl ViewMut<'_, '_> {
@@ -180,40 +259,41 @@ impl ViewMut<'_, '_> {
         self.state.sheared = other.state.sheared;
     }
 
-    /// Becomes the offset that takes `from` to `to`. Of a rotation's two signs, it takes the one that
-    /// is nearer to the offset `near`, or to no turn.
-    fn subtract(&mut self, to: View<'_, '_>, from: View<'_, '_>, near: Option<View<'_, '_>>) {
+    fn add_transition(
+        &mut self,
+        offset: View<'_, '_>,
+        velocity: View<'_, '_>,
+        [kept, carried]: [f32; 2],
+    ) {
         dispatch!(self.state.level, simd => {
-            for (index, out) in self.groups.iter_mut().enumerate() {
-                let near = near.map_or(&Group::ZERO, |near| &near.groups[index]);
-                subtract_group(simd, out, &to.groups[index], &from.groups[index], &near.rotation);
-            }
-        });
-        let curves = self.values.iter_mut().zip(self.state.skeleton.curves);
-        for (((out, curve), to), from) in curves.zip(to.values).zip(from.values) {
-            // A mesh shows or hides at the cut. With a velocity, it could flicker.
-            *out = if curve.kind == CurveKind::Visibility { 0.0 } else { to - from };
-        }
-        self.state.sheared = to.state.sheared || from.state.sheared;
-    }
-
-    fn add(&mut self, offset: View<'_, '_>) {
-        dispatch!(self.state.level, simd => {
-            for (group, offset) in self.groups.iter_mut().zip(offset.groups) {
-                add_group(simd, group, offset);
+            for ((group, offset), velocity) in self.groups.iter_mut().zip(offset.groups).zip(velocity.groups) {
+                let mut sum = load(simd, offset.rows());
+                for (sum, velocity) in sum.iter_mut().zip(velocity.rows()) {
+                    *sum = f32x8::load_array_ref(simd, velocity).mul_add(carried, *sum * kept);
+                }
+                let rotated = mix::product([sum[0], sum[1], sum[2], sum[3] + 1.0], load(simd, &group.rotation));
+                store(&mut group.rotation, rotated);
+                for (row, sum) in group.rows_mut().iter_mut().zip(sum).skip(4) {
+                    (f32x8::load_array_ref(simd, row) + sum).store_array(row);
+                }
             }
             mix::normalize_rotations(simd, self.groups);
         });
-        self.values.iter_mut().zip(offset.values).for_each(|(weight, offset)| *weight += offset);
+        for ((value, offset), velocity) in
+            self.values.iter_mut().zip(offset.values).zip(velocity.values)
+        {
+            *value += offset * kept + velocity * carried;
+        }
         self.state.sheared |= offset.state.sheared;
     }
 }
 
+/// The offset that takes `from` to `to`. Of a rotation's two signs, it takes the one that is nearer to the offset `near`.
 #[inline(always)]
-fn subtract_group<S: Simd>(simd: S, out: &mut Group, to: &Group, from: &Group, near: &[Row; 4]) {
-    let [x, y, z, w] = load(simd, &from.rotation);
+fn difference<S: Simd>(simd: S, to: &Group, from: &Group, near: &Group) -> Group {
+    let ([x, y, z, w], mut out) = (load(simd, &from.rotation), Group::ZERO);
     let turn = mix::product(load(simd, &to.rotation), [-x, -y, -z, w]);
-    let [x, y, z, w] = load(simd, near);
+    let [x, y, z, w] = load(simd, &near.rotation);
     let sign = f32x8::splat(simd, 1.0).copysign(dot4(&turn, &[x, y, z, w + 1.0]));
     store(
         &mut out.rotation,
@@ -222,14 +302,5 @@ fn subtract_group<S: Simd>(simd: S, out: &mut Group, to: &Group, from: &Group, n
     for ((out, to), from) in out.rows_mut().iter_mut().zip(to.rows()).zip(from.rows()).skip(4) {
         (f32x8::load_array_ref(simd, to) - f32x8::load_array_ref(simd, from)).store_array(out);
     }
-}
-
-#[inline(always)]
-fn add_group<S: Simd>(simd: S, group: &mut Group, offset: &Group) {
-    let [x, y, z, w] = load(simd, &offset.rotation);
-    let turned = mix::product([x, y, z, w + 1.0], load(simd, &group.rotation));
-    store(&mut group.rotation, turned);
-    for (row, offset) in group.rows_mut().iter_mut().zip(offset.rows()).skip(4) {
-        (f32x8::load_array_ref(simd, row) + f32x8::load_array_ref(simd, offset)).store_array(row);
-    }
+    out
 }

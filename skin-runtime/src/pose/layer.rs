@@ -54,7 +54,7 @@ impl ViewMut<'_, '_> {
     pub(super) fn layer_share(&mut self, clip: &Clip<'_>, time: f32, share: Share<'_>) {
         self.layer_joints(clip, time, share);
         if !self.values.is_empty() && share.weight > 0.0 {
-            self.layer_curves(clip, clip.clamp(time), &share);
+            self.changing_expressions(|pose| pose.layer_curves(clip, clip.clamp(time), &share));
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod chain;
 mod curves;
+pub mod expression;
 mod fk;
 mod inertia;
 pub mod joint;

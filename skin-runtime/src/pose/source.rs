@@ -4,10 +4,11 @@
 //! one lane at a time, and the rest are decoded straight into the pose.
 
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use glam::Affine3A;
 
-use super::State;
 use super::mix::store;
 use super::storage::Group;
+use super::{State, View};
 use crate::asset::layout::Layout;
 use crate::codec::{Channel, Entry, LANES, Moment, groups};
 use crate::{Clip, Skeleton};
@@ -119,5 +120,16 @@ pub fn gather(
             .iter_mut()
             .zip(held.rows())
             .for_each(|(row, held)| row[lane] = held[from % LANES]);
+    }
+}
+
+impl Skeleton<'_> {
+    /// A joint's matrix in model space at rest, for code that has no pose at hand.
+    pub(crate) fn rest_matrix(&self, joint: usize) -> Affine3A {
+        let state = State { skeleton: self, level: crate::simd::level(), sheared: true };
+        self.lineage(Some(joint)).fold(Affine3A::IDENTITY, |below, joint| {
+            let groups = &[decode(state.level, &Moment::new(self.rest, 0.0), joint / LANES)];
+            View { state, groups, values: &[] }.local(joint % LANES) * below
+        })
     }
 }

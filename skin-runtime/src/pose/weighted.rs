@@ -51,8 +51,8 @@ impl Pose<'_> {
                 self.view_mut().layer_joints(part.clip, part.time, share);
             }
         }
-        if !whole_body {
-            self.view_mut().mix_curves(clips);
+        if !whole_body && !skeleton.curves.is_empty() {
+            self.view_mut().changing_expressions(|pose| pose.mix_curves(clips));
         }
         for part in clips.iter().flatten().filter(|part| part.clip.is_additive()) {
             if core::mem::take(blank) {

@@ -20,7 +20,7 @@ impl Mesh<'_> {
 
     /// A vertex with the morphs added. Its normal is no longer of unit length.
     #[inline]
-    fn morphed(&self, index: usize, morph_weights: &[f32]) -> Vertex {
+    pub(crate) fn morphed(&self, index: usize, morph_weights: &[f32]) -> Vertex {
         let mut vertex = self.vertices()[index];
         if self.has_morphs() {
             for delta in self.morph_deltas(index) {

@@ -1,10 +1,11 @@
-//! What a spring chain cannot enter.
+//! Spheres and capsules.
 
-use glam::Vec3;
+use glam::{Affine3A, Mat3A, Vec3, Vec3A};
 
 use crate::BoneMatrix;
+use crate::simd::unit;
 
-/// A sphere or a capsule that a [`SpringChain`](crate::SpringChain) stays out of.
+/// A sphere or a capsule: a [`HitShape`](crate::HitShape), or what a [`SpringChain`](crate::SpringChain) stays out of.
 ///
 /// A chain takes colliders in the world. For one on the body, describe it once in a joint's own
 /// space, and each frame pass `collider.transformed(place.to_matrix() * pose.model_matrix(joint))`.
@@ -31,24 +32,60 @@ impl Collider {
     /// greatest scale.
     #[must_use]
     pub fn transformed(self, placement: impl Into<BoneMatrix>) -> Self {
-        self.times(&placement.into())
+        self.moved_by(&placement.into().to_affine())
     }
 
-    fn times(self, matrix: &BoneMatrix) -> Self {
+    /// The ends of its axis, which are one point in a sphere.
+    #[must_use]
+    pub const fn ends(&self) -> [[f32; 3]; 2] {
+        [self.ends[0].to_array(), self.ends[1].to_array()]
+    }
+
+    /// How far its surface is from its axis.
+    #[must_use]
+    pub const fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    /// Whether the two touch.
+    #[must_use]
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let ([a, b], [c, d]) = (self.ends, other.ends);
+        // The point of this axis that is nearest to the other's line, and then each end's limit in turn.
+        let across = (d - c).cross((b - a).cross(d - c));
+        let start = a + (b - a) * unit((c - a).dot(across) / (b - a).dot(across));
+        let theirs = other.nearest(Vec3::ZERO, start);
+        self.nearest(Vec3::ZERO, theirs).distance(theirs) <= self.radius + other.radius
+    }
+
+    pub(crate) fn moved_by(self, matrix: &Affine3A) -> Self {
+        let [start, end] = self.ends;
         Self {
-            ends: self.ends.map(|end| matrix.transform_point(end.into()).into()),
-            radius: self.radius * greatest_scale(matrix),
+            ends: [matrix.transform_point3(start), matrix.transform_point3(end)],
+            radius: self.radius * greatest_scale(&matrix.matrix3),
         }
     }
 
+    /// The nearest point at which a sphere that is inside it would only touch it.
+    pub(super) fn push_out(&self, center: Vec3A, radius: f32) -> Option<Vec3A> {
+        let (nearest, reach) =
+            (Vec3A::from(self.nearest(Vec3::ZERO, center.into())), self.radius + radius);
+        (center.distance_squared(nearest) < reach * reach)
+            .then(|| nearest + (center - nearest).normalize_or_zero() * reach)
+    }
+
     /// The point of its axis that is nearest to `point`. Both are relative to `origin`.
-    pub(super) fn nearest(&self, origin: Vec3, point: Vec3) -> Vec3 {
+    pub(crate) fn nearest(&self, origin: Vec3, point: Vec3) -> Vec3 {
         let (start, axis) = (self.ends[0] - origin, self.ends[1] - self.ends[0]);
-        start + axis * crate::simd::unit((point - start).dot(axis) / axis.length_squared())
+        start + axis * unit((point - start).dot(axis) / axis.length_squared())
     }
 }
 
-pub(super) fn greatest_scale(matrix: &BoneMatrix) -> f32 {
-    let axes = matrix.to_affine().matrix3;
-    axes.x_axis.length().max(axes.y_axis.length()).max(axes.z_axis.length())
+pub(super) fn greatest_scale(axes: &Mat3A) -> f32 {
+    libm::sqrtf(
+        axes.x_axis
+            .length_squared()
+            .max(axes.y_axis.length_squared())
+            .max(axes.z_axis.length_squared()),
+    )
 }

@@ -75,7 +75,7 @@ impl Solver {
 
         let forces = Forces {
             gravity: self.gravity.unwrap_or(Vec3::from(pose.skeleton().up()) * -9.81),
-            radius: self.radius * greatest_scale(&placement),
+            radius: self.radius * greatest_scale(&to_world.matrix3),
             colliders,
         };
         let steps = libm::ceilf(dt.min(LONGEST_FRAME) / LONGEST_STEP).max(1.0);

@@ -47,14 +47,14 @@ pub struct Chunk {
 }
 
 impl Characters {
-    /// No characters yet, with linear blending.
+    /// No characters yet, with the blending that the skins were made for.
     ///
     /// # Panics
     /// If one character is past the device's [limits](super#limits).
     #[must_use]
     #[track_caller]
     pub fn new(skinning: &Skinning, skeleton: &Skeleton<'_>) -> Self {
-        Self::with_blending(skinning, skeleton, Blending::Linear)
+        Self::with_blending(skinning, skeleton, Blending::of(skeleton))
     }
 
     /// As [`new`](Self::new), with a choice of blending. The same pipelines draw either.

@@ -7,6 +7,7 @@
 mod pieces;
 mod plain;
 mod race;
+mod rays;
 mod retarget;
 
 use std::hint::black_box;
@@ -52,6 +53,7 @@ fn run(model: &Model) {
     }
     if let Some(mesh) = model.meshes().iter().max_by_key(|mesh| mesh.vertex_count()) {
         skinning(&pose, mesh);
+        rays::run(model, &pose, mesh);
     }
 }
 

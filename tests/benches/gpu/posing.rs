@@ -23,7 +23,7 @@ pub fn measure(timer: &Timer, model: &Model<'_>, count: usize) {
     let members = |fade, layer| {
         let member = |&[a, b, c]: &[(_, _); 3]| {
             Member::new(Transform::IDENTITY, a.0, a.1)
-                .fade(b.0, b.1, fade)
+                .blend(b.0, b.1, fade)
                 .layer(c.0, c.1, upper_body, layer)
         };
         plays.iter().map(member).collect::<Vec<_>>()

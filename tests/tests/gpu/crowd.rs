@@ -62,7 +62,7 @@ impl<'a> Script<'a> {
         let member = Member::new(placement(character), self.clips[first.clip], first.time);
         steps.fold(member, |member, Step { clip, time, mask, weight }| match mask {
             Some(mask) => member.layer(self.clips[clip], time, self.masks[mask].0, weight),
-            None => member.fade(self.clips[clip], time, weight),
+            None => member.blend(self.clips[clip], time, weight),
         })
     }
 

@@ -103,11 +103,11 @@ fn fades_masks_and_additive_clips_give_known_poses() {
         let at_rest = Member::new(ORIGIN, steps, 0.0);
         let halfway = || robot_at(Some("steps"), 0.51);
         let cases = vec![
-            (at_rest.fade(steps, 1.0, 0.5), halfway()),
+            (at_rest.blend(steps, 1.0, 0.5), halfway()),
             (at_rest.layer(steps, 1.0, upper_body, 0.5), halfway()),
             (at_rest.layer(steps, 1.0, arm, 1.0), robot_at(None, 0.0)),
-            (at_rest.fade(wave_added, 1.5, 1.0), robot_at(Some("wave"), 1.5)),
-            (at_rest.fade(steps, 1.0, 1.0).fade(wave, 0.41, 1.0), robot_at(Some("wave"), 0.41)),
+            (at_rest.blend(wave_added, 1.5, 1.0), robot_at(Some("wave"), 1.5)),
+            (at_rest.blend(steps, 1.0, 1.0).blend(wave, 0.41, 1.0), robot_at(Some("wave"), 0.41)),
         ];
         assert_crowd(gpu, &robot::MODEL, library, cases);
     }

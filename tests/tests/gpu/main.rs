@@ -15,8 +15,16 @@ mod frozen;
 #[path = "../generated/known_poses.rs"]
 mod known_poses;
 mod levels;
+mod manual;
 mod misuse;
 mod probe;
 mod residents;
 mod rig;
 mod silhouettes;
+
+// The manual has a game with another wgpu copy this folder, so it may use only what is public.
+#[path = "../../../skin-runtime/src/wgpu_31/mod.rs"]
+#[allow(dead_code, unused_imports)]
+mod wgpu_31;
+
+use skin_runtime::*;

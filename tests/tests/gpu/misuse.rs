@@ -114,15 +114,6 @@ fn clip_of_another_skeleton() {
 }
 
 #[test]
-#[should_panic = "at most three fades and layers"]
-fn fourth_layer() {
-    with_other(|model| {
-        let clip = Library::new(model.skeleton()).add_clip(model.clips()[0]);
-        _ = (0..4).fold(Member::new(HERE, clip, 0.0), |member, _| member.fade(clip, 0.0, 0.5));
-    });
-}
-
-#[test]
 #[should_panic = "member 0 plays clips from another library"]
 fn member_of_another_crowd() {
     with_other(|model| {
@@ -138,7 +129,7 @@ fn layer_from_another_library() {
     with_other(|model| {
         let [ours, theirs] =
             [(); 2].map(|()| Library::new(model.skeleton()).add_clip(model.clips()[0]));
-        _ = Member::new(HERE, ours, 0.0).fade(theirs, 0.0, 0.5);
+        _ = Member::new(HERE, ours, 0.0).blend(theirs, 0.0, 0.5);
     });
 }
 

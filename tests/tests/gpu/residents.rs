@@ -194,3 +194,19 @@ fn a_member_of_another_crowd_panics() {
 fn too_many_views_panic() {
     with_stage(|mut stage| stage.update(&[all_seeing(); 3]));
 }
+
+#[test]
+fn any_number_of_fades_may_overlap() {
+    Rig::PLAIN.bake().with_model(|model| {
+        let mut stage = Stage::new(&WEBGL2, model, Blending::Linear);
+        stage.crowd.insert(Resident::new(BoneMatrix::IDENTITY, stage.clips[0], 0.0));
+        for fade in 0..10 {
+            stage.crowd.set(0, stage.crowd.get(0).unwrap().fade(stage.clips[fade % 2], 0.25, 0.25));
+            stage.crowd.advance(1.0 / 64.0);
+        }
+        stage.crowd.advance(15.0 / 64.0);
+        let (ended, alone) =
+            (stage.crowd.get(0).unwrap(), Resident::new(BoneMatrix::IDENTITY, stage.clips[1], 0.5));
+        assert_eq!(ended.to_member(), alone.to_member());
+    });
+}

@@ -5,6 +5,7 @@ mod borders;
 mod card;
 mod colour;
 mod combined;
+mod converted;
 #[allow(dead_code, reason = "these tests need only a few of its elements")]
 #[path = "../reading/support/dae.rs"]
 mod dae;

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::support::*;
 
-const OTHER: &[u8] = b"GIF89a other";
+const OTHER: &[u8] = b"\x89PNG\r\n\x1a\n other";
 
 /// Three meshes, of which `Sword_1H` has a texture that is missing, and three clips.
 fn pack() -> Gltf {
@@ -39,7 +39,7 @@ fn mesh_names(baked: &Baked) -> String {
 fn by_manifest(model: impl AsRef<[u8]>, manifest: &str) -> Result<Baked, headerify::Error> {
     let folder = Folder::new();
     folder.write("model", model);
-    folder.write("art/new.gif", OTHER);
+    folder.write("art/new.png", OTHER);
     try_bake(&Config::new(folder.write("model.toml", format!("model = 'model'\n{manifest}"))))
 }
 
@@ -76,10 +76,10 @@ fn a_map_that_is_left_out_takes_its_glow_and_its_warning_with_it() {
 
 #[test]
 fn a_texture_is_replaced_by_its_name_or_given_to_a_material() {
-    let manifest = "[replace_texture]\n'steel.psd' = 'art/new.gif'\nskin = 'art/new.gif'\nbare = 'art/new.gif'";
+    let manifest = "[replace_texture]\n'steel.psd' = 'art/new.png'\nskin = 'art/new.png'\nbare = 'art/new.png'";
     let baked = by_manifest(pack().glb(), manifest).unwrap();
     assert_eq!(warning_kinds(&baked), []);
-    assert!(baked.inputs().last().unwrap().ends_with("new.gif"));
+    assert!(baked.inputs().last().unwrap().ends_with("new.png"));
     baked.with_model(|model| {
         let [thing, one, two] =
             [0, 1, 2].map(|mesh| model.meshes()[mesh].submeshes()[0].material());
@@ -87,7 +87,7 @@ fn a_texture_is_replaced_by_its_name_or_given_to_a_material() {
         assert_eq!(maps.map(|map| map.unwrap().bytes().unwrap()), [OTHER, OTHER, OTHER, PICTURE]);
     });
     assert_says(
-        &by_manifest(pack().glb(), "replace_texture = { stele = 'art/new.gif' }").unwrap_err(),
+        &by_manifest(pack().glb(), "replace_texture = { stele = 'art/new.png' }").unwrap_err(),
         &["`steel.psd`"],
     );
     assert_says(

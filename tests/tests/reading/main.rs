@@ -3,6 +3,7 @@
 //! Debug builds of the converter check the invariants of every scene that they read, and
 //! [`support::try_bake`] checks those of every model.
 
+mod alpha;
 mod animated_looks;
 mod archives;
 mod attributes;
@@ -17,6 +18,7 @@ mod errors;
 mod faces;
 mod fbx;
 mod gltf;
+mod images;
 mod limits;
 mod materials;
 mod mixing;
@@ -28,9 +30,12 @@ mod repairs;
 mod retargeting;
 mod sample_character;
 mod samplers;
+mod sandbox;
 mod saving;
 mod skins;
 mod space;
 mod support;
+mod takes;
 mod text;
 mod textures;
+mod unseen;

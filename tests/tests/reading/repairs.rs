@@ -30,15 +30,14 @@ fn a_doubled_triangle_is_a_warning_and_a_back_face_is_none() {
 }
 
 #[test]
-fn a_flat_mesh_is_wound_as_its_normals_say() {
+fn a_flat_mesh_is_wound_as_its_normals_say_unless_its_format_fixes_the_winding() {
     let normals = [[0.0, 0.0, -1.0]; 3];
     let content = shared_input("NORMAL", "normals", 0) + "<p>0 1 2</p>";
     let mut gltf = Gltf::triangle();
     gltf.attribute("NORMAL", &normals);
     let dae = Dae::mesh(&TRIANGLE, &(source("normals", &normals) + &faces("triangles", &content)));
-    for file in [dae.text().into(), gltf.glb()] {
-        assert_eq!(facings(&bake_warned(file, WarningKind::InsideOut)), [DVec3::Z * -3.0]);
-    }
+    assert_eq!(facings(&bake_warned(dae.text(), WarningKind::InsideOut)), [DVec3::Z * -3.0]);
+assert_eq!(facings(&bake(gltf.glb())), [DVec3::Z * 3.0]);
 }
 
 #[test]

@@ -4,8 +4,8 @@ use std::hint::black_box;
 
 use hero::{clips, joints::*, meshes::BODY};
 use skin_runtime::{
-    Animator, BlendSpace, BoneMatrix, Catalog, Collider, DualQuatBone, Inertializer, Locomotion,
-    Mask, SkinnedVertex, SpringChain, Transform,
+    Animator, BlendSpace, BoneMatrix, Catalog, Collider, DualQuatBone, FootPlacement, Inertializer,
+    Locomotion, Mask, Ray, SkinnedVertex, SpringChain, Transform,
 };
 
 #[test]
@@ -37,6 +37,18 @@ fn playing_a_character_allocates_nothing() {
             pose.dual_quat_bones(&mut dual);
             BODY.skin(&bones, pose.morph_weights(), &mut vertices);
             BODY.skin_dual_quat(&dual, pose.morph_weights(), &mut vertices);
+            let ray = Ray { origin: [0.0, 1.0, 5.0], direction: [0.0, 0.0, -1.0] };
+            black_box((
+                pose.raycast(Transform::IDENTITY, ray),
+                pose.raycast_meshes(Transform::IDENTITY, ray, &[&BODY], &bones),
+            ));
+            black_box((pose.ragdoll_bodies(Transform::IDENTITY).last(), step.finished().count()));
+            FootPlacement::of(&hero::SKELETON).unwrap().update(
+                &mut pose,
+                Transform::IDENTITY,
+                0.06,
+                |_| None,
+            );
             black_box((hero::SKELETON.bounds(&bones), hero::run_and_shoot(0.1, 0.2)));
         }
     });

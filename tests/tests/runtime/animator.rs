@@ -256,3 +256,51 @@ fn time_does_not_drift_in_an_hour() {
     assert_about(playhead.time(), 3599.0, 0.001);
     assert_about(blend.phase() * 3600.0, 3599.0, 0.001);
 }
+
+#[test]
+fn a_clips_end_is_reported_once_unless_it_loops_or_is_cut_short() {
+    let mut animator = Animator::new([Mask::ALL, hero::masks::UPPER_BODY]);
+    let mut finished = |act: &dyn Fn(&mut Animator<'static, 2>)| {
+        act(&mut animator);
+        let steps = (0..400).flat_map(|frame| {
+            animator.update(0.01).finished().map(move |end| (end.clip.name(), end.layer, frame))
+        });
+        steps.collect::<Vec<_>>()
+    };
+    assert_eq!(finished(&|animator| animator[0].play(&hero::clips::RUN, 0.0)), []);
+    let [("reload", 1, frame)] =
+        finished(&|animator| animator[1].play_once(&hero::clips::RELOAD, 0.1, 0.2))[..]
+    else {
+        panic!()
+    };
+    assert_about(frame as f32 * 0.01, hero::clips::RELOAD.duration(), 0.011);
+    assert!(matches!(
+        finished(&|animator| animator[0].play(&hero::moves::clips::DIE, 0.2))[..],
+        [("die", 0, _)]
+    ));
+    let stopped = |animator: &mut Animator<'static, 2>| {
+        animator[1].play_once(&hero::clips::RELOAD, 0.1, 0.2);
+        animator.update(0.1);
+        animator[1].stop_once(5.0);
+    };
+    assert_eq!(finished(&stopped), []);
+}
+
+#[test]
+fn one_speed_slows_every_layer_and_fade_and_is_saved() {
+    let played = |speed: f32, dt: f32| {
+        let mut animator = Animator::new([Mask::ALL, hero::masks::UPPER_BODY]);
+        animator[0].play(&hero::clips::RUN, 0.0);
+        animator[1].play_once(&hero::clips::RELOAD, 0.5, 0.2);
+        animator.set_speed(speed);
+        let mut restored = Animator::new([Mask::ALL, hero::masks::UPPER_BODY]);
+        restored
+            .restore(&animator.save(), &skin_runtime::Catalog::new(hero::MODEL.clips()))
+            .unwrap();
+        let (travel, mut pose) =
+            (restored.update(dt).root_motion().translation(), hero::rest_pose());
+        restored.apply(&mut pose);
+        (travel, bones(&pose))
+    };
+    assert!(played(0.25, 1.0) == played(1.0, 0.25) && played(0.0, 1.0) == played(1.0, 0.0));
+}

@@ -6,8 +6,8 @@ use skin_runtime::gpu::{
     Blending, CpuPoser, Library, Member, PoseShader, RecordLayout, Records, Streams,
 };
 use skin_runtime::{
-    Animator, BoneMatrix, Catalog, Inertializer, Locomotion, Mask, Model, Playhead, Pose,
-    Retargeter, SkinnedVertex, Transform,
+    Animator, BoneMatrix, Catalog, FootPlacement, Inertializer, Locomotion, Mask, Model, Playhead,
+    Pose, Ray, Retargeter, SkinnedVertex, Springs, Transform,
 };
 
 pub fn exercise(model: &Model<'_>) {
@@ -41,6 +41,15 @@ pub fn exercise(model: &Model<'_>) {
         pose.reach([upper, middle, last], [0.3; 3], Some([0.0, 0.0, 1.0]), 0.9);
         pose.aim(&[upper, middle], last, [0.0, 0.0, 1.0], [2.0; 3], 0.9);
     }
+    for (expression, _) in skeleton.expressions().take(8) {
+        pose.set_expression(expression, 0.7);
+    }
+    let (mut springs, mut feet) = (Springs::new(skeleton), FootPlacement::of(skeleton));
+    for _ in 0..2 {
+        springs.update(&mut pose, Transform::IDENTITY, 0.02);
+        feet.iter_mut()
+            .for_each(|feet| feet.update(&mut pose, Transform::IDENTITY, 0.02, |_| None));
+    }
     skin(model, &pose);
 }
 
@@ -66,7 +75,11 @@ fn skin(model: &Model<'_>, pose: &Pose<'_>) {
     let mut bones = vec![BoneMatrix::IDENTITY; model.skeleton().bone_count()];
     pose.bone_matrices(&mut bones);
     black_box(model.skeleton().bounds(&bones));
+    let (ray, place) =
+        (Ray { origin: [0.0, 0.5, 5.0], direction: [0.0, 0.0, -1.0] }, Transform::IDENTITY);
+    black_box((pose.ragdoll_bodies(place).last(), pose.raycast(place, ray)));
     for mesh in model.meshes().iter().take(8) {
+        black_box(pose.raycast_meshes(place, ray, &[mesh], &bones));
         let mut vertices = vec![SkinnedVertex::default(); mesh.vertex_count()];
         mesh.skin(&bones, pose.morph_weights(), &mut vertices);
         black_box((pose.shows(mesh), Streams::pack(mesh, 1 << 24).count()));
@@ -77,7 +90,7 @@ fn skin(model: &Model<'_>, pose: &Pose<'_>) {
                 black_box(
                     pose.material(part.material())
                         .maps()
-                        .filter_map(|map| map.texture().format())
+                        .filter_map(|map| map.texture().format().zip(map.texture().bc7()))
                         .count(),
                 );
             }

@@ -140,3 +140,63 @@ proptest! {
         }
     }
 }
+
+/// The most degrees that any joint's own rotation differs by.
+fn swing(a: &hero::Pose, b: &hero::Pose) -> f32 {
+    let rotation =
+        |pose: &hero::Pose, joint| glam::Quat::from_array(pose.local_transform(joint).rotation);
+    hero::SKELETON
+        .joints()
+        .map(|joint| angle(rotation(a, joint), rotation(b, joint)))
+        .fold(0.0, f32::max)
+}
+
+#[test]
+fn a_cut_near_the_start_of_a_fade_is_no_velocity() {
+    for (rate, delay, start) in [60, 144].into_iter().flat_map(|rate| {
+        (-3..=3).flat_map(move |delay| [20, 27, 33].map(|start| (rate, delay, start)))
+    }) {
+        let (mut character, mut sampled, mut offset, mut most) =
+            (Character::new(), hero::rest_pose(), 0.0_f32, 0.0_f32);
+        let mut shown = hero::rest_pose();
+for frame in 0..start + rate {
+            if frame == start {
+                character.animator[0].play(&clips::WALK, 0.3);
+            }
+            if frame == start + delay {
+                character.animator[1].play(&clips::AIM, 0.0);
+            }
+            let before = std::mem::replace(&mut shown, character.frame(1.0 / rate as f32));
+            character.animator.apply(&mut sampled);
+            if frame == start || frame == start + delay {
+                offset = offset.max(swing(&before, &sampled));
+            }
+            most = most.max(swing(&shown, &sampled));
+        }
+        assert!(
+            most < 1.15 * offset,
+            "{most} for {offset} at {rate} a second, {delay} frames after {start}"
+        );
+    }
+}
+
+#[test]
+fn a_loop_that_wraps_near_the_start_of_a_fade_is_no_velocity() {
+    for delay in -3..=3 {
+        let (mut inertializer, mut most) = (Inertializer::new(&hero::rest_pose()), 0.0_f32);
+        for frame in 0..80 {
+            // A run of 4 m a second with its travel left in, which wraps at frame 40.
+            let mut pose = hero_at(&clips::IDLE, 0.0);
+            let travel = if frame < 40 + delay { (frame % 40) as f32 * 4.0 / 60.0 } else { 0.0 };
+            pose.translate_in_model_space(joints::HIPS, [0.0, 0.0, travel]);
+            let sampled = pose.clone();
+            inertializer.begin(if frame == 40 + delay { 0.3 } else { 0.0 });
+            inertializer.apply(&mut pose, 1.0 / 60.0);
+            most = most.max(gap(&pose, &sampled));
+        }
+        assert!(
+            most < if delay > 0 { 0.5 } else { 2.8 },
+            "{most} m, {delay} frames after the wrap"
+        );
+    }
+}

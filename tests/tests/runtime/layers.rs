@@ -174,3 +174,18 @@ fn a_model_space_layer_keeps_its_facing_under_a_mirrored_joint() {
         assert!(angle(facing(&pose, end), facing(&top, end)) < 0.01, "{mirror}");
     }
 }
+
+#[test]
+fn a_mask_takes_any_number_of_exceptions() {
+    use hero::joints::*;
+    const MASK: Mask =
+        Mask::subtree(SPINE).except(&[LEFT_ARM]).except(&[HEAD]).except(&[RIGHT_HAND, LEFT_HAND]);
+    let whole = Mask::subtree(SPINE).except(&[LEFT_ARM, HEAD, RIGHT_HAND]);
+    assert!(hero::SKELETON.joints().all(|joint| MASK.weight(joint) == whole.weight(joint)));
+    let layered = |mask: &Mask| {
+        let mut pose = hero_at(&hero::clips::RUN, 0.1);
+        pose.layer(&hero::clips::RELOAD, 0.5, mask, 1.0);
+        bones(&pose)
+    };
+    assert!(layered(&MASK) == layered(&whole) && layered(&MASK) != layered(&Mask::subtree(SPINE)));
+}

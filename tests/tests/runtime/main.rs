@@ -8,6 +8,8 @@ mod continuity;
 mod events;
 mod exercise;
 mod feet;
+mod ground;
+mod hits;
 mod ik;
 mod inertia;
 mod layers;

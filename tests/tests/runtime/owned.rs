@@ -109,3 +109,31 @@ fn a_file_that_a_reload_first_reads_is_watched_from_then_on() {
     std::fs::write(&more, text("other")).unwrap();
     assert_eq!(next(&mut reload).unwrap().model().clips().len(), 1);
 }
+
+#[test]
+fn a_file_that_is_missing_is_watched_until_it_arrives() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, bytes: &[u8]| std::fs::write(folder.path().join(name), bytes).unwrap();
+    let manifest = stick::write(folder.path(), &[], "");
+    let mut reload = HotReload::new(Config::new(&manifest)).unwrap();
+
+    std::fs::write(&manifest, "model = 'stick.dae'\nclips_from = 'late.dae'").unwrap();
+    next(&mut reload).unwrap_err();
+    write("late.dae", stick::text(&[("a", &[("j0/t.X", &[(0.0, 0.0), (1.0, 1.0)])])]).as_bytes());
+    next(&mut reload).unwrap();
+    assert_eq!(reload.model().clips().len(), 1);
+
+    let gltf = r#"{"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+        "materials": [{"emissiveTexture": {"index": 0}}], "textures": [{"source": 0}], "images": [{"uri": "glow.png"}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "card.bin"}]}"#;
+    write("card.gltf", gltf.as_bytes());
+    std::fs::write(&manifest, "model = 'card.gltf'").unwrap();
+    next(&mut reload).unwrap_err();
+    write("card.bin", bytemuck::cast_slice(&[0.0_f32, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0]));
+    next(&mut reload).unwrap();
+    assert_eq!(reload.warnings().len(), 1);
+    write("glow.png", include_bytes!("../../../samples/assets/hero.png"));
+    next(&mut reload).unwrap();
+    assert!(reload.warnings().is_empty());
+}

@@ -107,13 +107,8 @@ impl Viewer {
         let hull = &self.studio.framing.hull;
         let distance = self.home.distance(hull, self.studio.room(canvas.size()));
         self.orbit.steer(input, distance);
-        self.studio.draw(
-            canvas,
-            model,
-            &self.stance,
-            self.orbit.camera(hull, distance),
-            self.clock,
-        );
+        let camera = self.orbit.camera(hull, distance);
+        self.studio.draw(canvas, model, &self.stance, camera, [self.clock, input.dt]);
         self.write_panels(model, canvas);
     }
 

@@ -72,10 +72,10 @@ fn losses(mesh: &Mesh, kept: usize) -> Vec<Loss> {
 
 impl<'a> InfluenceReducer<'a> {
     pub fn new(scene: &'a Scene, rig: &'a Rig) -> Self {
-        let skin = |((mesh, of_binds), ranges): ((&'a Mesh, &'a Vec<u16>), _)| {
+        let skin = |((mesh, of_binds), ranges): ((&'a Mesh, &'a Vec<u16>), Vec<_>)| {
             let is_crowded = mesh.influence_starts.windows(2).any(|run| run[1] - run[0] > 4);
             let (with_four, with_eight) = (losses(mesh, 4), is_crowded.then(|| losses(mesh, 8)));
-            Skin { mesh, of_binds, slack: morph_slack(mesh, ranges), with_four, with_eight }
+            Skin { mesh, of_binds, slack: morph_slack(mesh, &ranges), with_four, with_eight }
         };
         let meshes = scene.meshes.iter().zip(&rig.bones.of_binds).zip(weight_ranges(scene));
         Self { rig, meshes: meshes.map(skin).collect() }

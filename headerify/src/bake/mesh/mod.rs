@@ -1,5 +1,6 @@
 //! Bakes a mesh: interleaved, welded vertices, in the order that the GPU's caches like.
 
+mod clusters;
 mod influences;
 pub mod levels;
 mod order;
@@ -9,11 +10,12 @@ mod weights;
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
-use glam::Mat3;
+use glam::{Mat3, Vec3};
 use skin_runtime::internal::{MeshInfo, Section, Writer};
 use skin_runtime::{BoneMatrix, Influences, Vertex, v1};
 
 use super::Block;
+use super::extent::morph_slack;
 use crate::scene::{MapKind, Material, Mesh};
 pub use influences::{InfluenceReducer, Widths};
 
@@ -27,6 +29,8 @@ pub struct Options<'a> {
     pub of_binds: &'a [u16],
     pub of_morphs: &'a [u32],
     pub morph_count: usize,
+    /// The least and the most weight of each of its morphs.
+    pub weight_ranges: &'a [(f32, f32)],
     /// Its [`Section::Visibility`], if a clip shows or hides it.
     pub visibility: Option<[u32; 3]>,
 }
@@ -116,6 +120,21 @@ pub fn bake(
     if !words.morph_starts.is_empty() {
         words.morph_starts.push(words.delta_count());
     }
+    let slack = morph_slack(&mesh, options.weight_ranges);
+    let corner = |&vertex: &u32| {
+        let vertex = split.as_ref().map_or(vertex, |split| split[vertex as usize].0) as usize;
+        let (position, (down, up)) =
+            (Vec3::from(mesh.positions[vertex]), slack.get(vertex).copied().unwrap_or_default());
+        let all = mesh.influences_of(vertex);
+        clusters::Corner {
+            low: position + down,
+            high: position + up,
+            bones: std::array::from_fn(|at| {
+                options.of_binds[all.get(at).unwrap_or(&all[0]).bind as usize]
+            }),
+        }
+    };
+    let clusters = clusters::words(&triangles, &kept.iter().map(corner).collect::<Vec<_>>());
     drop(streams);
     let Mesh { name, submeshes, .. } = mesh;
     let info = MeshInfo {
@@ -134,6 +153,7 @@ pub fn bake(
         .with(Section::Tangents, &tangents)
         .with(Section::MorphStarts, &words.morph_starts)
         .with(Section::MorphDeltas, &words.morph_deltas)
+        .with(Section::Clusters, &clusters)
         .with_rows(Section::Visibility, options.visibility);
     Block(with_indices(block, Section::Indices, triangles.as_flattened(), kept.len()).finish())
 }

@@ -15,7 +15,7 @@ struct Corners<'a> {
     tangents: Vec<[f32; 4]>,
 }
 
-/// A tangent for each corner of each triangle. Where the UVs give none, any will do.
+/// A tangent for each corner of each triangle: the file's own, if it has one. Where the UVs give none, any will do.
 ///
 /// `normal_maps` has each submesh's. Tangents follow the UVs that such a map is sampled at.
 pub fn of_corners(
@@ -23,6 +23,15 @@ pub fn of_corners(
     triangles: &[[u32; 3]],
     normal_maps: &[Option<Map>],
 ) -> Vec<[f32; 4]> {
+    let own = |&vertex: &u32| {
+        mesh.tangents
+            .get(vertex as usize)
+            .copied()
+            .filter(|tangent| Vec3::from_slice(tangent).is_normalized())
+    };
+    if let Some(all) = triangles.as_flattened().iter().map(own).collect() {
+        return all;
+    }
     let any = |&vertex: &u32| {
         Vec3::from(mesh.normals[vertex as usize]).any_orthonormal_vector().extend(1.0).into()
     };
@@ -32,7 +41,12 @@ pub fn of_corners(
     let mut corners = Corners { mesh, triangles, normal_maps: normal_maps.collect(), tangents };
     // It has no way to fail, and one that a later version adds would leave usable tangents.
     let _ = bevy_mikktspace::generate_tangents(&mut corners);
-    corners.tangents
+    corners
+        .tangents
+        .into_iter()
+        .zip(triangles.as_flattened())
+        .map(|(computed, vertex)| own(vertex).unwrap_or(computed))
+        .collect()
 }
 
 impl Geometry for Corners<'_> {

@@ -29,10 +29,10 @@ macro_rules! with_options {
     "source-unit" "METRES" "Metres in the files' unit, if they state the wrong one"
 
     /// The error budget: how far a skinned vertex may be from where the file puts it, in output
-    /// units. The default is 0.05% of the model's diagonal at rest, about 1 mm on a person.
+    /// units. The default is 0.05% of the diagonal of what moves, about 1 mm on a person.
     fn max_error(distance: f64) -> Option<f64> = distance;
     "max-error" "DISTANCE"
-    "How far a skinned vertex may be off, in output units [default: 0.05% of the model's diagonal]"
+    "How far a skinned vertex may be off, in output units [default: 0.05% of the size of what moves]"
 
     /// What becomes of each clip's travel. A clip's own entry in a manifest overrides it. The default
     /// is [`RootMotionKind::Auto`].
@@ -93,10 +93,10 @@ macro_rules! with_options {
     fn textures(embed: bool) -> Option<bool> = embed;
     "no-textures" "" "Keep textures' names, but not their bytes"
 
-    /// Searches a folder, and those inside it, for textures that are not where the model says.
-    /// Call it once for each folder.
+    /// Lets the model read from a folder and those inside it, and searches them for textures that are
+        /// not where it says. Call it once for each folder.
     fn textures_from(folder: impl AsRef<Path>) -> Vec<PathBuf> = folder.as_ref().to_owned();
-    "textures-from" "FOLDER" "Search this folder for textures too"
+    "textures-from" "FOLDER" "Let the model read from this folder, and search it for textures"
 
     /// Uses the image in `file` in place of the texture called `name`. If a material is called
     /// that instead, the image becomes its diffuse map. Call it once for each texture.
@@ -107,9 +107,18 @@ macro_rules! with_options {
     /// Keeps only the kinds of map that are named in this way. Call it once for each kind.
     fn keep_maps(kind: MapKind) -> Vec<MapKind> = kind;
     "keep-maps" "KIND"
-    "Keep only these maps: diffuse, specular, emission, normal, occlusion, metallic, roughness, opacity"
+    "Keep only these maps: diffuse, specular, emission, normal, occlusion, metallic, roughness, opacity, transmission, shade"
 
-    /// Whether to compute MikkTSpace tangents for every mesh with UVs. By default only meshes
+    /// Halves each texture until neither side is longer than this.
+        fn max_texture_size(texels: u32) -> Option<u32> = texels;
+        "max-texture-size" "TEXELS" "Halve each texture until neither side is longer than this"
+
+        /// Whether to store textures as BC7 with mipmaps, which a desktop GPU takes as they are, in a
+        /// quarter of the memory. It needs the `bc7` feature. The default is false.
+        fn compress_textures(compress: bool) -> Option<bool> = compress;
+        "compress-textures" "" "Store textures as BC7 with mipmaps, for desktop GPUs"
+
+        /// Whether to compute MikkTSpace tangents for every mesh with UVs. By default only meshes
     /// with a normal map get them.
     fn tangents(compute: bool) -> Option<bool> = compute;
     "tangents" "" "Compute MikkTSpace tangents for meshes without a normal map too"

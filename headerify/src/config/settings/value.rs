@@ -88,6 +88,7 @@ macro_rules! items {
 items! {
     bool: Flag(flag) => Ok(flag),
     f64: Length(length) => is_length(length).then_some(length).ok_or(format!("expected {LENGTH}")),
+    u32: Length(count) => (count >= 1.0 && count.fract() == 0.0).then_some(count as u32).ok_or("expected a whole number above 0".to_owned()),
     String: Word(name) => Ok(name),
     Axis: Word(word) => parse_word(&word),
     Direction: Word(word) => parse_word(&word),

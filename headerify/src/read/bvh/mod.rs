@@ -10,7 +10,9 @@ use glam::{DAffine3, DMat3};
 
 use self::hierarchy::Node;
 use self::words::Words;
-use crate::read::common::{ClipRequest, Item, Reading, Result, Skeleton, complete_clips};
+use crate::read::common::{
+    ClipRequest, Item, Reading, Result, Skeleton, complete_clips, decode_text,
+};
 use crate::scene::{Joint, Scene};
 
 /// Metres in the units that files use: metres, centimetres, inches, millimetres, and the 0.45ths of
@@ -21,7 +23,7 @@ const PERSON: f64 = 2.4;
 
 /// Reads a skeleton with its clip, or with a `request` the clip alone.
 pub fn read(reading: &Reading, request: Option<ClipRequest>) -> Result<Scene> {
-    let text = encoding_rs::UTF_8.decode(&reading.file.bytes).0;
+    let text = decode_text(&reading.file.bytes, encoding_rs::UTF_8, reading);
     let mut words = Words::new(reading, &text);
     let nodes = hierarchy::read(&mut words)?;
     let basis = reading.options.space.basis(DMat3::IDENTITY, likely_unit(&nodes));
@@ -31,7 +33,7 @@ pub fn read(reading: &Reading, request: Option<ClipRequest>) -> Result<Scene> {
         Ok(Joint::new(name.clone(), *parent, rest, true))
     };
     let site = |index: usize| nodes[index].site;
-    let joints = Skeleton { nodes: (0..nodes.len()).collect() }.joints(joint, site)?;
+    let joints = Skeleton::with_ancestors(vec![true; nodes.len()], |_| None).joints(joint, site)?;
     let mut scene = Scene { joints, basis: basis.matrix3, ..Scene::default() };
     scene.stated.is_motion_capture = true;
     let selection = request.map(|request| (request.select)(&scene));

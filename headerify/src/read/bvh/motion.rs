@@ -7,6 +7,7 @@ use glam::{DAffine3, DQuat, DVec3};
 use super::hierarchy::{Channel, Node};
 use super::words::Words;
 use crate::diagnostic::WarningKind;
+use crate::limits;
 use crate::read::common::{Quota, Result, Site, check_motion, check_span};
 use crate::scene::{Clip, Interpolation, Keys, Motion, Track, Trs};
 
@@ -23,28 +24,17 @@ pub fn read(words: &mut Words, nodes: &[Node], basis: &DAffine3) -> Result<Optio
     words.expect("Time")?;
     words.skip(":");
     let step_site = words.word();
-    let step = whole_rate(step_site.number()?);
+    let step = exact_step(step_site.number()?);
     if step <= 0.0 && stated > 1 {
         return step_site.expected("a frame time above 0");
     }
 
     let width: usize = nodes.iter().map(|node| node.channels.len()).sum();
-    let mut numbers = Vec::new();
-    loop {
-        let word = words.word();
-        if word.is("") {
-            break;
-        }
-        Quota::Keys.spend(1, word)?;
-        numbers.push(word.number()?);
-    }
+    let most_frames = limits::FRAMES.min(limits::BAKED_KEYS / nodes.len());
+    let numbers = rows(words, width, (stated, most_frames))?;
     let frames = numbers.len().checked_div(width).unwrap_or(0);
-    if frames * width != numbers.len() {
-        let cause =
-            format!("{} numbers are no whole count of frames of {width} channels", numbers.len());
-        return Err(words.word().error(cause).help("the file may be cut short".to_owned()));
-    } else if frames.abs_diff(stated) > 1 && width > 0 {
-        // Many tools miscount by one.
+    // Many tools miscount by one.
+    if frames.abs_diff(stated) > 1 && width > 0 {
         count_site.warn(WarningKind::BadKeys, || {
             format!("the file states {stated} frames, and holds {frames}")
         });
@@ -68,14 +58,61 @@ pub fn read(words: &mut Words, nodes: &[Node], basis: &DAffine3) -> Result<Optio
     Ok(Some(Clip { tracks, ..Clip::new(name, 0.0, end) }))
 }
 
-/// Files round a frame's time, to 0.0333 or 0.008333, which adds up over a long take.
-fn whole_rate(step: f64) -> f64 {
-    let exact = 1.0 / (1.0 / step).round();
-    if (exact / step - 1.0).abs() < 5e-4 || (exact - step).abs() < 4e-5 && step > 4e-3 {
-        exact
-    } else {
-        step
+/// Whole frames of `width` numbers. Some tools put each on a line with more after it, and some break lines anywhere.
+fn rows(
+    words: &mut Words,
+    width: usize,
+    (stated, most_frames): (usize, usize),
+) -> Result<Vec<f64>> {
+    let (mut numbers, mut line_ends, first) = (Vec::new(), Vec::new(), words.clone().word());
+    loop {
+        let word = words.word();
+        if word.is("") {
+            break;
+        } else if numbers.len() > most_frames * (width + 1) {
+            return Err(word.error(format!(
+                "the take passes the limit of {most_frames} frames for this skeleton"
+            )));
+        }
+        Quota::Keys.spend(1, word)?;
+        numbers.push(word.number()?);
+        line_ends.extend(words.is_at_line_end().then_some(numbers.len()));
     }
+    let length = line_ends.first().copied().unwrap_or(0);
+    let is_table = line_ends.iter().zip(1..).all(|(&end, lines)| end == lines * length)
+        && line_ends.len().abs_diff(stated) <= 1;
+    if is_table && length != width && numbers.len() != stated.saturating_mul(width) {
+        let cause = format!("each row has {length} numbers for {width} channels");
+        if length < width {
+            return Err(first
+                .error(cause)
+                .help("the hierarchy and the motion are of different skeletons".to_owned()));
+        }
+        first.warn(WarningKind::BadKeys, || format!("{cause}, and the last are left out"));
+        return Ok(numbers.chunks(length).flat_map(|row| &row[..width]).copied().collect());
+    }
+    let frames = numbers.len().checked_div(width).unwrap_or(0);
+    if frames * width != numbers.len() && frames != stated {
+        let cause =
+            format!("{} numbers are no whole count of frames of {width} channels", numbers.len());
+        return Err(words.word().error(cause).help("the file may be cut short".to_owned()));
+    }
+    Ok(numbers)
+}
+
+/// Files round a frame's time, to 0.0333 or 0.008333, which adds up over a long take. Video's rates are a
+/// thousandth below whole ones, and a file says so with enough digits.
+fn exact_step(step: f64) -> f64 {
+    let whole = 1.0 / (1.0 / step).round();
+    let last_digit = (1..10)
+        .map(|digits| 0.1_f64.powi(digits))
+        .find(|unit| (step / unit - (step / unit).round()).abs() < 1e-4)
+        .unwrap_or(0.0);
+    let is_near = |exact: &f64| {
+        (exact / step - 1.0).abs() < 3e-4
+            || (exact - step).abs() < last_digit.min(4e-5) && step > 4e-3
+    };
+    [whole, whole * 1.001].into_iter().find(is_near).unwrap_or(step)
 }
 
 /// A position channel stands in place of the offset, and rotations nest in the order listed.

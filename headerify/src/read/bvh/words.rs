@@ -25,7 +25,8 @@ impl Word<'_> {
     }
 
     pub fn number(&self) -> Result<f64> {
-        match self.text.parse() {
+        // Some locales have tools write a decimal comma.
+        match self.text.parse().or_else(|_| self.text.replace(',', ".").parse()) {
             Ok(number) if is_usable(number) => Ok(number),
             Ok(number) => Err(self.error(format!("this number is {}", unusable(number)))),
             Err(_) => self.expected("a number"),
@@ -85,6 +86,12 @@ impl<'a> Words<'a> {
         let start = self.find(self.at, |byte| byte > b' ');
         let end = self.find(start, |byte| byte <= b' ' || matches!(byte, b'{' | b'}' | b':'));
         self.take(start..end.max(start + 1).min(self.text.len()))
+    }
+
+    /// Whether the next word is on a later line, or is the end of the file.
+    pub fn is_at_line_end(&self) -> bool {
+        let next = self.find(self.at, |byte| byte > b' ' || matches!(byte, b'\n' | b'\r'));
+        self.text.as_bytes().get(next).is_none_or(|&byte| byte <= b' ')
     }
 
     /// A joint's name: the rest of the line up to a brace. Biped's have spaces.

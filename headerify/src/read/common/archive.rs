@@ -4,8 +4,10 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::io;
 
+use rawzip::extra_fields::ExtraFieldId;
 use rawzip::{CompressionMethod, ZipArchive, ZipArchiveEntryWayfinder, ZipSliceArchive};
 
+use super::link::folded;
 use crate::diagnostic::short;
 use crate::limits;
 
@@ -28,13 +30,14 @@ struct Member {
     zip: usize,
     wayfinder: ZipArchiveEntryWayfinder,
     method: CompressionMethod,
+    is_encrypted: bool,
 }
 
 fn broken(error: impl std::fmt::Display) -> io::Error {
     io::Error::other(format!("the zip archive is broken: {error}"))
 }
 
-/// A path without `.` and `..`, and in lower case.
+/// A path without `.` and `..`, in one letter case and Unicode form.
 pub fn normalise(path: &str) -> String {
     let mut parts = Vec::new();
     for part in path.split(['/', '\\']) {
@@ -44,7 +47,7 @@ pub fn normalise(path: &str) -> String {
             _ => parts.push(part),
         }
     }
-    parts.join("/").to_lowercase()
+    folded(&parts.join("/"))
 }
 
 fn decode_name(name: &[u8]) -> String {
@@ -73,12 +76,24 @@ impl Archive {
         let zip = ZipArchive::from_slice(bytes).map_err(broken)?;
         let mut directory = zip.entries();
         while let Some(entry) = directory.next_entry().map_err(broken)? {
-            let name = decode_name(entry.file_path().as_ref()).replace('\\', "/");
+            // After a version and a checksum, this field has the name in UTF-8.
+            let mut fields =
+                entry.extra_fields().filter(|(id, _)| *id == ExtraFieldId::INFO_ZIP_UNICODE_PATH);
+            let name = decode_name(
+                fields.find_map(|(_, field)| field.get(5..)).unwrap_or(entry.file_path().as_ref()),
+            )
+            .replace('\\', "/");
             // macOS adds a shadow of each file, under the same extension.
             if !entry.is_dir() && !normalise(&name).starts_with("__macosx/") {
                 let (wayfinder, method) = (entry.wayfinder(), entry.compression_method());
                 let path = format!("{folder}{name}");
-                let member = Member { path, zip: self.zips.len(), wayfinder, method };
+                let member = Member {
+                    path,
+                    zip: self.zips.len(),
+                    wayfinder,
+                    method,
+                    is_encrypted: entry.flags().is_encrypted(),
+                };
                 self.entries.insert(normalise(&member.path), member);
             }
         }
@@ -91,8 +106,7 @@ impl Archive {
         self.entries.values().map(|member| member.path.as_str())
     }
 
-    /// The file at `path`, else the one whose path ends most like it. A texture whose extension a
-    /// download site has changed, to `skin.jpeg` or `skin.tga.png`, comes last.
+    /// The file at `path`, else the one whose path ends most like it.
     pub fn find(&self, path: &str) -> Option<&str> {
         let wanted = normalise(path);
         let shared =
@@ -101,31 +115,26 @@ impl Archive {
             let scored = self.entries.iter().rev().map(|(key, member)| (shared(key), member));
             scored.filter(|&(score, _)| score > 0).max_by_key(|&(score, _)| score)
         };
-        let renamed = || {
-            let stem = wanted.rsplit('/').next()?.rsplit_once('.')?.0;
-            let is_renamed = |key: &str| {
-                let rest = key.rsplit('/').next().and_then(|name| name.strip_prefix(stem));
-                rest.and_then(|rest| rest.strip_prefix('.')).is_some_and(|rest| {
-                    ["png", "jpg", "jpeg"].contains(&rest.trim_start_matches("tga."))
-                })
-            };
-            let mut found = self.entries.iter().filter(|(key, _)| is_renamed(key));
-            found.next().filter(|_| !wanted.ends_with(".bin") && found.next().is_none())
-        };
-        let member = (self.entries.get(&wanted))
+        self.entries
+            .get(&wanted)
             .or_else(|| alike().map(|(_, member)| member))
-            .or_else(|| renamed().map(|(_, member)| member));
-        member.map(|member| member.path.as_str())
+            .map(|member| member.path.as_str())
     }
 
     /// The file at `path`, in any case.
     pub fn unzip(&self, path: &str) -> io::Result<Option<Vec<u8>>> {
-        let Some(&Member { zip, wayfinder, method, .. }) = self.entries.get(&normalise(path))
+        let Some(&Member { zip, wayfinder, method, is_encrypted, .. }) =
+            self.entries.get(&normalise(path))
         else {
             return Ok(None);
         };
         let (size, allowance, path) =
             (wayfinder.uncompressed_size_hint(), self.allowance.get(), short(path));
+        if is_encrypted {
+            return Err(io::Error::other(format!(
+                "`{path}` is locked with a password: unzip it first"
+            )));
+        }
         self.allowance.set(allowance.checked_sub(size).ok_or_else(|| {
             io::Error::other(format!(
                 "`{path}` unzips to {size} bytes, past the limit of {allowance} for this archive"

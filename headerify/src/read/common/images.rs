@@ -2,10 +2,12 @@
 
 use std::collections::HashMap;
 
+use skin_runtime::material::ImageFormat;
+
 use super::Result;
-use super::image_format::extension;
+use super::link::{Link, has_image_extension};
 use super::quota::Quota;
-use super::search::{Link, Search};
+use super::search::{Found, Search};
 use super::site::Site;
 use crate::diagnostic::short;
 use crate::limits;
@@ -23,6 +25,21 @@ pub struct Images {
 /// The bytes of a URL such as `data:image/png;base64,...`, unless it is malformed.
 pub fn from_data_url(url: &str) -> Option<Vec<u8>> {
     Some(data_url::DataUrl::process(url).ok()?.decode_to_vec().ok()?.0)
+}
+
+/// The extension for the image in `bytes`, which come from a file called `name`. Nothing else is ever embedded.
+fn extension(bytes: &[u8], name: &str) -> Option<String> {
+    Some(match ImageFormat::of(bytes)? {
+        // Other files can start as a TGA does.
+        ImageFormat::Tga if name.contains('.') && !has_image_extension(name) => return None,
+        ImageFormat::Jpeg => "jpg".to_owned(),
+        ImageFormat::Tiff => "tif".to_owned(),
+        format => format.name().to_lowercase(),
+    })
+}
+
+pub fn is_image(bytes: &[u8], name: &str) -> bool {
+    extension(bytes, name).is_some()
 }
 
 impl Images {
@@ -49,7 +66,7 @@ impl Images {
         let wanted = site.reading().options.images;
         let fault = (wanted && format.is_none())
             .then(|| (site.place(), format!("the data in {site} is no image")));
-        let suffix = format.map(|format| format!(".{format}")).filter(|suffix| {
+        let suffix = format.as_ref().map(|format| format!(".{format}")).filter(|suffix| {
             let label = label.to_lowercase().replace(".jpeg", ".jpg");
             !label.ends_with(suffix)
         });
@@ -64,15 +81,16 @@ impl Images {
         )
     }
 
-    /// The index of the image at a URL or a path. `label` names one that is in a data URL.
-    pub fn linked(&mut self, label: &str, url: &str, site: impl Site) -> Result<usize> {
+    /// The index of the image at the first of some URLs or paths that leads to one. `label` names one that is in a data URL.
+    pub fn linked(&mut self, label: &str, urls: &[&str], site: impl Site) -> Result<usize> {
+        let url = urls[0];
         if url.starts_with("data:") {
             return self.embedded(label, from_data_url(url), site);
         }
         if let Some(&index) = self.by_url.get(url) {
             return Ok(index);
         }
-        let image = self.load(&Link::new(url), &site)?;
+        let image = self.load(&Link::new(urls), &site)?;
         let index = self.push(image, site)?;
         self.by_url.insert(url.to_owned(), index);
         Ok(index)
@@ -85,17 +103,23 @@ impl Images {
         }
         Quota::Steps.spend(10_000, site)?;
         let fault = match self.search.texture(link, site)? {
-            Some(Ok(bytes)) if extension(&bytes, &image.name).is_some() => {
+            Found::File(Ok(bytes)) if is_image(&bytes, &image.name) => {
                 return Ok(Image { bytes, ..image });
             }
-            Some(Ok(bytes)) if bytes.starts_with(b"version https://git-lfs") => {
+            Found::File(Ok(bytes)) if bytes.starts_with(b"version https://git-lfs") => {
                 "is a Git LFS pointer; run `git lfs pull`".to_owned()
             }
-            Some(Ok(_)) => "is not an image".to_owned(),
-            Some(Err(error)) => format!("cannot be read: {error}"),
-            None => "was not found, at that path or near the model; name its folder with \
+            Found::File(Ok(_)) => "is not an image".to_owned(),
+            Found::File(Err(error)) => format!("cannot be read: {error}"),
+            Found::Outside => format!(
+                "is outside the folders that the model may read; {}",
+                Found::how_to_allow(link)
+            ),
+            Found::Nothing => {
+                "was not found, at that path or near the model; name its folder with \
                      `textures_from`"
-                .to_owned(),
+                    .to_owned()
+            }
         };
         image.fault = Some((site.place(), format!("the texture `{}` {fault}", short(link.path()))));
         Ok(image)

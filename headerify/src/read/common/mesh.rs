@@ -56,6 +56,7 @@ pub fn place(mesh: &mut Mesh, transform: DAffine3, geometry: impl Site) -> Resul
             *normal = turned.as_vec3().to_array();
         }
     }
+    mesh.transform_tangents(transform.matrix3);
     if mirrors {
         reverse_winding(mesh);
     }
@@ -85,10 +86,10 @@ pub fn merge_submeshes(mesh: &mut Mesh) {
 /// Blender writes vertex colours as it stores them, in sRGB, though its materials are linear.
 pub fn decode_srgb_colors(mesh: &mut Mesh) {
     for part in mesh.colors.iter_mut().flat_map(|color| &mut color[..3]) {
-        *part = if *part <= 0.04045 {
-            *part / 12.92
-        } else {
-            ((*part + 0.055) / 1.055).powf(2.4).min(1.0)
-        };
+        *part = decode_srgb(*part).min(1.0);
     }
+}
+
+pub fn decode_srgb(part: f32) -> f32 {
+    if part <= 0.04045 { part / 12.92 } else { ((part + 0.055) / 1.055).powf(2.4) }
 }

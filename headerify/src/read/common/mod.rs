@@ -6,13 +6,14 @@ mod curves;
 mod extrapolation;
 mod file;
 mod fit;
-mod image_format;
 mod images;
+mod link;
 mod mesh;
 mod normals;
 mod polygon;
 mod quota;
 mod reading;
+mod sandbox;
 mod search;
 mod site;
 mod skeleton;
@@ -27,20 +28,23 @@ pub use extrapolation::{Behaviour, Extrapolation};
 pub use file::{Entry, File, read_bytes, unescape};
 #[cfg(feature = "fbx")]
 pub use fit::{Signal, fit};
-pub use image_format::is_image;
-pub use images::Images;
 #[cfg(feature = "gltf")]
 pub use images::from_data_url;
+pub use images::{Images, is_image};
+#[cfg(feature = "gltf")]
+pub use link::Link;
+#[cfg(feature = "gltf")]
+pub use mesh::decode_srgb;
 pub use mesh::{bind_rigidly, decode_srgb_colors, merge_submeshes, place, spend_on_copy};
 pub use normals::{Adjacency, Facets, repair_inside_out};
 pub use polygon::triangulate;
 pub use quota::Quota;
 pub use reading::{Options, Reading};
 #[cfg(feature = "gltf")]
-pub use search::Link;
-pub use search::{Search, with_subfolders};
+pub use search::{Found, Search};
+pub use search::{Listings, with_subfolders};
 pub use site::{Item, Site};
-pub use skeleton::Skeleton;
+pub use skeleton::{Candidate, Skeleton};
 pub use text::{check_names, decode_text};
 pub use weights::Weights;
 pub use weld::{Attributes, Streams, Welder};

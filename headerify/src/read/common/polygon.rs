@@ -18,10 +18,22 @@ pub fn triangulate(
     let twice_area: DVec3 =
         outline.windows(2).map(|edge| (edge[0] - first).cross(edge[1] - first)).sum();
     match twice_area.try_normalize() {
-        Some(normal) if !hole_starts.is_empty() || !fans_out(outline, normal) => {
+        // A quad keeps both triangles, even if it is folded or pinched: a pose may open it.
+        Some(normal)
+            if points.len() == 4
+                && !fans_out(outline, normal)
+                && fans_out(&[1, 2, 3, 0].map(|at| points[at]), normal) =>
+        {
+            Ok(vec![[1, 2, 3], [1, 3, 0]])
+        }
+        Some(normal)
+            if !hole_starts.is_empty() || points.len() > 4 && !fans_out(outline, normal) =>
+        {
             // An outline that crosses itself takes quadratic time.
             Quota::Steps.spend(points.len().saturating_pow(2) / 2, site)?;
-            Ok(cut_ears(points, hole_starts, normal))
+            let mut triangles = cut_ears(points, hole_starts, normal);
+            add_dropped_corners(&mut triangles, outline.len());
+            Ok(triangles)
         }
         _ => Ok((2..outline.len()).map(|at| [0, at - 1, at]).collect()),
     }
@@ -44,4 +56,25 @@ fn cut_ears(points: &[DVec3], hole_starts: &[u32], normal: DVec3) -> Vec<[usize;
         if facing.dot(normal) < 0.0 { [a, c, b] } else { [a, b, c] }
     };
     ears.as_chunks().0.iter().map(wound).collect()
+}
+
+/// Ear cutting drops a corner that lies on an edge or on another corner, though a pose may move it off.
+fn add_dropped_corners(triangles: &mut Vec<[usize; 3]>, count: usize) {
+    let mut is_used = vec![false; count];
+    triangles
+        .as_flattened()
+        .iter()
+        .filter(|&&corner| corner < count)
+        .for_each(|&corner| is_used[corner] = true);
+    let Some(first) = is_used.iter().position(|&is_used| is_used) else {
+        return triangles.extend((2..count).map(|at| [0, at - 1, at]));
+    };
+    let mut anchor = first;
+    for corner in (first..first + count).map(|at| at % count) {
+        if is_used[corner] {
+            anchor = corner;
+        } else {
+            triangles.push([anchor, corner, (corner + 1) % count]);
+        }
+    }
 }

@@ -1,168 +1,234 @@
-//! Finds the files that a model refers to, by paths as some other machine had them.
+//! Finds the files that a model refers to, where it may read them.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use super::Result;
-use super::file::{read_bytes, unescape};
+use super::file::read_bytes;
+use super::link::{Link, folded, other_names};
 use super::quota::Quota;
+use super::sandbox::Sandbox;
 use super::site::Site;
-use crate::limits;
+use crate::diagnostic::short;
 
-/// Where packs, Sketchfab and Gazebo keep a model's textures, from the model's own folder.
-const USUAL_FOLDERS: [&str; 4] = ["textures", "images", "../textures", "../materials/textures"];
-/// How many levels of folders are searched below one that the user names.
-const DEPTH: usize = 8;
+/// How many levels of folders are searched below one that the user names, and below a texture folder.
+const DEPTHS: [usize; 2] = [7, 3];
 
-/// A reference to another file, as two paths with forward slashes: a percent sign may be an
-/// escape, or part of the name.
-pub struct Link([String; 2]);
-
-impl Link {
-    pub fn new(url: &str) -> Self {
-        let url = &url[..url.floor_char_boundary(limits::NAME_BYTES)];
-        Self([to_path(&unescape(url)), to_path(url)])
-    }
-
-    pub fn path(&self) -> &str {
-        &self.0[0]
-    }
-
-    pub fn name(&self) -> &str {
-        tail(self.path(), 1)
-    }
-
-    /// The last `count` parts of each path.
-    fn tails(&self, count: usize) -> impl Iterator<Item = &str> {
-        self.0.iter().map(move |path| tail(path, count))
-    }
+pub enum Found {
+    File(io::Result<Vec<u8>>),
+    /// It is there, but the model may not read it.
+    Outside,
+    Nothing,
 }
 
-/// Exporters write `file://`, with two slashes or three, before relative paths and drive letters alike.
-fn to_path(url: &str) -> String {
-    let path = url.replace('\\', "/");
-    let path = path.strip_prefix("file://").or(path.strip_prefix("file:")).unwrap_or(&path);
-    let is_drive = matches!(path.as_bytes(), [b'/', _, b':', ..]);
-    path[usize::from(is_drive)..].to_owned()
+impl Found {
+    /// The cure for a file that is [`Found::Outside`].
+    pub fn how_to_allow(link: &Link) -> String {
+        let folder = link.path().strip_suffix(link.name()).filter(|folder| !folder.is_empty());
+        format!(
+            "if you trust the model, name {} with `textures_from`",
+            folder.map_or("its folder".to_owned(), |folder| format!(
+                "the folder `{}`",
+                short(folder)
+            ))
+        )
+    }
 }
-
-fn tail(path: &str, count: usize) -> &str {
-    path.rmatch_indices('/').nth(count - 1).map_or(path, |(at, _)| &path[at + 1..])
-}
-
-/// Whether it can be a file on this machine. Asking for `//host/file` would have Windows log in to
-/// that host.
-fn is_local(path: &str) -> bool {
-    let is_foreign = !cfg!(windows) && path.as_bytes().get(1) == Some(&b':');
-    let is_remote = path.starts_with("//") || path.contains("://");
-    !(is_foreign || is_remote || path.contains(char::is_control) || tail(path, 1).is_empty())
-}
-
-/// `None` if there is no such file.
-type Found = Option<io::Result<Vec<u8>>>;
 
 #[derive(Default)]
 pub struct Search {
-    /// The names in each folder that has been listed, by their lower case.
-    listings: HashMap<PathBuf, HashMap<OsString, OsString>>,
-    /// The folders that the user names, and those inside them.
-    extra_folders: Option<Vec<PathBuf>>,
+    listings: Listings,
+    scope: Option<Scope>,
+}
+
+/// Where one model's files are looked for.
+struct Scope {
+    sandbox: Sandbox,
+    /// For textures, in order.
+    folders: Vec<PathBuf>,
+}
+
+impl Scope {
+    fn of(site: &impl Site) -> Self {
+        let (file, named) = (site.reading().file, &site.reading().options.texture_folders);
+        let sandbox = Sandbox::new(&file.path, &file.folder, named);
+        // The FBX SDK unpacks a file's own textures into a folder of the same name.
+        let own = vec![file.folder.join(file.stem() + ".fbm"), file.folder.join("textures")];
+        Self {
+            folders: [with_subfolders(named), own, down_to(&sandbox.texture_folders, DEPTHS[1])]
+                .concat(),
+            sandbox,
+        }
+    }
 }
 
 impl Search {
-    /// A part of the model, such as a glTF buffer: at its path, or else beside the model. An
-    /// absolute path is not followed, so that a model cannot have just any file read.
+    /// A part of the model, such as a glTF buffer: at its path, beside the model, or in the user's folders.
     #[cfg(feature = "gltf")]
     pub fn data(&mut self, link: &Link, site: &impl Site) -> Result<Found> {
-        let whole = link.0.iter().map(String::as_str).filter(|path| Path::new(path).is_relative());
-        let folder = &site.reading().file.folder;
-        let places = whole.chain(link.tails(1)).filter(|path| is_local(path));
-        self.first_of(link, places.map(|path| folder.join(path)).collect(), site)
+        if let Some(found) = in_archive(link.paths(), site)? {
+            return Ok(found);
+        }
+        let (file, sandbox) =
+            (site.reading().file, &self.scope.get_or_insert_with(|| Scope::of(site)).sandbox);
+        let near = link.local(None).chain(link.local(Some(1))).map(|path| file.folder.join(path));
+        let named = site
+            .reading()
+            .options
+            .texture_folders
+            .iter()
+            .flat_map(|folder| link.local(Some(1)).map(|name| folder.join(name)));
+        let places: Vec<_> = near.chain(named).collect();
+        let admits = |path: &Path| sandbox.admits_data(path, file.entry.is_some());
+        Ok(self.listings.first_of(&places, admits, sandbox, site))
     }
 
-    /// A texture: at its path, beside the model, in the last folder of its path, in the user's
-    /// folders, or else in the usual ones.
+    /// A texture: at its path, beside the model, in the last folder of its path, in the user's folders, or in
+    /// texture folders. Failing those, it is one of the same name in another format.
     pub fn texture(&mut self, link: &Link, site: &impl Site) -> Result<Found> {
-        let file = site.reading().file;
-        let near = link.0.iter().map(String::as_str).chain(link.tails(1)).chain(link.tails(2));
-        let mut places: Vec<_> =
-            near.filter(|path| is_local(path)).map(|path| file.folder.join(path)).collect();
-        let extra = self
-            .extra_folders
-            .get_or_insert_with(|| with_subfolders(&site.reading().options.texture_folders));
-        Quota::Steps.spend(100 * extra.len(), site)?;
-        // The FBX SDK unpacks a file's own textures into a folder of the same name.
-        let usual = USUAL_FOLDERS.map(|folder| file.folder.join(folder));
-        let folders = [&extra[..], &usual, &[file.folder.join(file.stem() + ".fbm")]].concat();
-        for path in link.tails(2).chain(link.tails(1)).filter(|path| is_local(path)) {
+        let renamed: Vec<_> = link.local(Some(1)).flat_map(other_names).collect();
+        if let Some(found) =
+            in_archive(link.paths().chain(renamed.iter().map(String::as_str)), site)?
+        {
+            return Ok(found);
+        }
+        let Scope { sandbox, folders } = self.scope.get_or_insert_with(|| Scope::of(site));
+        Quota::Steps.spend(100 * folders.len(), site)?;
+        let near = link.local(None).chain(link.local(Some(1))).chain(link.local(Some(2)));
+        let mut places: Vec<_> = near.map(|path| site.reading().file.folder.join(path)).collect();
+        for path in link.local(Some(2)).chain(link.local(Some(1))) {
             places.extend(folders.iter().map(|folder| folder.join(path)));
         }
-        self.first_of(link, places, site)
+        let admits = |path: &Path| sandbox.admits_image(path);
+        let found = self.listings.first_of(&places, admits, sandbox, site);
+        if matches!(found, Found::File(_)) {
+            return Ok(found);
+        }
+        let other = places
+            .iter()
+            .find_map(|place| self.listings.renamed(place).filter(|file| admits(file)));
+        Ok(other.map_or(found, |file| read(&file, site)))
     }
+}
 
-    fn first_of(&mut self, link: &Link, places: Vec<PathBuf>, site: &impl Site) -> Result<Found> {
-        let reading = site.reading();
-        if let Some(entry) = &reading.file.entry {
-            Quota::Steps.spend(entry.archive.paths().len(), site)?;
-            if let Some(path) = link.0.iter().find_map(|path| entry.archive.find(&entry.join(path)))
-            {
-                let bytes = entry.archive.unzip(path);
-                return Ok(bytes.map_err(|cause| site.error(cause.to_string()))?.map(Ok));
+fn in_archive<'a>(
+    mut paths: impl Iterator<Item = &'a str>,
+    site: &impl Site,
+) -> Result<Option<Found>> {
+    let Some(entry) = &site.reading().file.entry else { return Ok(None) };
+    Quota::Steps.spend(4 * entry.archive.paths().len(), site)?;
+    let Some(path) = paths.find_map(|path| entry.archive.find(&entry.join(path))) else {
+        return Ok(None);
+    };
+    let bytes = entry.archive.unzip(path).map_err(|cause| site.error(cause.to_string()))?;
+    Ok(bytes.map(|bytes| Found::File(Ok(bytes))))
+}
+
+fn read(file: &Path, site: &impl Site) -> Found {
+    site.reading().log.borrow_mut().depends_on(file);
+    Found::File(read_bytes(file))
+}
+
+/// The names in each folder that has been listed, by their folded form.
+#[derive(Default)]
+pub struct Listings(HashMap<PathBuf, HashMap<String, OsString>>);
+
+impl Listings {
+    fn first_of(
+        &mut self,
+        places: &[PathBuf],
+        admits: impl Fn(&Path) -> bool,
+        sandbox: &Sandbox,
+        site: &impl Site,
+    ) -> Found {
+        let (mut missed, mut outcome) = (Vec::new(), Found::Nothing);
+        for place in places {
+            match self.find(place) {
+                Some(file) if admits(&file) => {
+                    outcome = read(&file, site);
+                    break;
+                }
+                Some(_) => outcome = Found::Outside,
+                None => missed.push(place),
             }
         }
-        let found = places.iter().enumerate().find_map(|(at, place)| Some((at, self.find(place)?)));
-        let mut log = reading.log.borrow_mut();
-        let Some((tried, found)) = found else {
-            log.absent.extend(places.into_iter().filter(|place| !place.exists()));
-            return Ok(None);
+        // A file may yet appear at its stated path, or anywhere if it is missing.
+        let is_reachable = |place: &Path| {
+            place
+                .ancestors()
+                .find(|above| Path::new(".").join(above).exists())
+                .is_some_and(|above| sandbox.admits_image(above))
         };
-        log.passed_over.extend_from_slice(&places[..tried]);
-        log.depends_on(&found);
-        Ok(Some(read_bytes(&found)))
+        let mut log = site.reading().log.borrow_mut();
+        for place in missed.into_iter().filter(|place| !place.exists()) {
+            let is_awaited =
+                (*place == places[0] || !matches!(outcome, Found::File(_))) && is_reachable(place);
+            if is_awaited { &mut log.absent } else { &mut log.passed_over }.push(place.clone());
+        }
+        outcome
     }
 
-    /// The file at `place`, in any letter case.
+    /// The file at `place`, in any letter case and Unicode form.
     pub fn find(&mut self, place: &Path) -> Option<PathBuf> {
-        if place.is_file() { Some(place.to_owned()) } else { self.in_any_case(place) }
+        self.entry(place).filter(|found| found.is_file())
     }
 
-    /// Models made on Windows and macOS get the case of a path wrong, and still work there.
-    fn in_any_case(&mut self, place: &Path) -> Option<PathBuf> {
+    /// An image that differs from `place` only in its extension.
+    fn renamed(&mut self, place: &Path) -> Option<PathBuf> {
+        let folder = self.entry(place.parent()?)?;
+        other_names(&place.file_name()?.to_string_lossy()).find_map(|name| {
+            Some(folder.join(self.name_in(&folder, &name)?)).filter(|file| file.is_file())
+        })
+    }
+
+    fn entry(&mut self, place: &Path) -> Option<PathBuf> {
         let mut found = PathBuf::new();
         for part in place.components() {
-            if !matches!(part, Component::Normal(_)) || found.join(part).exists() {
-                found.push(part);
-                continue;
+            match part {
+                Component::Normal(name) if !found.join(name).exists() => {
+                    found.push(self.name_in(&found, &name.to_string_lossy())?)
+                }
+                _ => found.push(part),
             }
-            let listing = self.listings.entry(found.clone()).or_insert_with(|| {
-                let names = sorted_names(&found).into_iter().rev();
-                names.map(|name| (name.to_ascii_lowercase(), name)).collect()
-            });
-            found.push(listing.get(&part.as_os_str().to_ascii_lowercase())?);
         }
-        found.is_file().then_some(found)
+        Some(found)
+    }
+
+    fn name_in(&mut self, folder: &Path, name: &str) -> Option<&OsString> {
+        let list = || {
+            let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
+            let mut names: Vec<_> = entries.map(|entry| entry.file_name()).collect();
+            names.sort();
+            names.into_iter().rev().map(|name| (folded(&name.to_string_lossy()), name)).collect()
+        };
+        self.0.entry(folder.to_owned()).or_insert_with(list).get(&folded(name))
     }
 }
 
-fn sorted_names(folder: &Path) -> Vec<OsString> {
-    let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
-    let mut names: Vec<_> = entries.map(|entry| entry.file_name()).collect();
-    names.sort();
-    names
+/// The user's texture folders, and then those inside them.
+pub fn with_subfolders(folders: &[PathBuf]) -> Vec<PathBuf> {
+    down_to(folders, DEPTHS[0])
 }
 
-/// The user's texture folders, and then those inside them, level by level. Links are not followed.
-pub fn with_subfolders(folders: &[PathBuf]) -> Vec<PathBuf> {
-    let inside = |folder: &PathBuf| {
-        let shown = sorted_names(folder).into_iter();
-        let shown = shown.filter(|name| !name.as_encoded_bytes().starts_with(b"."));
-        let paths = shown.map(|name| folder.join(name));
-        paths.filter(|path| path.is_dir() && !path.is_symlink()).collect::<Vec<_>>()
+/// Level by level. Links and hidden folders are not followed.
+fn down_to(folders: &[PathBuf], depth: usize) -> Vec<PathBuf> {
+    let is_shown = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0
+            || entry.file_type().is_dir() && !entry.file_name().as_encoded_bytes().starts_with(b".")
     };
-    let first = folders.to_vec();
-    let levels =
-        std::iter::successors(Some(first), |level| Some(level.iter().flat_map(inside).collect()));
-    levels.take(DEPTH).flatten().collect()
+    let walk = |folder| {
+        WalkDir::new(folder)
+            .max_depth(depth)
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(is_shown)
+            .flatten()
+    };
+    let mut all: Vec<_> = folders.iter().flat_map(walk).collect();
+    all.sort_by_key(walkdir::DirEntry::depth);
+    all.into_iter().map(walkdir::DirEntry::into_path).collect()
 }

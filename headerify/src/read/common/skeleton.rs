@@ -11,6 +11,16 @@ use crate::scene::{Joint, Mesh, is_moderate};
 pub struct Skeleton {
     /// The node of each joint, in ascending order.
     pub nodes: Vec<usize>,
+    /// Those of the nodes that are only there as sockets, in ascending order.
+    pub locators: Vec<usize>,
+}
+
+/// A node, as [`Skeleton::with_locators`] sees it.
+pub struct Candidate {
+    pub parent: Option<usize>,
+    pub is_bone: bool,
+    /// Whether it holds no mesh, camera or light.
+    pub is_empty: bool,
 }
 
 impl Skeleton {
@@ -21,7 +31,22 @@ impl Skeleton {
                 kept[parent] |= kept[node];
             }
         }
-        Self { nodes: (0..kept.len()).filter(|&node| kept[node]).collect() }
+        Self { nodes: (0..kept.len()).filter(|&node| kept[node]).collect(), locators: Vec::new() }
+    }
+
+    /// Adds the empty nodes under bones, which are sockets.
+    pub fn with_locators(mut self, nodes: impl Iterator<Item = Candidate>) -> Self {
+        let mut holds_sockets = Vec::<bool>::new();
+        for (index, node) in nodes.enumerate() {
+            let is_locator = node.is_empty
+                && node.parent.is_some_and(|parent| holds_sockets[parent])
+                && self.joint_of(index).is_none();
+            self.locators.extend(is_locator.then_some(index));
+            holds_sockets.push(is_locator || node.is_bone);
+        }
+        self.nodes.extend(&self.locators);
+        self.nodes.sort_unstable();
+        self
     }
 
     pub fn joint_of(&self, node: usize) -> Option<usize> {
@@ -50,6 +75,8 @@ impl Skeleton {
         let (mut joints, mut worlds) = (Vec::new(), Vec::<DAffine3>::new());
         for &node in &self.nodes {
             let mut joint = describe(node)?;
+            joint.is_locator = self.locators.binary_search(&node).is_ok();
+            joint.is_added = joint.is_locator;
             joint.parent = joint.parent.and_then(|parent| self.joint_of(parent));
             let world = joint.parent.map_or(joint.rest, |parent| worlds[parent] * joint.rest);
             if !is_moderate(&joint.rest) || !is_moderate(&world) {

@@ -25,9 +25,9 @@ impl Weights {
 
     /// Whether a weight moves its vertex. If not, its joint need not exist.
     pub fn counts(weight: f64, source: impl Site) -> bool {
-        if weight < -NOISE {
+        if weight < -NOISE || weight.is_nan() {
             source.warn(WarningKind::BadValue, || {
-                format!("a negative weight in {source} is left out")
+                format!("a weight in {source} is negative or not a number, and is left out")
             });
         }
         weight > 1e-20

@@ -9,7 +9,7 @@ use ufbx::{ElementType, InheritMode};
 
 use super::document::{Document, Object};
 use super::math::{flag, quaternion, vector};
-use crate::read::common::{Quota, Result, Site, Skeleton, is_usable, unusable};
+use crate::read::common::{Candidate, Quota, Result, Site, Skeleton, is_usable, unusable};
 use crate::scene::Joint;
 
 /// The least size of a scale that a child has to undo. A scale of zero cannot be undone.
@@ -160,16 +160,26 @@ impl<'a> Graph<'a> {
         Ok(Joint::new(name, parent, self.document.convert(rest), is_bone))
     }
 
-    /// The bones, the nodes that meshes are `bound` to, and the ancestors of both. A file with
+    /// The bones, the nodes that meshes are `bound` to, the ancestors of both, and sockets. A file with
     /// none of these keeps all its plain nodes.
     pub fn skeleton(&self, bound: &[usize]) -> Skeleton {
         let mut kept: Vec<_> = self.nodes.iter().map(|node| node.is_bone).collect();
         bound.iter().for_each(|&node| kept[node] = true);
+        let is_plain = |node: &Node| {
+            matches!(
+                node.fbx.attrib_type,
+                ElementType::Unknown | ElementType::Empty | ElementType::Marker
+            )
+        };
         if !kept.contains(&true) {
-            use ElementType::{Empty, Marker, Unknown};
-            let is_plain = |node: &Node| matches!(node.fbx.attrib_type, Unknown | Empty | Marker);
             kept = self.nodes.iter().map(is_plain).collect();
         }
+        let candidate = |(index, node): (usize, &Node)| Candidate {
+            parent: node.parent,
+            is_bone: node.is_bone,
+            is_empty: is_plain(node) && self.check_rest(index).is_ok(),
+        };
         Skeleton::with_ancestors(kept, |node| self.nodes[node].parent)
+            .with_locators(self.nodes.iter().enumerate().map(candidate))
     }
 }

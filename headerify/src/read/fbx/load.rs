@@ -4,7 +4,7 @@ use ufbx::{AllocatorOpts, ErrorType, LoadOpts, Progress, ProgressCb, ProgressRes
 
 use crate::diagnostic::{Error, Place};
 use crate::limits;
-use crate::read::common::{Reading, Result};
+use crate::read::common::{Reading, Result, decode_text};
 
 /// How much of a file is wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,6 +16,9 @@ pub enum Content {
 
 pub fn load(reading: &Reading, content: Content) -> Result<SceneRoot> {
     let bytes = &reading.file.bytes[..];
+    let text = matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
+        .then(|| decode_text(bytes, encoding_rs::UTF_8, reading));
+    let bytes = text.as_deref().map_or(bytes, str::as_bytes);
     let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
     let scene = ufbx::load_memory(bytes, options(bytes, content))
         .map_err(|error| explain(&error, bytes, content, reading))?;

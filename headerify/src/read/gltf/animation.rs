@@ -4,16 +4,18 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use super::graph::{self, Graph};
-use super::json;
 use super::material::{self, UvLayout};
 use super::pointer::{self, NodeProperty, Pointee};
 use super::sampler::{Inputs, Sampler};
+use super::{json, vrm};
 use crate::diagnostic::{WarningKind, short};
 use crate::read::common::{
     Item, Quota, Result, Site, Switch, check_motion, check_span, knots_of, material_tracks,
     visibility_tracks,
 };
-use crate::scene::{Clip, Curve, CurveTrack, Keys, Map, Motion, Side, Track, Trs, WeightTrack};
+use crate::scene::{
+    Clip, Curve, CurveTrack, Keys, Map, Motion, Side, Target, Track, Trs, WeightTrack,
+};
 
 /// What the file's objects stand for. A channel for any other, such as a camera, is left out.
 #[derive(Default)]
@@ -24,6 +26,8 @@ pub struct Targets {
     pub meshes: Vec<(usize, Vec<bool>)>,
     /// By the file's material.
     pub materials: HashMap<usize, usize>,
+    /// For each of the scene's materials, the transform that is in its meshes' first UV set.
+    pub baked_uvs: Vec<glam::Affine2>,
     /// The bones of a clip file that the model lacks.
     pub unmatched: HashSet<usize>,
 }
@@ -91,6 +95,8 @@ struct Keyed<'a> {
     weights: BTreeMap<(usize, usize), Curve>,
     /// By the file's node.
     visibility: HashMap<usize, Curve>,
+    /// By name.
+    expressions: BTreeMap<&'a str, Curve>,
     /// By the file's material: each path, with a curve for each of its numbers.
     materials: BTreeMap<usize, Vec<(&'a str, Vec<Curve>)>>,
 }
@@ -112,6 +118,13 @@ impl<'a> Reader<'a> {
                     NodeProperty::Visible => {
                         let keys = self.read::<1>(channel, (1, 1))?;
                         self.keyed.visibility.extend(keys.map(|keys| (node, keys.curve(0, 0))));
+                        Ok(())
+                    }
+                    NodeProperty::Translation
+                        if let Some(name) = vrm::expression_at(graph.document.root, node) =>
+                    {
+                        let keys = self.read::<4>(channel, (1, 3))?;
+                        self.keyed.expressions.extend(keys.map(|keys| (name, keys.curve(0, 0))));
                         Ok(())
                     }
                     _ => self.add_transform((node, owner), property, channel),
@@ -218,11 +231,12 @@ impl<'a> Reader<'a> {
     }
 
     fn finish(mut self, name: String, site: &Item) -> Result<Option<Clip>> {
-        let Keyed { transforms, weights, visibility, materials } = &self.keyed;
+        let Keyed { transforms, weights, visibility, expressions, materials } = &self.keyed;
         if transforms.is_empty()
             && weights.is_empty()
             && visibility.is_empty()
             && materials.is_empty()
+            && expressions.is_empty()
         {
             return Ok(None);
         }
@@ -259,6 +273,11 @@ impl<'a> Reader<'a> {
                 site,
             )?;
         }
+        let expressions = std::mem::take(&mut self.keyed.expressions).into_iter();
+        tracks.extend(expressions.map(|(name, curve)| CurveTrack {
+            target: Target::Expression(name.to_owned()),
+            curve,
+        }));
         for (&index, paths) in &self.keyed.materials {
             let read = |json: &json::Material, layout: &mut UvLayout| {
                 material::read(json, index, layout, site, |_| Ok(Some(Map::of(0))))

@@ -15,7 +15,8 @@ const KNOWN: &str = "KHR_mesh_quantization EXT_meshopt_compression KHR_meshopt_c
     KHR_materials_anisotropy KHR_materials_clearcoat KHR_materials_dispersion KHR_materials_ior \
     KHR_materials_iridescence KHR_materials_sheen KHR_materials_specular KHR_materials_variants \
     KHR_materials_transmission KHR_materials_volume VRM VRMC_vrm VRMC_vrm_animation \
-    VRMC_materials_mtoon VRMC_springBone VRMC_node_constraint";
+    VRMC_materials_mtoon VRMC_springBone EXT_mesh_gpu_instancing MSFT_lod \
+    VRMC_node_constraint";
 
 const CUT_SHORT: &str = "it was cut short: copy, download or export it again";
 const FIRST_EDITION: &str = "convert it to glTF 2.0, or export it again";

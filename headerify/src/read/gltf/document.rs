@@ -7,7 +7,7 @@ use glam::{DAffine3, DMat3};
 use super::{json, meshopt};
 use crate::diagnostic::short;
 use crate::limits;
-use crate::read::common::{Item, Link, Reading, Result, Search, Site, from_data_url};
+use crate::read::common::{Found, Item, Link, Reading, Result, Search, Site, from_data_url};
 
 pub struct Document<'a> {
     pub reading: &'a Reading<'a>,
@@ -142,16 +142,20 @@ impl<'a> Document<'a> {
             let cause = || site.error(format!("the data URI of {site} is not valid base64"));
             return from_data_url(uri).ok_or_else(cause);
         }
-        let link = Link::new(uri);
+        let link = Link::new(&[uri]);
         let fault =
             |what: &str| site.error(format!("{site} is `{}`, which {what}", short(link.path())));
         match self.search.borrow_mut().data(&link, site)? {
-            Some(Ok(bytes)) if bytes.starts_with(b"version https://git-lfs") => {
+            Found::File(Ok(bytes)) if bytes.starts_with(b"version https://git-lfs") => {
                 Err(fault("is a Git LFS pointer").help("run `git lfs pull`".to_owned()))
             }
-            Some(Ok(bytes)) => Ok(bytes),
-            Some(Err(error)) => Err(fault(&format!("cannot be read: {error}"))),
-            None => Err(fault("was not found").help("copy it beside the .gltf file".to_owned())),
+            Found::File(Ok(bytes)) => Ok(bytes),
+            Found::File(Err(error)) => Err(fault(&format!("cannot be read: {error}"))),
+            Found::Outside => Err(fault("is outside the folders that the model may read")
+                .help(Found::how_to_allow(&link))),
+            Found::Nothing => Err(fault("was not found").help(
+                "copy it beside the .gltf file, or name its folder with `textures_from`".to_owned(),
+            )),
         }
     }
 }

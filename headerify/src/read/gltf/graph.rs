@@ -60,12 +60,6 @@ impl<'a> Graph<'a> {
                 graph.nodes[index].is_bone = true;
             }
         }
-        if graph.nodes.is_empty() {
-            let help = "export the whole scene, or select the model before exporting a selection";
-            return Err(whole
-                .error("the glTF file has no scene with a node in it")
-                .help(help.to_owned()));
-        }
         Ok(graph)
     }
 
@@ -112,9 +106,9 @@ impl<'a> Graph<'a> {
         Joint::new(name, parent, self.document.convert(local(json)), is_bone)
     }
 
-    /// The bones, the nodes that `meshes` are bound to, and the empty nodes under bones, which are
+    /// The bones, the nodes that `meshes` are bound to, the `needed` ones, and the empty nodes under bones, which are
     /// sockets. With none of these, every empty node is a bone.
-    pub fn skeleton(&self, meshes: &[Mesh]) -> Skeleton {
+    pub fn skeleton(&self, meshes: &[Mesh], needed: &[usize]) -> Skeleton {
         let is_empty = |node: &Node| {
             node.json.mesh.is_none()
                 && node.json.camera.is_none()
@@ -129,6 +123,7 @@ impl<'a> Graph<'a> {
         for node in meshes.iter().flat_map(|mesh| &mesh.binds).filter_map(|bind| bind.joint) {
             kept[node] = true;
         }
+        needed.iter().for_each(|&node| kept[node] = true);
         if !kept.contains(&true) {
             kept = self.nodes.iter().map(is_empty).collect();
         }

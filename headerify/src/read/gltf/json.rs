@@ -7,19 +7,8 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::vrm;
-
-macro_rules! objects {
-    ($($(#[$doc:meta])* $name:ident { $($(#[$meta:meta])* $field:ident: $type:ty,)* })*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Default, serde::Deserialize)]
-        #[serde(default, rename_all = "camelCase", expecting = "an object")]
-        pub struct $name {
-            $($(#[$meta])* pub $field: $type,)*
-        }
-    )*};
-}
-pub(super) use objects;
+use super::object::{as_written, objects};
+use super::vrm::json as vrm;
 
 /// Accessors by semantic, such as `POSITION`.
 pub type Attributes = BTreeMap<String, usize>;
@@ -50,10 +39,9 @@ objects! {
         extensions: RootExtensions,
     }
     RootExtensions {
-        #[serde(rename = "VRM")]
-        vrm_0: Option<Box<vrm::Vrm0>>,
-        #[serde(rename = "VRMC_vrm", alias = "VRMC_vrm_animation")]
-        vrm_1: Option<Box<vrm::Vrm1>>,
+        vrm_0 as "VRM": Option<Box<vrm::Vrm0>>,
+        vrm_1 as "VRMC_vrm" | "VRMC_vrm_animation": Option<Box<vrm::Vrm1>>,
+        springs as "VRMC_springBone": vrm::SpringBones,
     }
     Scene {
         nodes: Vec<usize>,
@@ -72,12 +60,14 @@ objects! {
         extensions: NodeExtensions,
     }
     NodeExtensions {
-        #[serde(rename = "KHR_node_visibility")]
-        visibility: Visibility,
-        #[serde(rename = "KHR_lights_punctual")]
-        light: Option<Present>,
-        #[serde(rename = "EXT_mesh_gpu_instancing")]
-        instancing: Option<Present>,
+        visibility as "KHR_node_visibility": Visibility,
+        light as "KHR_lights_punctual": Option<Present>,
+        instancing as "EXT_mesh_gpu_instancing": Instancing,
+        constraint as "VRMC_node_constraint": Option<Present>,
+    }
+
+    Instancing {
+        attributes: Attributes,
     }
     Visibility {
         visible: Option<bool>,
@@ -100,8 +90,7 @@ objects! {
         extensions: PrimitiveExtensions,
     }
     PrimitiveExtensions {
-        #[serde(rename = "KHR_draco_mesh_compression")]
-        draco: Option<Draco>,
+        draco as "KHR_draco_mesh_compression": Option<Draco>,
     }
     Draco {
         buffer_view: usize,
@@ -126,8 +115,7 @@ objects! {
         extensions: TargetExtensions,
     }
     TargetExtensions {
-        #[serde(rename = "KHR_animation_pointer")]
-        pointer: Pointer,
+        pointer as "KHR_animation_pointer": Pointer,
     }
     Pointer {
         pointer: String,
@@ -157,12 +145,23 @@ objects! {
         metallic_roughness_texture: Option<TextureUse>,
     }
     MaterialExtensions {
-        #[serde(rename = "KHR_materials_unlit")]
-        unlit: Option<Present>,
-        #[serde(rename = "KHR_materials_emissive_strength")]
-        emission: Emission,
-        #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
-        specular_glossiness: Option<Box<SpecularGlossiness>>,
+        unlit as "KHR_materials_unlit": Option<Present>,
+        emission as "KHR_materials_emissive_strength": Emission,
+        specular_glossiness as "KHR_materials_pbrSpecularGlossiness": Option<Box<SpecularGlossiness>>,
+        transmission as "KHR_materials_transmission": Transmission,
+        toon as "VRMC_materials_mtoon": Option<Box<Toon>>,
+    }
+
+    Transmission {
+        transmission_factor: Option<f32>,
+        transmission_texture: Option<TextureUse>,
+    }
+
+    Toon {
+        shade_color_factor: Option<[f32; 3]>,
+        shade_multiply_texture: Option<TextureUse>,
+        shading_shift_factor: f32,
+        shading_toony_factor: Option<f32>,
     }
     Emission {
         emissive_strength: Option<f32>,
@@ -182,8 +181,7 @@ objects! {
         extensions: TextureUseExtensions,
     }
     TextureUseExtensions {
-        #[serde(rename = "KHR_texture_transform")]
-        transform: Option<Box<TextureTransform>>,
+        transform as "KHR_texture_transform": Option<Box<TextureTransform>>,
     }
     TextureTransform {
         offset: [f32; 2],
@@ -197,12 +195,9 @@ objects! {
         extensions: TextureExtensions,
     }
     TextureExtensions {
-        #[serde(rename = "EXT_texture_webp")]
-        webp: ImageSource,
-        #[serde(rename = "KHR_texture_basisu")]
-        ktx2: ImageSource,
-        #[serde(rename = "MSFT_texture_dds")]
-        dds: ImageSource,
+        webp as "EXT_texture_webp": ImageSource,
+        ktx2 as "KHR_texture_basisu": ImageSource,
+        dds as "MSFT_texture_dds": ImageSource,
     }
     ImageSource {
         source: Option<usize>,
@@ -219,6 +214,7 @@ objects! {
         buffer_view: Option<usize>,
     }
     Accessor {
+        name: Option<String>,
         buffer_view: Option<usize>,
         byte_offset: usize,
         component_type: u32,
@@ -245,8 +241,7 @@ objects! {
         extensions: ViewExtensions,
     }
     ViewExtensions {
-        #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
-        meshopt: Option<Box<Meshopt>>,
+        meshopt as "EXT_meshopt_compression" | "KHR_meshopt_compression": Option<Box<Meshopt>>,
     }
     Meshopt {
         buffer: usize,
@@ -281,6 +276,8 @@ pub enum MeshoptFilter {
     Exponential,
     Color,
 }
+
+as_written!(MeshoptMode, MeshoptFilter);
 
 /// A name, unless it is missing or empty.
 pub fn named(name: Option<&String>) -> Option<&str> {

@@ -54,6 +54,18 @@ impl<'a> Materials<'a> {
         self.known.iter().filter_map(|(index, (own, _))| Some(((*index)?, *own))).collect()
     }
 
+    /// For each material, the transform that is in its meshes' first UV set.
+    pub fn baked_uvs(&self) -> Vec<Affine2> {
+        let mut all = vec![Affine2::IDENTITY; self.list.len()];
+        self.known.values().for_each(|(index, layout)| all[*index] = layout.baked);
+        all
+    }
+
+    /// MToon ignores vertex colours, which avatars use as masks.
+    pub fn shows_colors(&self, material: usize) -> bool {
+        !self.list[material].is_toon
+    }
+
     pub fn finish(self) -> (Vec<Material>, Vec<Image>) {
         (self.list, self.images.finish())
     }
@@ -66,7 +78,14 @@ impl<'a> Materials<'a> {
         let (material, layout) = match index
             .map(|index| (index, self.document.root.materials.get(index)))
         {
-            None => (Material::plain("default"), UvLayout::default()),
+            None => {
+                // glTF's default is also a rough metal, which is black in a game with no reflections.
+                let factors = Factors { diffuse: [1.0; 3], base_color: [1.0; 3], ..Factors::PLAIN };
+                (
+                    Material { factors, states_alpha_mode: true, ..Material::plain("default") },
+                    UvLayout::default(),
+                )
+            }
             Some((index, Some(json))) => {
                 let (site, mut layout) =
                     (self.document.site("materials", index), UvLayout::default());
@@ -78,7 +97,7 @@ impl<'a> Materials<'a> {
             Some((index, None)) => {
                 user.warn(WarningKind::MissingMaterial, || {
                     format!(
-                        "materials[{index}] is not in the file, so the faces of {user} are grey"
+                        "materials[{index}] is not in the file, so the faces of {user} are white"
                     )
                 });
                 return self.get(None, user);
@@ -132,7 +151,7 @@ impl<'a> Materials<'a> {
         let label =
             json::named(json.name.as_ref()).map_or_else(|| format!("image_{index}"), str::to_owned);
         let loaded = match (&json.uri, json.buffer_view) {
-            (Some(uri), None) => self.images.linked(&label, uri, &site)?,
+            (Some(uri), None) => self.images.linked(&label, &[uri], &site)?,
             (_, view) => {
                 let view = view.map(|view| self.document.view(view, &site)).transpose()?;
                 self.images.embedded(&label, view.map(|view| view.bytes.to_vec()), &site)?
@@ -156,7 +175,8 @@ pub fn read(
 ) -> Result<Material> {
     let (pbr, glossy) =
         (&json.pbr_metallic_roughness, json.extensions.specular_glossiness.as_deref());
-    let name = name(json, index);
+    let (name, glass, toon) =
+        (name(json, index), &json.extensions.transmission, json.extensions.toon.as_deref());
     let [red, green, blue, alpha] =
         glossy.map_or(pbr.base_color_factor, |glossy| glossy.diffuse_factor).unwrap_or([1.0; 4]);
     let strength = number(json.extensions.emission.emissive_strength, 1.0);
@@ -174,13 +194,16 @@ pub fn read(
         occlusion_strength: fraction(json.occlusion_texture.as_ref().and_then(|map| map.strength)),
         opacity: if alpha_mode == AlphaMode::Opaque { 1.0 } else { fraction(Some(alpha)) },
         alpha_cutoff: number(json.alpha_cutoff.filter(|_| alpha_mode == AlphaMode::Mask), 0.5),
+        transmission: fraction(Some(glass.transmission_factor.unwrap_or(0.0))),
         ..Factors::PLAIN
     };
     let mut material = Material {
         factors,
         alpha_mode,
+        states_alpha_mode: true,
         double_sided: json.double_sided,
-        unlit: json.extensions.unlit.is_some(),
+        unlit: json.extensions.unlit.is_some() && toon.is_none(),
+        is_toon: toon.is_some(),
         ..Material::plain(&name)
     };
     let surface = match glossy {
@@ -199,6 +222,8 @@ pub fn read(
         (MapKind::Emission, &json.emissive_texture, Channel::Red),
         (MapKind::Normal, &json.normal_texture, Channel::Red),
         (MapKind::Occlusion, &json.occlusion_texture, Channel::Red),
+        (MapKind::Transmission, &glass.transmission_texture, Channel::Red),
+        (MapKind::Shade, toon.map_or(&None, |toon| &toon.shade_multiply_texture), Channel::Red),
     ];
     for (kind, used, channel) in surface.into_iter().chain(others) {
         let Some(used) = used else { continue };
@@ -206,6 +231,12 @@ pub fn read(
         let (uv_set, transform) = coordinates(used, kind, layout, site);
         let inverted = glossy.is_some() && kind == MapKind::Roughness;
         material.maps[kind] = Some(Map { channel, inverted, uv_set, transform, ..map });
+    }
+    if let Some(toon) = toon {
+        (material.metallic, material.roughness) = (0.0, 1.0);
+        material.shade_color = color(toon.shade_color_factor.unwrap_or([1.0; 3]));
+        material.shade_shift = number(Some(toon.shading_shift_factor), 0.0);
+        material.shade_sharpness = fraction(toon.shading_toony_factor.or(Some(0.9)));
     }
     match glossy {
         None => material.derive_phong(),
@@ -257,7 +288,8 @@ fn from_specular_glossiness(material: &mut Material, glossy: &json::SpecularGlos
         (material.base_color, color(glossy.specular_factor.unwrap_or([1.0; 3])));
     let is_mapped = material.maps[MapKind::Specular].is_some();
     let roughness = 1.0 - fraction(glossy.glossiness_factor);
-    material.roughness = if is_mapped && roughness < 1.0 { 1.0 } else { roughness };
+    material.roughness = if is_mapped { 1.0 } else { roughness };
+    material.glossiness = if is_mapped { 1.0 - roughness } else { 1.0 };
     material.derive_phong();
     let [dull, bright] = [diffuse, specular].map(|color| Vec3::from(color).max_element());
     let is_plain = !is_mapped && material.maps[MapKind::Diffuse].is_none();

@@ -1,21 +1,21 @@
 //! Every mesh that the scene shows, with its skin.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use glam::{DAffine3, DMat4, Mat4};
 
 use super::accessor::{Accessor, check_usable};
 use super::animation::Targets;
 use super::graph::Graph;
-use super::json;
 use super::material::Materials;
 use super::primitive::{Part, Topology};
 use super::vertices::Vertices;
+use super::{instances, json};
 use crate::diagnostic::WarningKind;
 use crate::limits;
 use crate::read::common::{
     Item, Quota, Result, Site, Weights, bind_rigidly, is_usable, merge_submeshes, place,
-    repair_inside_out, spend_on_copy,
+    spend_on_copy,
 };
 use crate::scene::{Bind, Mesh, Scene, Submesh, is_moderate};
 
@@ -41,10 +41,34 @@ impl Names {
         let listed = extras.take(2).find_map(|extras| extras["targetNames"].as_array());
         Quota::Steps.spend(source.primitives.len(), &site)?;
         let count = source.primitives.iter().map(|primitive| primitive.targets.len()).max();
+        if count > Some(limits::CURVES) {
+            return Err(
+                site.error(format!("{site} passes the limit of {} morph targets", limits::CURVES))
+            );
+        }
+        // Early FBX2glTF keeps them on the targets' accessors.
+        let of_accessor = |morph: usize| {
+            json::named(
+                document
+                    .root
+                    .accessors
+                    .get(*source.primitives.first()?.targets.get(morph)?.get("POSITION")?)?
+                    .name
+                    .as_ref(),
+            )
+        };
+        let distinct: HashSet<_> = (0..count.unwrap_or(0))
+            .filter_map(of_accessor)
+            .filter(|name| {
+                !name.to_lowercase().contains("position") && !name.starts_with("accessor")
+            })
+            .collect();
         let mut morphs = Vec::new();
         for morph in 0..count.unwrap_or(0) {
             let name =
                 listed.and_then(|names| names.get(morph)?.as_str()).filter(|name| !name.is_empty());
+            let name =
+                name.or_else(|| of_accessor(morph).filter(|_| Some(distinct.len()) == count));
             let name = name.map_or_else(|| format!("{mesh}_{morph}"), str::to_owned);
             Quota::Deformations.spend(16 + name.len(), &site)?;
             morphs.push(name);
@@ -107,13 +131,6 @@ pub fn read_all(graph: &Graph, scene: &mut Scene, targets: &mut Targets) -> Resu
             Some((skin, site)) => mesh.binds = binds(graph, skin, &shape.slots, &site)?,
             None => bind_rigidly(mesh, place),
         }
-        if node.json.extensions.instancing.is_some() {
-            site.warn(WarningKind::SkippedGeometry, || {
-                format!(
-                    "the mesh of {site} is kept once, without its EXT_mesh_gpu_instancing copies"
-                )
-            });
-        }
         targets.meshes.push((place, vec![true; mesh.morphs.len()]));
     }
     if shapes.is_empty() && !document.root.meshes.is_empty() {
@@ -122,7 +139,10 @@ pub fn read_all(graph: &Graph, scene: &mut Scene, targets: &mut Targets) -> Resu
             format!("the model has no mesh, since no node of the scene shows {site}")
         });
     }
-    targets.materials = materials.indices();
+    for (mesh, &(node, _)) in scene.meshes.iter_mut().zip(&targets.meshes) {
+        instances::expand(mesh, graph, node)?;
+    }
+    (targets.materials, targets.baked_uvs) = (materials.indices(), materials.baked_uvs());
     (scene.materials, scene.images) = materials.finish();
     Ok(())
 }
@@ -161,7 +181,7 @@ fn build(
         };
         let (first, (material, layout)) =
             (mesh.positions.len() as u32, materials.get(primitive.material, &site)?);
-        part.add_to(&mut mesh, &layout)?;
+        part.add_to(&mut mesh, &layout, materials.shows_colors(material))?;
         joints.map_or(Ok(()), |joints| part.weigh(&mut weights, joints, &mut mesh))?;
         part.triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner += first);
         mesh.submeshes.push(Submesh { material, triangles: part.triangles });
@@ -172,7 +192,6 @@ fn build(
     if mesh.uvs.is_empty() {
         mesh.uvs = vec![[0.0; 2]; mesh.second_uvs.len()];
     }
-    repair_inside_out(&mut mesh, &whole);
     place(&mut mesh, document.basis, &whole)?;
     merge_submeshes(&mut mesh);
     Ok(Some((mesh, weights.finish())))

@@ -9,10 +9,12 @@ mod container;
 mod document;
 mod draco;
 mod graph;
+mod instances;
 mod json;
 mod material;
 mod mesh;
 mod meshopt;
+mod object;
 mod pointer;
 mod primitive;
 mod sampler;
@@ -22,14 +24,22 @@ mod vrm;
 use self::animation::Targets;
 use self::document::Document;
 use self::graph::Graph;
-use crate::read::common::{ClipRequest, Item, Reading, Result, complete_clips};
-use crate::scene::{Material, Mesh, Scene};
+use crate::diagnostic::WarningKind;
+use crate::read::common::{ClipRequest, Item, Reading, Result, Site, complete_clips};
+use crate::scene::{Avatar, Joint, Material, Mesh, Scene};
 
 /// Reads a model, or with a `request` a clip file.
 pub fn read(reading: &Reading, request: Option<ClipRequest>) -> Result<Scene> {
-    let (root, binary) = container::open(reading)?;
+    let (mut root, binary) = container::open(reading)?;
+    vrm::upgrade_materials(&mut root);
     let document = Document::new(reading, &root, binary);
     let graph = Graph::read(&document)?;
+    if graph.nodes.is_empty() && (request.is_none() || root.animations.is_empty()) {
+        let help = "export the whole scene, or select the model before exporting a selection";
+        return Err(Item::new(reading, "the scene")
+            .error("the glTF file has no scene with a node in it")
+            .help(help.to_owned()));
+    }
     let scene = Scene { basis: document.basis.matrix3, ..Scene::default() };
     match request {
         None => read_model(&graph, scene),
@@ -40,11 +50,22 @@ pub fn read(reading: &Reading, request: Option<ClipRequest>) -> Result<Scene> {
 fn read_model(graph: &Graph, mut scene: Scene) -> Result<Scene> {
     let mut targets = Targets::default();
     mesh::read_all(graph, &mut scene, &mut targets)?;
-    let skeleton = graph.skeleton(&scene.meshes);
+    let skeleton = graph.skeleton(&scene.meshes, &vrm::spring_nodes(graph)?);
     scene.joints = skeleton.joints(|node| Ok(graph.joint(node)), |node| graph.site(node))?;
     skeleton.rebind(&mut scene.meshes);
-    scene.stated =
-        vrm::stated(graph.document.root, |node| skeleton.joint_of(graph.index_of(node)?));
+    let joint_of = |node| skeleton.joint_of(graph.index_of(node)?);
+    scene.stated = vrm::stated(graph.document.root, joint_of);
+    let (springs, colliders) = vrm::springs(graph, &scene, joint_of)?;
+    scene.avatar =
+        Avatar { expressions: vrm::expressions(graph, &scene, &targets)?, springs, colliders };
+    for node in (0..graph.nodes.len())
+        .filter(|&node| graph.nodes[node].json.extensions.constraint.is_some())
+    {
+        let site = graph.site(node);
+        site.warn(WarningKind::SkippedConstraint, || {
+            format!("the constraint on {site} is left out, so it moves only as clips move it")
+        });
+    }
     for (joint, &node) in skeleton.nodes.iter().enumerate() {
         targets.joints.insert(graph.nodes[node].index, joint);
     }
@@ -60,6 +81,9 @@ fn read_clips(graph: &Graph, mut scene: Scene, request: ClipRequest) -> Result<S
             scene.meshes.push(Mesh::of_names(names.mesh, names.morphs));
             owners.push(node);
         }
+    }
+    if graph.nodes.is_empty() {
+        scene.joints.push(Joint::new("root".to_owned(), None, Default::default(), false));
     }
     scene.stated = vrm::stated(document.root, |node| graph.index_of(node));
     let selection = (request.select)(&scene);

@@ -89,6 +89,7 @@ pub fn numbers<'m>(material: &'m mut Material, path: &str) -> Option<&'m mut [f3
         "normalTexture/scale" => one(&mut material.normal_texture.as_mut()?.scale),
         "occlusionTexture/strength" => one(&mut material.occlusion_texture.as_mut()?.strength),
         "emissive_strength/emissiveStrength" => one(&mut extensions.emission.emissive_strength),
+        "transmission/transmissionFactor" => one(&mut extensions.transmission.transmission_factor),
         "pbrSpecularGlossiness/diffuseFactor" => {
             extensions.specular_glossiness.as_mut()?.diffuse_factor.get_or_insert_default()
         }

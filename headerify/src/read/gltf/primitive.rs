@@ -94,7 +94,7 @@ impl<'a> Part<'a> {
     }
 
     /// Adds its vertices and their morphs.
-    pub fn add_to(&self, mesh: &mut Mesh, layout: &UvLayout) -> Result<()> {
+    pub fn add_to(&self, mesh: &mut Mesh, layout: &UvLayout, shows_colors: bool) -> Result<()> {
         let (vertices, first) = (self.vertices, mesh.positions.len());
         for (position, &origin) in self.gather(&vertices.positions).zip(&self.origins) {
             check_usable(&position, origin as usize, &vertices.position_site)?;
@@ -108,10 +108,26 @@ impl<'a> Part<'a> {
             if placed.is_finite() { placed.into() } else { uv }
         };
         let clamped = |color: [f32; 4]| Vec4::from(color).clamp(Vec4::ZERO, Vec4::ONE).into();
-        let colors = vertices.colors.as_deref().map(|colors| self.gather(colors).map(clamped));
+        let colors = vertices
+            .colors
+            .as_deref()
+            .filter(|_| shows_colors)
+            .map(|colors| self.gather(colors).map(clamped));
         let span = first..mesh.positions.len();
         extend(&mut mesh.uvs, uvs.map(|uvs| self.gather(uvs).map(placed)), &span, [0.0; 2]);
         extend(&mut mesh.second_uvs, second_uvs.map(|uvs| self.gather(uvs)), &span, [0.0; 2]);
+        let unit = |[x, y, z, sign]: [f32; 4]| {
+            Vec3::new(x, y, z)
+                .normalize_or_zero()
+                .extend(if sign < 0.0 { -1.0 } else { 1.0 })
+                .into()
+        };
+        extend(
+            &mut mesh.tangents,
+            vertices.tangents.as_deref().map(|tangents| self.gather(tangents).map(unit)),
+            &span,
+            [0.0; 4],
+        );
         extend(&mut mesh.colors, colors, &span, [1.0; 4]);
 
         for (morph, target) in mesh.morphs.iter_mut().zip(&vertices.targets) {
@@ -188,7 +204,15 @@ impl<'a> Part<'a> {
         for &origin in &self.origins {
             for set in sets {
                 let (vertex, site) = (origin as usize, &set.joint_site);
-                check_usable(&set.weights[vertex], vertex, &set.weight_site)?;
+                // FBX2glTF writes these for a vertex with no weights.
+                if set.weights[vertex].iter().all(|weight| weight.is_nan()) {
+                    continue;
+                }
+                check_usable(
+                    &set.weights[vertex].map(|weight| if weight.is_nan() { 0.0 } else { weight }),
+                    vertex,
+                    &set.weight_site,
+                )?;
                 for (joint, weight) in set.joints[vertex].into_iter().zip(set.weights[vertex]) {
                     if !Weights::counts(weight.into(), &set.weight_site) {
                         continue;

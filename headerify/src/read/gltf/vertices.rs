@@ -22,6 +22,7 @@ pub struct Vertices<'a> {
     pub position_site: Item<'a>,
     /// Of any length.
     pub normals: Option<Vec<[f32; 3]>>,
+    pub tangents: Option<Vec<[f32; 4]>>,
     pub uv_sets: BTreeMap<u32, Vec<[f32; 2]>>,
     pub colors: Option<Vec<[f32; 4]>>,
     pub joint_sets: Vec<JointSet<'a>>,
@@ -87,6 +88,13 @@ impl<'a> Vertices<'a> {
             positions: positions.floats([0.0; 3])?,
             normals: attribute("NORMAL", count, 3)?
                 .map(|normals| normals.floats([0.0; 3]))
+                .transpose()?,
+            // Tangents are computed where these are no use.
+            tangents: attribute("TANGENT", count, 4)
+                .ok()
+                .flatten()
+                .filter(|_| source.attributes.contains_key("NORMAL"))
+                .map(|tangents| tangents.floats([0.0; 4]))
                 .transpose()?,
             uv_sets,
             colors: attribute("COLOR_0", count, 3)?

@@ -2,18 +2,19 @@
 
 mod actions;
 mod arms;
-mod feet;
 mod legs;
 mod scarf;
 
 use glam::{Quat, Vec3};
-use skin_runtime::{AimLimits, Animator, BoneMatrix, Inertializer, Joint, Mask, Step, Transform};
+use skin_runtime::{
+    AimLimits, Animator, BoneMatrix, FootPlacement, GroundHit, Inertializer, Joint, Mask, Step,
+    Transform,
+};
 
 use crate::hero::{self, clips, joints, masks};
 use crate::terrain;
 use actions::Actions;
 pub use arms::Arms;
-use feet::Feet;
 #[cfg(test)]
 pub use legs::GAITS;
 use legs::Legs;
@@ -61,7 +62,7 @@ pub struct Player {
     pub animator: Animator<'static, LAYERS>,
     legs: Legs,
     actions: Actions,
-    feet: Feet,
+    feet: FootPlacement,
     inertializer: Inertializer<hero::Pose>,
 }
 
@@ -84,7 +85,7 @@ impl Player {
             legs: Legs::default(),
             actions: Actions::default(),
             inertializer: Inertializer::new(&hero::rest_pose()),
-            feet: Feet::new(&place),
+            feet: FootPlacement::of(&hero::SKELETON).expect("the hero is a humanoid"),
             animator,
         }
     }
@@ -106,7 +107,7 @@ impl Player {
         self.animator.apply_layers(&mut self.pose, ..RECOIL);
         self.inertializer.begin(step.inertial_fade());
         self.inertializer.apply(&mut self.pose, dt);
-        self.plant_feet(ground, dt);
+        self.plant_feet(dt);
         self.aim_at(target);
         self.animator.apply_layers(&mut self.pose, RECOIL..);
         self.scarf.update(&self.pose, &self.place, dt);
@@ -134,13 +135,16 @@ impl Player {
         }
     }
 
-    /// The feet see the pose from the ground, which a jump has left.
-    fn plant_feet(&mut self, ground: Vec3, dt: f32) {
-        let (height, swings) = (self.actions.height, self.legs.swings(&self.animator[LEGS]));
-        let standing = Transform { translation: ground.into(), ..self.place };
-        self.pose.translate_in_model_space(joints::HIPS, [0.0, height, 0.0]);
-        self.feet.plant(&mut self.pose, &standing, swings, self.actions.tumble(), dt);
-        self.pose.translate_in_model_space(joints::HIPS, [0.0, -height, 0.0]);
+    fn plant_feet(&mut self, dt: f32) {
+        let [left, right] = self.legs.swings(&self.animator[LEGS]);
+        self.feet.swings = [left, right, 0.0, 0.0];
+        (self.feet.jump_height, self.feet.lying) = (self.actions.height, self.actions.tumble());
+        self.feet.update(&mut self.pose, self.place, dt, |point| {
+            Some(GroundHit {
+                point: terrain::under(point.into()).into(),
+                normal: terrain::normal(point.into()).into(),
+            })
+        });
     }
 
     fn aim_at(&mut self, target: Vec3) {

@@ -18,7 +18,7 @@ pub struct Scene {
     hero: Character,
     scarf: Character,
     hills: Prop,
-    hull: Prop,
+    hull: Character,
     /// White, to be tinted.
     light: Prop,
     print: Prop,
@@ -32,7 +32,7 @@ impl Scene {
             hero: Character::new(gpu, &[&meshes::BODY, &meshes::BLASTER]),
             scarf: Character::new(gpu, &[&scarf::meshes::SCARF]),
             hills: Prop::new(gpu, shapes::hills(), &Paint::matte([0.13, 0.17, 0.22])),
-            hull: Prop::new(gpu, shapes::ball(6, 10), &Paint::matte([0.6, 0.62, 0.68])),
+            hull: Character::new(gpu, drone::model::MODEL.meshes()),
             light: Prop::new(gpu, shapes::ball(6, 10), &Paint::glowing([1.0; 3])),
             print: Prop::new(gpu, shapes::ball(2, 12), &Paint::matte([0.03, 0.04, 0.06])),
             view: Quat::IDENTITY,
@@ -83,14 +83,12 @@ impl Scene {
         }
     }
 
-    fn add_drone<'a>(&'a self, frame: &mut Frame<'a>, game: &Game) {
+    fn add_drone<'a>(&'a self, frame: &mut Frame<'a>, game: &'a Game) {
         let drone = &game.drone;
-        let spin = Quat::from_rotation_z(0.25) * Quat::from_rotation_y(drone.age * 3.0);
-        let part =
-            |scale: [f32; 3]| placed(drone.position, spin, Vec3::from(scale) * drone::RADIUS);
+        let ring = Transform { scale: [0.27, 0.036, 0.27], ..drone.place() };
         let heat = 1.0 + 5.0 * (-8.0 * drone.since_hit).exp();
-        frame.prop(&self.hull, part([1.0, 0.8, 1.0]));
-        frame.prop(&self.light, part([1.35, 0.18, 1.35])).tint([1.5 * heat, 0.2 * heat, 0.1, 1.0]);
+        frame.character(&self.hull, &drone.pose, drone.place());
+        frame.prop(&self.light, ring).tint([1.5 * heat, 0.2 * heat, 0.1, 1.0]);
     }
 
     /// The flash rides on the muzzle's socket as the recoil moves it.
@@ -106,7 +104,7 @@ impl Scene {
             .without(Look::Shadow);
 
         let start = Vec3::from(muzzle.translation());
-        let end = if shot.hit { game.drone.position } else { start + shot.direction * RANGE };
+        let end = shot.hit.unwrap_or(start + shot.direction * RANGE);
         let (direction, length) = (end - start).normalize_and_length();
         let size = Vec3::new(0.016 * left, length / 2.0, 0.016 * left);
         let beam = placed(start.midpoint(end), Quat::from_rotation_arc(Vec3::Y, direction), size);

@@ -15,7 +15,10 @@ use crate::asset::mesh::MeshInfo;
 use crate::asset::skeleton::SkeletonInfo;
 use crate::asset::{Checked, require};
 use crate::codec::{Tracks, groups};
+use crate::hit::shape::{HitShapeRow, MOST_SHAPES};
 use crate::material::rows::MapRow;
+use crate::pose::expression::{ExpressionBind, ExpressionRow};
+use crate::spring::avatar::{ColliderRow, MOST_COLLIDERS, SpringRow};
 use crate::{Humanoid, Influences, MorphDelta, Vertex};
 
 /// The seconds of the shortest clip that has a length. A loop fires its events at every lap.
@@ -62,7 +65,7 @@ fn are_finite(words: &[u32]) -> bool {
 }
 
 fn skeleton(block: Block<'_>) -> Checked<Rig<'_>> {
-    let info = block.info::<SkeletonInfo, 6>();
+    let info = block.info::<SkeletonInfo, 7>();
     let (layout, joints) =
         (Layout::read(info.identity, block), rows::<JointRow>(block, Section::Joints)?);
     require(
@@ -90,7 +93,46 @@ fn skeleton(block: Block<'_>) -> Checked<Rig<'_>> {
         Tracks::Keys(block.words(Section::Tracks)).are_sound(groups(joints.len())),
         "the rest pose is malformed",
     )?;
+    body(block, joints.len(), curves.len())?;
     Ok(Rig { layout, bones, morphs, curves: curves.len() })
+}
+
+/// A skeleton's hit shapes, expressions and springs.
+fn body(block: Block<'_>, joints: usize, curves: usize) -> Checked {
+    let is_joint = |joint: u16| usize::from(joint) < joints;
+    let shapes = rows::<HitShapeRow>(block, Section::HitShapes)?;
+    let is_placed = |(index, shape): (u16, &HitShapeRow)| {
+        is_joint(shape.joint) && (shape.parent < index || shape.parent == u16::MAX)
+    };
+    let shapes_hold = shapes.len() <= MOST_SHAPES && (0..).zip(shapes).all(is_placed);
+    require(shapes_hold && all_below(block.words(Section::Legs), joints), "a limb names no joint")?;
+
+    let expressions_hold = rows::<ExpressionRow>(block, Section::Expressions)?
+        .iter()
+        .all(|row| usize::from(row.curve) < curves)
+        && rows::<ExpressionBind>(block, Section::ExpressionBinds)?
+            .iter()
+            .all(|bind| (bind.curve as usize) < curves);
+    require(expressions_hold, "an expression names no curve")?;
+
+    let (colliders, lists) =
+        (rows::<ColliderRow>(block, Section::Colliders)?, block.words(Section::ColliderLists));
+    let holds = |spring: &SpringRow| {
+        let [start, end] = spring.colliders.map(|at| at as usize);
+        is_joint(spring.joint)
+            && (is_joint(spring.center) || spring.center == u16::MAX)
+            && lists.get(start..end).is_some_and(|list| list.len() <= MOST_COLLIDERS)
+    };
+    let springs = rows::<SpringRow>(block, Section::Springs)?;
+    let colliders_hold = colliders.len() <= MOST_COLLIDERS
+        && colliders.iter().all(|row| (row.joint as usize) < joints);
+    require(
+        springs.len() <= joints
+            && springs.iter().all(holds)
+            && colliders_hold
+            && all_below(lists, colliders.len()),
+        "a spring is malformed",
+    )
 }
 
 /// The rig and the props are each in depth-first order, with the ends and anchors that follow from it.

@@ -70,6 +70,7 @@ fn skeleton(from: &Skeleton<'_>) -> Vec<u32> {
         up: from.up.into(),
         morph_count: from.morph_count as u32,
         error_budget: 0.0,
+        is_dual_quat: 0,
     };
     let joint = |name, &JointDef { parent, end, .. }: &JointDef<'_>| JointRow { name, parent, end };
     let morph = |name, &CurveDef { id, default, .. }: &CurveDef<'_>| CurveRow {

@@ -1,6 +1,6 @@
 //! A material's numbers. A new one is a new row at the end of the table.
 
-use super::Material;
+use super::{MapKind, Material};
 
 macro_rules! factors {
     ($($(#[$doc:meta])* $name:ident: $type:ty = $plain:expr,)*) => {
@@ -54,11 +54,31 @@ factors! {
     opacity: f32 = 1.0,
     /// The least alpha that shows under [`AlphaMode::Mask`](super::AlphaMode::Mask).
     alpha_cutoff: f32 = 0.5,
+    /// From 0 to 1: how much of the light that it does not reflect passes through it, tinted by the base colour.
+    transmission: f32 = 0.0,
+    /// Toon: the colour of the side that faces away from the light.
+    shade_color: [f32; 3] = [0.0; 3],
+    /// Toon: what is added to the cosine of the light's angle. The shade begins where the sum is 0.
+    shade_shift: f32 = 0.0,
+    /// Toon: from 0 for a smooth gradient to 1 for a hard edge.
+    shade_sharpness: f32 = 0.9,
 }
 
 impl Factors {
     /// How many numbers there are.
     pub const COUNT: usize = size_of::<Self>() / 4;
+
+    /// Makes up for a map that is lost. A factor beside a map is usually 1, which alone would make all of
+    /// the surface glow, turn it to metal or clear it.
+    pub const fn lose(&mut self, kind: MapKind) {
+        match kind {
+            MapKind::Emission => self.emission = [0.0; 3],
+            MapKind::Specular => self.specular = [0.0; 3],
+            MapKind::Metallic => self.metallic = 0.0,
+            MapKind::Transmission => self.transmission = 0.0,
+            _ => {}
+        }
+    }
 
     /// The numbers, in order.
     pub fn as_mut_slice(&mut self) -> &mut [f32] {

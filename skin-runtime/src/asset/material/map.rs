@@ -21,6 +21,10 @@ named! {
         Occlusion "occlusion",
         /// Multiplies the opacity, in the place of the diffuse map's alpha.
         Opacity "opacity",
+        /// Multiplies the transmission.
+        Transmission "transmission",
+        /// Multiplies a toon material's shade colour.
+        Shade "shade",
     }
 }
 
@@ -28,7 +32,7 @@ impl MapKind {
     /// Whether such an image holds sRGB colours. The others hold linear numbers.
     #[must_use]
     pub const fn is_srgb(self) -> bool {
-        matches!(self, Self::Diffuse | Self::Specular | Self::Emission)
+        matches!(self, Self::Diffuse | Self::Specular | Self::Emission | Self::Shade)
     }
 }
 

@@ -41,6 +41,8 @@ macro_rules! getters {
 
 pub(crate) mod factors;
 mod map;
+#[cfg(feature = "alloc")]
+pub(crate) mod pixels;
 pub(crate) mod rows;
 mod texture;
 
@@ -48,7 +50,7 @@ use super::block::{Block, Section};
 use factors::Factors;
 pub use map::{Channel, Filter, Map, MapKind, Wrap};
 use rows::{Animated, MapRow, MaterialInfo, Property};
-pub use texture::{ImageFormat, Texture};
+pub use texture::{Bc7Image, ImageFormat, Texture};
 
 named! {
     /// The lighting model that a material was made for.
@@ -59,6 +61,8 @@ named! {
         MetallicRoughness "metallic-roughness",
         /// It shows its base colour, whatever the light.
         Unlit "unlit",
+        /// It shows its base colour in the light and its shade colour out of it, as VRM's MToon does.
+        Toon "toon",
     }
 }
 

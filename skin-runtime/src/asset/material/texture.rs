@@ -27,7 +27,47 @@ named! {
         Tiff "TIFF",
         /// Radiance HDR.
         Hdr "HDR",
+        /// Photoshop.
+        Psd "PSD",
     }
+}
+
+impl ImageFormat {
+    /// The format of a file, by its first bytes.
+    #[must_use]
+    pub const fn of(bytes: &[u8]) -> Option<Self> {
+        Some(match bytes {
+            [0x89, b'P', b'N', b'G', ..] => Self::Png,
+            [0xff, 0xd8, 0xff, ..] => Self::Jpeg,
+            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Self::WebP,
+            [0xab, b'K', b'T', b'X', b' ', b'2', b'0', 0xbb, ..] => Self::Ktx2,
+            [b'D', b'D', b'S', b' ', ..] => Self::Dds,
+            [b'B', b'M', _, _, _, _, _, _, _, _, _, _, _, 0, ..] => Self::Bmp,
+            [b'G', b'I', b'F', b'8', ..] => Self::Gif,
+            [b'I', b'I', 42, 0, ..] | [b'M', b'M', 0, 42, ..] => Self::Tiff,
+            [b'#', b'?', b'R', ..] => Self::Hdr,
+            [b'8', b'B', b'P', b'S', 0, ..] => Self::Psd,
+            // TGA has no signature, but few colour map types, image types and depths are valid.
+            [_, 0 | 1, 1..=3 | 9..=11, ..]
+                if bytes.len() >= 18 && matches!(bytes[16], 8 | 15 | 16 | 24 | 32) =>
+            {
+                Self::Tga
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// An image in the form that a desktop GPU samples, at a byte a texel.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Bc7Image<'a> {
+    /// The width and height of its largest mip level. Each is a multiple of 4.
+    pub size: [u32; 2],
+    /// How many mip levels it has.
+    pub levels: u32,
+    /// Their blocks, largest level first.
+    pub blocks: &'a [u8],
 }
 
 /// An image file that a material uses.
@@ -49,7 +89,7 @@ impl<'a> Texture<'a> {
         self.name
     }
 
-    /// The file, still encoded. `None` if it was missing, or textures were left out.
+    /// The file, still encoded: a PNG or a JPEG, unless it has [`bc7`](Self::bc7) blocks. `None` if it was missing, or textures were left out.
     #[must_use]
     pub const fn bytes(&self) -> Option<&'a [u8]> {
         self.bytes
@@ -59,25 +99,34 @@ impl<'a> Texture<'a> {
     /// in another format.
     #[must_use]
     pub const fn format(&self) -> Option<ImageFormat> {
-        let Some(bytes) = self.bytes else { return None };
-        Some(match bytes {
-            [0x89, b'P', b'N', b'G', ..] => ImageFormat::Png,
-            [0xff, 0xd8, 0xff, ..] => ImageFormat::Jpeg,
-            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => ImageFormat::WebP,
-            [0xab, b'K', b'T', b'X', b' ', b'2', b'0', 0xbb, ..] => ImageFormat::Ktx2,
-            [b'D', b'D', b'S', b' ', ..] => ImageFormat::Dds,
-            [b'B', b'M', ..] => ImageFormat::Bmp,
-            [b'G', b'I', b'F', b'8', ..] => ImageFormat::Gif,
-            [b'I', b'I', 42, 0, ..] | [b'M', b'M', 0, 42, ..] => ImageFormat::Tiff,
-            [b'#', b'?', b'R', ..] => ImageFormat::Hdr,
-            // TGA has no signature, but few colour map types, image types and depths are valid.
-            [_, 0 | 1, 1..=3 | 9..=11, ..]
-                if bytes.len() >= 18 && matches!(bytes[16], 8 | 15 | 16 | 24 | 32) =>
-            {
-                ImageFormat::Tga
-            }
-            _ => return None,
-        })
+        match self.bytes {
+            Some(bytes) => ImageFormat::of(bytes),
+            None => None,
+        }
+    }
+
+    /// Its BC7 blocks, to upload as they are, if it was converted with `compress_textures`. Its file is then a DDS.
+    #[must_use]
+    pub fn bc7(&self) -> Option<Bc7Image<'a>> {
+        let (header, blocks) = self.bytes?.split_at_checked(148)?;
+        let word = |at| u32::from_le_bytes(four(header, at));
+        let (size, levels) = ([word(16), word(12)], word(28).max(1));
+        let is_bc7 = header.starts_with(b"DDS ")
+            && four(header, 84) == *b"DX10"
+            && matches!(word(128), 98 | 99);
+        let fits = size.iter().all(|side| (4..=1 << 14).contains(side) && side % 4 == 0)
+            && levels <= size[0].max(size[1]).ilog2() + 1;
+        let level = |level: u32| {
+            size.iter().map(|side| (*side >> level).div_ceil(4).max(1) as usize).product::<usize>()
+                * 16
+        };
+        (is_bc7 && fits).then(|| {
+            Some(Bc7Image {
+                size,
+                levels,
+                blocks: blocks.get(..(0..levels).map(level).sum::<usize>())?,
+            })
+        })?
     }
 
     /// Whether the header of a PNG, WebP, TGA or DDS file declares an alpha channel or a

@@ -6,8 +6,8 @@ use crate::asset::curve::CurveDef;
 use crate::asset::joint::JointDef;
 use crate::asset::level::LevelDef;
 use crate::{
-    Clip, Curve, Event, Humanoid, Indices, Influences, Joint, Mask, Material, Mesh, Model, Morph,
-    Skeleton, Submesh, Texture, Vertex,
+    Clip, Curve, Event, Expression, Humanoid, Indices, Influences, Joint, Mask, Material, Mesh,
+    Model, Morph, Skeleton, Springs, Submesh, Texture, Vertex,
 };
 
 /// Defines a function that gives a block's list of `N` items, where `N` is at least 1.
@@ -47,6 +47,14 @@ pub const fn morph(skeleton: &Skeleton<'_>, index: usize) -> Morph {
 
 pub const fn curve(skeleton: &Skeleton<'_>, index: usize) -> Curve {
     Curve(skeleton.curve_at(index))
+}
+
+pub const fn expression(skeleton: &Skeleton<'_>, index: usize) -> Expression {
+    Expression(skeleton.curve_at(index))
+}
+
+pub const fn springs<const N: usize>() -> Springs<N> {
+    Springs::AT_REST
 }
 
 pub const fn humanoid<'a>(skeleton: &Skeleton<'_>, words: &'a [u32]) -> Humanoid<'a> {

@@ -5,7 +5,7 @@ use crate::BoneMatrix;
 use crate::simd::unit;
 
 /// One character of a crowd in one frame: a placement, a clip, and up to three
-/// fades or layers over it. It is 96 bytes, and all that a frame uploads.
+/// blends or layers over it. It is 96 bytes, and all that a frame uploads.
 ///
 /// It gives the pose that [`Pose::sample`](crate::Pose::sample) and then each
 /// [`Pose::layer`](crate::Pose::layer) would. Times are seconds, and clamp to the clip:
@@ -56,22 +56,23 @@ impl Member {
         Self { words }
     }
 
-    /// Cross-fades the whole body towards `clip`; at `weight` 1 it is the clip's. An additive clip
+    /// Moves the whole body towards `clip`; at `weight` 1 it is the clip's. An additive clip
     /// is added instead.
     ///
     /// # Panics
     /// As [`layer`](Self::layer).
     #[inline]
     #[track_caller]
-    pub fn fade(self, clip: ClipId, time: f32, weight: f32) -> Self {
+    pub fn blend(self, clip: ClipId, time: f32, weight: f32) -> Self {
         self.layer(clip, time, MaskId { library: self.words.library, index: MaskId::ALL }, weight)
     }
 
     /// Moves the joints under `mask` towards `clip`. An additive clip is added instead. `weight`
-    /// clamps to between 0 and 1; at 0 the layer costs nothing, and does not count among the three.
+    /// clamps to between 0 and 1; at 0 the layer costs nothing, and does not count among the three. Of
+    /// four, the lightest is left out.
     ///
     /// # Panics
-    /// If there are already three fades and layers, or the clip or mask is from another library.
+    /// If the clip or mask is from another library.
     #[inline]
     #[track_caller]
     pub fn layer(mut self, clip: ClipId, time: f32, mask: MaskId, weight: f32) -> Self {
@@ -80,11 +81,20 @@ impl Member {
             "a member's clips and masks must all be from one library"
         );
         let weight = unit(weight);
+        let Words { layers, layer_count, .. } = &mut self.words;
+        if usize::from(*layer_count) == layers.len() {
+            let lightest =
+                (0..layers.len()).min_by(|&a, &b| layers[a].weight.total_cmp(&layers[b].weight));
+            let Some(lightest) = lightest.filter(|&layer| layers[layer].weight < weight) else {
+                return self;
+            };
+            layers[lightest..].rotate_left(1);
+            *layer_count -= 1;
+        }
         if weight > 0.0 {
-            let free = self.words.layers.get_mut(usize::from(self.words.layer_count));
-            *free.expect("a member has at most three fades and layers") =
+            layers[usize::from(*layer_count)] =
                 Layer { weight, time: clip.clamp(time), clip: clip.index, mask: mask.index };
-            self.words.layer_count += 1;
+            *layer_count += 1;
         }
         self
     }

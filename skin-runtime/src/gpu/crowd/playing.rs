@@ -42,11 +42,11 @@ fn address(clip: &Clip<'_>) -> usize {
 impl Member {
     /// A character that shows what a [`Playhead`](crate::Playhead), a [`Locomotion`](crate::Locomotion)
     /// or a [`BlendSpace`](crate::BlendSpace) plays now. Each clip after the first is one of its three
-    /// fades and layers.
+    /// blends and layers.
     ///
     /// # Panics
     /// If a clip that shows is not in `ids`, or an additive one is blended with others. To add such a
-    /// blend to a member, [`fade`](Self::fade) in each of its [`Source::clips`].
+    /// blend to a member, [`blend`](Self::blend) in each of its [`Source::clips`].
     #[track_caller]
     pub fn playing<'a>(
         placement: impl Into<BoneMatrix>,
@@ -69,7 +69,7 @@ impl Member {
             total += part.weight;
             member = Some(match member {
                 None => Self::new(placement, id, part.time),
-                Some(member) => member.fade(id, part.time, part.weight / total),
+                Some(member) => member.blend(id, part.time, part.weight / total),
             });
         }
         member.expect("a source shows a clip")

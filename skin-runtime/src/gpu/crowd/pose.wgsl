@@ -8,7 +8,8 @@
 // 4. Each thread writes rows of bones, with neighbours writing neighbouring rows.
 //
 // A skeleton of more than TILE joints goes through 2 and 3 a tile at a time, and keeps its model
-// matrices in its record until step 4 replaces them.
+// matrices in its record until step 4 replaces them. Only the thread that wrote one reads it there, since a
+// storage buffer is not coherent between threads on every GPU.
 
 struct Layer {
     weight: f32,
@@ -57,23 +58,21 @@ fn store_bone(member: u32, bone: u32, matrix: mat3x4f) {
     records[at + 2u] = matrix[2];
 }
 
-// One row of a joint's model matrix, once FK has reached it.
-fn model_row(first_member: u32, mate: u32, joint: u32, row: u32) -> vec4f {
+// One row of a joint's model matrix, while workgroup memory has its tile.
+fn model_row(mate: u32, joint: u32, row: u32) -> vec4f {
     if joint >= JOINTS {
         return vec4f(vec4(row) == vec4(0u, 1u, 2u, 3u));
     }
-    if TILED {
-        return records[bone_at(first_member + mate, joint) + row];
-    }
-    return rows[(mate * TILE + joint) * 3u + row];
+    return rows[(mate * TILE + joint % TILE) * 3u + row];
 }
 
-fn model_matrix(first_member: u32, mate: u32, joint: u32) -> mat3x4f {
-    return mat3x4(
-        model_row(first_member, mate, joint, 0u),
-        model_row(first_member, mate, joint, 1u),
-        model_row(first_member, mate, joint, 2u),
-    );
+fn model_matrix(mate: u32, joint: u32) -> mat3x4f {
+    return mat3x4(model_row(mate, joint, 0u), model_row(mate, joint, 1u), model_row(mate, joint, 2u));
+}
+
+fn stored_bone(member: u32, bone: u32) -> mat3x4f {
+    let at = bone_at(member, bone);
+    return mat3x4(records[at], records[at + 1u], records[at + 2u]);
 }
 
 fn pose_tile(thread: u32, first_member: u32, mates: u32, first_joint: u32) {
@@ -101,11 +100,38 @@ fn pose_tile(thread: u32, first_member: u32, mates: u32, first_joint: u32) {
     }
     workgroupBarrier();
     if TILED {
+        var anchor = NONE;
         if working {
-            let anchor = model_matrix(first_member, mate, words[ANCHORS_AT + joint]);
-            store_bone(first_member + mate, joint, skin_product(anchor, matrix));
+            anchor = words[ANCHORS_AT + joint];
         }
-        storageBarrier();
+        for (var earlier = 0u; earlier < first_joint; earlier += TILE) {
+            share_matrix(thread, stored_bone(first_member, earlier + thread));
+            workgroupBarrier();
+            if anchor >= earlier && anchor < earlier + TILE {
+                matrix = skin_product(shared_matrix(anchor - earlier), matrix);
+            }
+            workgroupBarrier();
+        }
+        if working {
+            store_bone(first_member, joint, matrix);
+        }
+        share_matrix(thread, matrix);
+        workgroupBarrier();
+        for (var bone = JOINTS + thread; bone < BONES; bone += THREADS) {
+            if joint_of(bone) / TILE == first_joint / TILE || (joint_of(bone) == NONE && first_joint == 0u) {
+                bind_bone(first_member, bone, model_matrix(0u, joint_of(bone)));
+            }
+        }
+        workgroupBarrier();
+    }
+}
+
+fn bind_bone(member: u32, bone: u32, model: mat3x4f) {
+    let matrix = skin_product(model, inverse_binds[bone]);
+    if DUAL_QUAT == 1u {
+        store_bone(member, bone, to_dual_quat(matrix));
+    } else {
+        store_bone(member, bone, matrix);
     }
 }
 
@@ -116,24 +142,19 @@ fn joint_of(bone: u32) -> u32 {
     return words[EXTRA_BONES_AT + bone - JOINTS];
 }
 
-// Writes `count` of each character's bones.
-fn bind_bones(thread: u32, first_member: u32, mates: u32, first_bone: u32, count: u32) {
+// Writes each character's bones, where one tile holds all joints.
+fn bind_bones(thread: u32, first_member: u32, mates: u32) {
     if DUAL_QUAT == 1u {
-        for (var i = thread; i < mates * count; i += THREADS) {
-            let mate = i / count;
-            let bone = first_bone + i % count;
-            let model = model_matrix(first_member, mate, joint_of(bone));
-            let matrix = skin_product(model, inverse_binds[bone]);
-            store_bone(first_member + mate, bone, to_dual_quat(matrix));
+        for (var i = thread; i < mates * BONES; i += THREADS) {
+            bind_bone(first_member + i / BONES, i % BONES, model_matrix(i / BONES, joint_of(i % BONES)));
         }
         return;
     }
-    for (var i = thread; i < mates * count * 3u; i += THREADS) {
-        let mate = i / (count * 3u);
-        let bone = first_bone + i / 3u % count;
-        let row = model_row(first_member, mate, joint_of(bone), i % 3u);
+    for (var i = thread; i < mates * BONES * 3u; i += THREADS) {
+        let mate = i / (BONES * 3u);
+        let bone = i / 3u % BONES;
         let at = bone_at(first_member + mate, bone) + i % 3u;
-        records[at] = skin_row_product(row, inverse_binds[bone]);
+        records[at] = skin_row_product(model_row(mate, joint_of(bone), i % 3u), inverse_binds[bone]);
     }
 }
 
@@ -152,13 +173,13 @@ fn main(@builtin(workgroup_id) batch: vec3u, @builtin(local_invocation_index) th
         pose_tile(thread, first_member, mates, first_joint);
     }
 
-    if BONES > JOINTS {
-        bind_bones(thread, first_member, mates, JOINTS, BONES - JOINTS);
-        if TILED {
-            storageBarrier();
+    if TILED {
+        for (var joint = thread; joint < JOINTS; joint += TILE) {
+            bind_bone(first_member, joint, stored_bone(first_member, joint));
         }
+    } else {
+        bind_bones(thread, first_member, mates);
     }
-    bind_bones(thread, first_member, mates, 0u, JOINTS);
 
     for (var i = thread; i < mates * 3u; i += THREADS) {
         let member = first_member + i / 3u;

@@ -1,8 +1,10 @@
-// Two passes with a thread for each member. `shaders.rs` describes `work`, and `lists.rs` the lists.
+// Three passes. `shaders.rs` describes `work`, and `lists.rs` the lists. A band lists its members in the order of
+// their indices, so that blended members are drawn in the same order in every frame.
 //
-// 1. `classify` finds a member's band in each view, and takes a rank in that band. A member that
+// 1. `classify` finds a member's band in each view, and its rank among its workgroup's in that band. A member that
 //    shows in any view takes a slot, and its clips' times and weights are written there.
-// 2. `list` sums the bands' counts into their starts, and writes each member's entries, the lists'
+// 2. `sum` turns the workgroups' counts for each view and band into their starts in that band.
+// 3. `list` sums the bands' counts into their starts, and writes each member's entries, the lists'
 //    header, and the indirect commands.
 
 struct Play {
@@ -63,13 +65,22 @@ fn draw_at(view: u32, draw: u32) -> u32 {
     return COUNTS_AT + chunk.views * BANDS + (view * chunk.draws + draw) * DRAW;
 }
 
+// A workgroup's count of the members in a band, and then where they start in it.
+fn tally_at(group: u32, view: u32, band: u32) -> u32 {
+    return draw_at(chunk.views, 0u) + group * (chunk.views * BANDS + WORKGROUP * (1u + chunk.views)) + view * BANDS + band;
+}
+
 // Its slot, and then its band and rank in each view.
 fn places_at(member: u32) -> u32 {
-    return draw_at(chunk.views, 0u) + member * (1u + chunk.views);
+    return tally_at(member / WORKGROUP, chunk.views, 0u) + member % WORKGROUP * (1u + chunk.views);
+}
+
+fn member_count() -> u32 {
+    return min(chunk.members, frame.member_count - chunk.first_member);
 }
 
 fn is_member(member: u32) -> bool {
-    return member < chunk.members && chunk.first_member + member < frame.member_count;
+    return member < member_count();
 }
 
 fn is_inside(plane: vec4f, centre: vec3f, half_size: vec3f) -> bool {
@@ -151,32 +162,63 @@ fn write_member(slot: u32, member: u32, whole_seconds: u32, fraction: f32, moved
     }
 }
 
+// For each band, a bit for each thread whose member is in it.
+var<workgroup> in_band: array<atomic<u32>, BANDS * 2u>;
+
+// How many of the workgroup's first `threads` members are in a band.
+fn count_in(band: u32, threads: u32) -> u32 {
+    let bits = vec2(atomicLoad(&in_band[band * 2u]), atomicLoad(&in_band[band * 2u + 1u]));
+    return countOneBits(extractBits(bits.x, 0u, min(threads, 32u))) + countOneBits(extractBits(bits.y, 0u, max(threads, 32u) - 32u));
+}
+
 @compute @workgroup_size(WORKGROUP)
-fn classify(@builtin(global_invocation_id) id: vec3u) {
-    let member = id.x;
-    if !is_member(member) {
-        return;
-    }
+fn classify(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
+    // Threads past the last member still meet the barriers.
+    let member = min(id.x, member_count() - 1u);
+    let is_present = is_member(id.x) && states[member].library != 0u;
     let whole_seconds = frame.whole_seconds - states[member].whole_seconds;
     let fraction = frame.fraction - states[member].fraction;
     let moved = states[member].velocity * (f32(whole_seconds) + fraction);
     let centre = states[member].centre + moved;
     let half_size = states[member].half_size + (abs(centre) + abs(moved)) * 1e-6;
+
     var shows = false;
     for (var view = 0u; view < frame.view_count; view++) {
+        atomicStore(&in_band[thread], 0u);
+        workgroupBarrier();
         let allowed = allowed_error(frame.views[view], centre, half_size);
-        var place = HIDDEN;
-        if allowed >= 0.0 && states[member].library != 0u {
-            let band = band_of(allowed / max(states[member].stretch, 1e-30));
-            place = (band << 16u) | atomicAdd(&work[COUNTS_AT + view * BANDS + band], 1u);
+        var band = HIDDEN;
+        if allowed >= 0.0 && is_present {
+            band = band_of(allowed / max(states[member].stretch, 1e-30));
+            atomicOr(&in_band[band * 2u + thread / 32u], 1u << (thread % 32u));
             shows = true;
         }
-        atomicStore(&work[places_at(member) + 1u + view], place);
+        workgroupBarrier();
+        var place = HIDDEN;
+        if band != HIDDEN {
+            place = (band << 16u) | count_in(band, thread);
+        }
+        atomicStore(&work[places_at(id.x) + 1u + view], place);
+        if thread < BANDS {
+            atomicStore(&work[tally_at(id.x / WORKGROUP, view, thread)], count_in(thread, WORKGROUP));
+        }
+        workgroupBarrier();
     }
     if shows {
         let slot = atomicAdd(&work[SHOWN_AT], 1u);
         atomicStore(&work[places_at(member)], slot);
         write_member(slot, member, whole_seconds, fraction, moved);
+    }
+}
+
+@compute @workgroup_size(MAX_VIEWS * BANDS)
+fn sum(@builtin(local_invocation_index) thread: u32) {
+    if thread < frame.view_count * BANDS {
+        var start = 0u;
+        for (var group = 0u; group * WORKGROUP < member_count(); group++) {
+            start += atomicExchange(&work[tally_at(group, 0u, thread)], start);
+        }
+        atomicStore(&work[COUNTS_AT + thread], start);
     }
 }
 
@@ -227,7 +269,8 @@ fn list(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_inde
     for (var view = 0u; view < frame.view_count; view++) {
         let place = atomicLoad(&work[places_at(member) + 1u + view]);
         if place != HIDDEN {
-            lists[start_of(view, place >> 16u) + (place & 0xffffu)] = entry;
+            let band = place >> 16u;
+            lists[start_of(view, band) + atomicLoad(&work[tally_at(member / WORKGROUP, view, band)]) + (place & 0xffffu)] = entry;
         }
     }
 }

@@ -5,9 +5,8 @@
 //!                              |
 //!                              +--> a list for each view, sorted by band --> a draw for each level
 //! ```
-
-// Only a binding uses more than the two public types.
-#![cfg_attr(not(feature = "wgpu-31"), allow(dead_code, unused_imports))]
+//!
+//! Beside `Resident` and `View`, it is for a copy of the `wgpu_31` module, and any release may change it.
 
 mod bands;
 mod clock;
@@ -18,13 +17,11 @@ mod shaders;
 mod state;
 mod view;
 
-pub(crate) use bands::{BANDS, Bands};
-pub(crate) use clock::Clock;
-pub(crate) use lists::{Lists, MAX_MEMBERS, MAX_VIEWS, list_words};
-pub(crate) use reach::Reach;
+pub use bands::{BANDS, Bands};
+pub use clock::Clock;
+pub use lists::{Lists, MAX_MEMBERS, MAX_VIEWS, list_words};
+pub use reach::Reach;
 pub use resident::Resident;
-pub(crate) use shaders::{
-    Change, Draw, Frame, WORKGROUP, Work, apply_wgsl, cull_wgsl, listed_wgsl,
-};
-pub(crate) use state::State;
+pub use shaders::{Change, Draw, Frame, WORKGROUP, Work, apply_wgsl, cull_wgsl, listed_wgsl};
+pub use state::State;
 pub use view::View;

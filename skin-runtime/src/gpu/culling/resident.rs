@@ -44,6 +44,7 @@ const USED: u32 = 1;
 const LOOPS: u32 = 2;
 /// At weight 1, nothing that comes before it shows.
 const REPLACES: u32 = 4;
+const ADDS: u32 = 8;
 const CYCLE: f64 = 4_294_967_296.0;
 
 impl Resident {
@@ -71,10 +72,11 @@ impl Resident {
         }
     }
 
-    /// Plays `clip` from `time` on the joints under `mask`, as [`Member::layer`] does.
+    /// Plays `clip` from `time` on the joints under `mask`, as [`Member::layer`] does. If there are already three
+    /// fades and layers, the clip that shows least makes room.
     ///
     /// # Panics
-    /// If there are already three fades and layers, or the clip or mask is from another library.
+    /// If the clip or mask is from another library.
     #[inline]
     #[track_caller]
     pub fn layer(mut self, clip: ClipId, time: f32, mask: MaskId, weight: f32) -> Self {
@@ -82,10 +84,30 @@ impl Resident {
             clip.library == self.library && mask.library == self.library,
             "a member's clips and masks must all be from one library"
         );
-        let used = self.plays().len();
-        *self.plays.get_mut(used).expect("a member has at most three fades and layers") =
-            Play::new(clip, time, mask.index, unit(weight));
+        let play = Play::new(clip, time, mask.index, unit(weight));
+        if self.plays().len() == self.plays.len() {
+            self.make_room(&play);
+        }
+        self.plays[self.plays().len()] = play;
         self
+    }
+
+    fn make_room(&mut self, next: &Play) {
+        let showing = |index: usize| {
+            let (own, later) = (&self.plays[index], self.plays[index + 1..].iter().chain([next]));
+            let over = later.filter(|play| {
+                play.flags & REPLACES != 0 || play.mask == own.mask && play.flags & ADDS == 0
+            });
+            over.fold(own.weight, |left, play| left * (1.0 - play.weight))
+        };
+        // The first clip can leave only if the second can take its place.
+        let first = usize::from(self.plays[1].flags & REPLACES == 0);
+        let faintest = (first..self.plays.len())
+            .min_by(|&a, &b| showing(a).total_cmp(&showing(b)))
+            .unwrap_or(first);
+        self.plays[faintest] = bytemuck::Zeroable::zeroed();
+        self.plays[faintest..].rotate_left(1);
+        (self.plays[0].weight, self.plays[0].weight_rate) = (1.0, 0.0);
     }
 
     /// Sets how fast the clip that was named last plays. It starts at 1; 0 holds the clip still,
@@ -184,7 +206,10 @@ impl Play {
             weight_rate: 0.0,
             clip: clip.index,
             mask,
-            flags: USED | if loops { LOOPS } else { 0 } | if replaces { REPLACES } else { 0 },
+            flags: USED
+                | if loops { LOOPS } else { 0 }
+                | if replaces { REPLACES } else { 0 }
+                | if clip.is_additive { ADDS } else { 0 },
         };
         play.set_speed(1.0);
         play

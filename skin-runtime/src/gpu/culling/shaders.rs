@@ -89,7 +89,8 @@ pub struct Draw {
 /// - 4 for the dispatch that poses: its three sizes, and how many members show;
 /// - for each view and band, how many members it has;
 /// - for each view and draw, 8: the command's five, the draw's first and end band, and one spare;
-/// - for each member, its slot, and for each view its band and its rank in that band.
+/// - for each workgroup: its count for each view and band; and for each of its members a slot, and for each
+///   view a band and a rank.
 #[derive(Clone, Copy, Debug)]
 pub struct Work {
     pub views: usize,
@@ -109,12 +110,9 @@ impl Work {
         self.counter_bytes() + ((view * self.draws + draw) * Self::DRAW * 4) as u64
     }
 
-    pub const fn bytes_a_member(self) -> usize {
-        (1 + self.views) * 4
-    }
-
     pub const fn bytes(self, members: usize) -> u64 {
-        self.command_at(self.views, 0) + (members * self.bytes_a_member()) as u64
+        let workgroup = self.views * BANDS + WORKGROUP * (1 + self.views);
+        self.command_at(self.views, 0) + (members.div_ceil(WORKGROUP) * workgroup * 4) as u64
     }
 
     /// What the buffer starts with.

@@ -8,8 +8,8 @@ const MAGIC: [u8; 4] = *b"skin";
 const VERSION: u16 = 1;
 /// The magic, the version, the number of layers, and a checksum of the rest.
 const HEADER: usize = 16;
-/// The bytes of a layer with every track in use, and of a header.
-const ROOM: usize = 848;
+/// The bytes of a layer with every track in use, of a header, and of a speed.
+const ROOM: usize = 852;
 
 /// An [`Animator`](crate::Animator) at one moment, as plain data: for saved games, replays and
 /// rollback. [`Animator::save`](crate::Animator::save) makes one.

@@ -33,7 +33,8 @@ impl Crowd {
     #[must_use]
     #[track_caller]
     pub fn new(skinning: &Skinning, library: Library<'_>) -> Self {
-        Self::with_blending(skinning, library, Blending::Linear)
+        let blending = Blending::of(library.skeleton());
+        Self::with_blending(skinning, library, blending)
     }
 
     /// As [`new`](Self::new), with a choice of blending.

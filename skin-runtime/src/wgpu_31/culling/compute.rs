@@ -23,6 +23,7 @@ pub struct Compute {
     work: Work,
     apply: wgpu::ComputePipeline,
     classify: wgpu::ComputePipeline,
+    sum: wgpu::ComputePipeline,
     list: wgpu::ComputePipeline,
     pose: PosePipeline,
     frame: wgpu::Buffer,
@@ -56,6 +57,7 @@ impl Compute {
             work,
             apply: skinning.compute_pipeline(apply_wgsl(), "apply", &[Some(&apply)]),
             classify: culling("classify"),
+            sum: culling("sum"),
             list: culling("list"),
             pose: PosePipeline::new(skinning, shader),
             frame: skinning.empty_buffer("crowd frame", BufferUsages::UNIFORM, size_of::<Frame>()),
@@ -135,11 +137,13 @@ impl Compute {
                 pass.dispatch_workgroups(changes.div_ceil(WORKGROUP) as u32, 1, 1);
             }
         }
-        for pipeline in [&self.classify, &self.list] {
+        for (pipeline, per_workgroup) in
+            [(&self.classify, WORKGROUP), (&self.sum, usize::MAX), (&self.list, WORKGROUP)]
+        {
             pass.set_pipeline(pipeline);
             for (members, buffers) in used() {
                 pass.set_bind_group(0, &buffers.cull, &[]);
-                pass.dispatch_workgroups(members.div_ceil(WORKGROUP) as u32, 1, 1);
+                pass.dispatch_workgroups(members.div_ceil(per_workgroup) as u32, 1, 1);
             }
         }
         pass.set_pipeline(&self.pose.pipeline);

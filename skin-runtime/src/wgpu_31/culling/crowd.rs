@@ -55,7 +55,7 @@ struct Fallback {
 }
 
 impl CulledCrowd {
-    /// A crowd with linear blending and no members, all of whom will wear `meshes`. It has room for
+    /// A crowd with no members, all of whom will wear `meshes`. It has room for
     /// `views` views, such as a camera and the cascades of a shadow map.
     ///
     /// It samples every clip of the library, to find bounds that hold in them.
@@ -66,7 +66,8 @@ impl CulledCrowd {
     #[must_use]
     #[track_caller]
     pub fn new(culling: &Culling, library: Library<'_>, meshes: &[&GpuMesh], views: usize) -> Self {
-        Self::with_blending(culling, library, meshes, views, Blending::Linear)
+        let blending = Blending::of(library.skeleton());
+        Self::with_blending(culling, library, meshes, views, blending)
     }
 
     /// As [`new`](Self::new), with a choice of blending.

@@ -326,3 +326,26 @@ fn polygons_take_their_materials_from_each_instance() {
         assert_eq!(names, ["green", "red", "gold", "blue"]);
     });
 }
+
+#[test]
+fn a_hardware_shaders_colour_image_is_its_diffuse_map() {
+    let mut painted = painted("unknown", Vec::new());
+    painted.embedded("Maya|DiffuseTexture", "skin.png");
+    painted.check(|m| {
+        assert_eq!((maps(m), m.diffuse()), (vec!["diffuse skin.png".to_owned()], [1.0; 3]))
+    });
+}
+
+#[test]
+fn an_absolute_path_is_tried_after_a_stale_relative_one() {
+    let (folder, mut painted) = (Folder::new(), painted("phong", Vec::new()));
+    let (texture, image) =
+        (painted.linked("DiffuseColor", "old/gone.png"), folder.write("art/new/skin.png", PICTURE));
+    painted.fbx.add(texture, vec![text("FileName", image.to_str().unwrap())]);
+    assert_eq!(
+        diffuse_map(&try_bake(&Config::new(folder.write("m.fbx", painted.fbx.binary()))).unwrap())
+            .1
+            .as_deref(),
+        Some(PICTURE)
+    );
+}

@@ -158,7 +158,60 @@ fn what_a_skin_cannot_do_is_warned_of() {
         let twin = fbx.node("twin", ROOT, Vec::new());
         fbx.connect(geometry, twin);
     });
-    check(WarningKind::DualQuaternionSkin, &["Model \"prop\""], &|fbx| {
-        fbx.add(skin, vec![text("SkinningType", "DualQuaternion")]);
+    assert!(!fbx.baked().with_model(|model| model.skeleton().is_dual_quat()));
+}
+
+#[test]
+fn a_skin_for_dual_quaternions_says_so() {
+    let Prop { mut fbx, geometry, .. } = prop(Vec::new());
+    let (skin, bones) =
+        (fbx.skin(geometry), ["a", "b"].map(|name| fbx.bone(name, ROOT, Vec::new())));
+    bones.iter().for_each(|&bone| {
+        fbx.bind(skin, bone, glam::DAffine3::IDENTITY, &[(0, 0.5), (1, 0.5), (2, 0.5)])
     });
+    fbx.add(skin, vec![text("SkinningType", "DualQuaternion")]);
+    fbx.baked().with_model(|model| {
+        assert_eq!(
+            skin_runtime::gpu::Blending::of(model.skeleton()),
+            skin_runtime::gpu::Blending::DualQuat
+        )
+    });
+}
+
+#[test]
+fn no_corner_of_a_folded_or_pinched_polygon_is_lost() {
+    let folded = vec![[0.0, 0.0, 0.0], [2.0, 0.0, 0.0], [0.5, 1.0, 0.1], [1.5, 1.0, 0.0]];
+    let pinched = vec![[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [1.0, 1.0, 0.0], [1.0, 1.0, 0.0]];
+    let notched = [[2.0, 2.0], [1.0, 0.5], [1.0, 0.5], [0.0, 2.0], [0.0, 0.0], [2.0, 0.0]]
+        .map(|[x, y]| [x, y, 0.0])
+        .to_vec();
+    for points in [folded, pinched, notched] {
+        let mut fbx = Fbx::new();
+        let node = fbx.node("card", ROOT, Vec::new());
+        fbx.geometry(node, &points, &[Vec::from_iter(0..points.len() as i32)]);
+        fbx.baked().with_model(|model| {
+            assert_eq!(model.meshes()[0].indices().len(), 3 * (points.len() - 2))
+        });
+    }
+}
+
+#[test]
+fn a_locator_under_a_bone_is_a_socket_that_leaves_the_rig_as_it_was() {
+    let mut fbx = Fbx::new();
+    let arm = fbx.bone("arm", ROOT, Vec::new());
+    let bare = fbx.clone();
+    fbx.node("grip", arm, vec![property(TRANSLATION, [0.0, 2.0, 0.0])]);
+    let [bare, with_socket] = [bare, fbx].map(|mut fbx| {
+        fbx.bone("hand", arm, Vec::new());
+        fbx.baked()
+    });
+    assert_eq!(crate::support::joint_names(&with_socket), ["arm", "hand", "grip"]);
+    let id = |baked: &Baked| {
+        baked.with_model(|model| {
+            skin_runtime::internal::Baked::block(model.skeleton())
+                .words(skin_runtime::internal::Section::Info)[..2]
+                .to_vec()
+        })
+    };
+    assert_eq!(id(&bare), id(&with_socket));
 }

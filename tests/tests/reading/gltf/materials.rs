@@ -96,7 +96,7 @@ fn specular_glossiness_gives_both_kinds_of_values() {
 }
 
 #[test]
-fn webp_and_ktx2_pass_through_with_their_kind() {
+fn an_image_that_does_not_decode_is_kept_with_a_warning() {
     for (extension, bytes, name, format) in [
         ("EXT_texture_webp", &b"RIFF\0\0\0\0WEBPVP8 "[..], "skin.webp", ImageFormat::WebP),
         ("KHR_texture_basisu", b"\xabKTX 20\xbb\r\n\x1a\n", "skin.ktx2", ImageFormat::Ktx2),
@@ -106,7 +106,7 @@ fn webp_and_ktx2_pass_through_with_their_kind() {
         );
         gltf.json["textures"][0] = json!({ "extensions": { extension: { "source": 0 } } });
         gltf.json["extensionsRequired"] = json!([extension]);
-        let baked = bake(gltf.glb());
+        let baked = bake_warned(gltf.glb(), WarningKind::MissingTexture);
         assert_eq!(diffuse_map(&baked), (name.to_owned(), Some(bytes.to_vec())));
         with_material(&baked, |m| assert_eq!(m.diffuse_map().unwrap().format(), Some(format)));
     }

@@ -166,3 +166,59 @@ fn zero_inverse_binds_give_way_to_the_rest_pose() {
         Rig::arm().assert_played_by(&baked);
     }
 }
+
+#[test]
+fn every_instance_of_a_mesh_appears() {
+    let mut gltf = Gltf::triangle();
+    let (shifts, scales) =
+        (gltf.floats(&[[0.0, 0.0, 5.0], [0.0; 3]]), gltf.floats(&[[1.0; 3], [-1.0, 1.0, 1.0]]));
+    gltf.json["nodes"][0]["translation"] = json!([0, 1, 0]);
+    gltf.json["nodes"][0]["extensions"] = json!({ "EXT_mesh_gpu_instancing": { "attributes": { "TRANSLATION": shifts, "SCALE": scales } } });
+    let baked = bake(gltf.glb());
+    assert_points(
+        &baked,
+        REST,
+        &[TRIANGLE.map(|[x, y, _]| [x, y + 1.0, 5.0]), TRIANGLE.map(|[x, y, z]| [-x, y + 1.0, z])]
+            .concat(),
+    );
+    assert!(facings(&baked).iter().all(|facing| facing.z > 0.0));
+}
+
+#[test]
+fn the_files_own_tangents_and_winding_are_kept() {
+    let mut gltf = Gltf::triangle();
+    gltf.attribute("NORMAL", &[[0.0, 0.0, -1.0]; 3]);
+    gltf.attribute("TEXCOORD_0", &TRIANGLE.map(|[x, y, _]| [x, y]));
+    gltf.attribute("TANGENT", &[[0.0, 2.0, 0.0, -1.0]; 3]);
+    let baked = bake_with(gltf.glb(), |config| config.tangents(true));
+    baked.with_model(|model| {
+        assert_eq!(model.meshes()[0].tangents(), Some(&[[0.0, 1.0, 0.0, -1.0]; 3][..]))
+    });
+    assert!(facings(&baked)[0].z > 0.0);
+    with_material(&baked, |material| assert_eq!(material.base_color(), [1.0; 3]));
+}
+
+#[test]
+fn a_later_key_counts_and_an_integer_may_have_a_point() {
+    let (folder, gltf) = (Folder::new(), Gltf::triangle());
+    folder.write("data.bin", &gltf.binary);
+    let text = gltf
+        .text("data.bin")
+        .edit(r#""name": "thing""#, r#""name": "first", "children": null, "name": "last""#)
+        .edit(r#""count": 3"#, r#""count": 3.0"#);
+    assert_eq!(
+        joint_names(&try_bake(&headerify::Config::new(folder.write("m.gltf", text))).unwrap()),
+        ["last"]
+    );
+}
+
+#[test]
+fn morphs_take_names_from_their_accessors_and_have_a_limit() {
+    let mut gltf = Gltf::triangle();
+    let shift = gltf.floats(&[[0.0, 0.0, 1.0]; 3]);
+    gltf.json["accessors"][shift]["name"] = "Smile".into();
+    gltf.primitive()["targets"] = json!([{ "POSITION": shift }]);
+    bake(gltf.glb()).with_model(|model| assert!(model.skeleton().morph("Smile").is_some()));
+    gltf.primitive()["targets"] = vec![json!({ "POSITION": shift }); 20_000].into();
+    refused(gltf.glb(), &["limit of 16384 morph targets"]);
+}

@@ -5,3 +5,4 @@ mod compression;
 mod files;
 mod materials;
 mod meshes;
+mod vrm;

@@ -3,6 +3,7 @@
 mod convert;
 mod dae;
 mod gltf;
+mod picture;
 mod play;
 mod rig;
 mod rig_gltf;
@@ -11,6 +12,7 @@ mod zip;
 pub use convert::*;
 pub use dae::*;
 pub use gltf::*;
+pub use picture::*;
 pub use play::*;
 pub use rig::*;
 pub use zip::*;

@@ -1,7 +1,7 @@
 //! The poses in which levels of detail are made and measured.
 
 use glam::Vec3;
-use skin_runtime::{BoneMatrix, Mesh, Model, Pose, SkinnedVertex};
+use skin_runtime::{BoneMatrix, Mesh, Model, Pose, SkinnedVertex, internal};
 
 /// Samples a second, of which the most different are kept.
 const RATE: f32 = 30.0;
@@ -29,7 +29,7 @@ impl Poses {
             pose.bone_matrices(&mut bones);
             Sample { bones, morph_weights: pose.morph_weights().to_vec() }
         };
-        let mut pose = Pose::new(skeleton);
+        let mut pose = internal::baseline_pose(skeleton);
         let mut samples = vec![sample(&pose)];
         let seconds: f32 = model.clips().iter().map(|clip| clip.duration()).sum();
         let most = (CANDIDATE_BONES / skeleton.bone_count()).max(KEPT);
@@ -85,7 +85,7 @@ impl Poses {
 impl Sample {
     fn skin(&self, mesh: &Mesh<'_>) -> Vec<SkinnedVertex> {
         let mut skinned = vec![SkinnedVertex::default(); mesh.vertex_count()];
-        mesh.skin(&self.bones, &self.morph_weights, &mut skinned);
+        internal::skin(internal::baseline(), mesh, &self.bones, &self.morph_weights, &mut skinned);
         skinned
     }
 

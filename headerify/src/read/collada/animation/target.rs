@@ -102,7 +102,7 @@ pub fn aim<'a>(channel: Element<'a>, binding: &Binding<'a>) -> Result<Aim<'a>> {
     let text = channel.attribute("target").unwrap_or_default().trim_start_matches('#');
     // Ids and sids hold dots, brackets and slashes too, so every way to split is tried.
     let readings = [Some((text, Selector::All)), split_selector(text)];
-    let mut bare_node = None;
+    let (mut bare_node, mut deeper) = (None, None);
     for (path, selector) in readings.into_iter().flatten() {
         let slashes = path.match_indices('/').map(|(at, _)| at).take(32);
         for split in slashes.chain([path.len()]) {
@@ -123,15 +123,22 @@ pub fn aim<'a>(channel: Element<'a>, binding: &Binding<'a>) -> Result<Aim<'a>> {
                 )
             });
             for &scope in &scopes {
-                if let Some(element) = descend(scope, sids)? {
-                    return Ok(classify(element, selector));
+                match descend(scope, sids)? {
+                    Some((element, true)) => return Ok(classify(element, selector)),
+                    found => {
+                        deeper = deeper.or(found.map(|(element, _)| classify(element, selector)))
+                    }
                 }
             }
             let node = scopes.into_iter().find(|scope| scope.tag() == "node");
             bare_node = bare_node.or(node.map(|node| (node, sids)));
         }
     }
-    Ok(bare_node.map_or(Aim::Nothing, |(node, sid)| without_element(node, sid)))
+    // A transform deeper down is another node's, and so the last resort.
+    Ok(match bare_node.map(|(node, sid)| without_element(node, sid)) {
+        None | Some(Aim::Nothing) => deeper.unwrap_or(Aim::Nothing),
+        Some(aim) => aim,
+    })
 }
 
 /// Blender can aim matrices at a node's `transform` where it wrote that node as translate, rotate
@@ -151,23 +158,21 @@ fn part_index(path: &str) -> Option<usize> {
     Some(first + member_index(member, operation)?)
 }
 
-fn descend<'a>(mut scope: Element<'a>, sids: &'a str) -> Result<Option<Element<'a>>> {
-    let document = scope.document;
-    if sids.is_empty() {
-        return Ok(Some(scope));
-    } else if let Some(child) = document.child_with_sid(scope, sids) {
-        return Ok(Some(child));
+/// What a path of sids leads to, and whether that is no transform of some node below.
+fn descend<'a>(mut scope: Element<'a>, sids: &'a str) -> Result<Option<(Element<'a>, bool)>> {
+    let (document, mut is_own) = (scope.document, true);
+    if let Some(found) =
+        if sids.is_empty() { Some(scope) } else { document.child_with_sid(scope, sids) }
+    {
+        return Ok(Some((found, true)));
     }
     for sid in sids.split('/') {
-        // A transform deeper down is another node's.
-        let is_own =
-            |found: Element| found.parent().is_some_and(|parent| parent.key() == scope.key());
-        match document.with_sid(scope, sid)? {
-            Some(found) if is_own(found) || Transform::of(found).is_none() => scope = found,
-            _ => return Ok(None),
-        }
+        let Some(found) = document.with_sid(scope, sid)? else { return Ok(None) };
+        is_own &= Transform::of(found).is_none()
+            || found.parent().is_some_and(|parent| parent.key() == scope.key());
+        scope = found;
     }
-    Ok(Some(scope))
+    Ok(Some((scope, is_own)))
 }
 
 fn classify<'a>(element: Element<'a>, selector: Selector) -> Aim<'a> {

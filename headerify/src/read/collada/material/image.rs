@@ -27,9 +27,11 @@ impl Images {
         let label = element.label().unwrap_or("image");
         let index = match data {
             Some(data) => self.loaded.embedded(label, from_hex(&data.text()), element)?,
-            None => {
-                self.loaded.linked(label, &init.unwrap_or(element).rebase(url.trim()), element)?
-            }
+            None => self.loaded.linked(
+                label,
+                &[&init.unwrap_or(element).rebase(url.trim())],
+                element,
+            )?,
         };
         self.by_element.insert(element.key(), index);
         Ok(index)

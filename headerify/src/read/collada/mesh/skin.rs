@@ -217,7 +217,8 @@ impl<'a> WeightTable<'a> {
         Quota::Deformations.spend(pairs.len(), self.list)?;
         for at in pairs.map(|pair| pair * self.stride) {
             let row = self.index(at + self.weight_offset, self.weights.rows, "weights")?;
-            let [weight] = self.weights.usable_row(row)?;
+            let is_nan = self.weights.row(row, [0.0])[0].is_nan();
+            let [weight] = if is_nan { [f64::NAN] } else { self.weights.usable_row(row)? };
             if Weights::counts(weight, self.weights.element) {
                 let slot = match self.indices[at + self.joint_offset] {
                     NO_INDEX => None,

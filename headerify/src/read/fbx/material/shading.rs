@@ -35,6 +35,7 @@ pub fn read<'a>(
         ShaderType::Unknown | ShaderType::FbxLambert | ShaderType::FbxPhong => reader.phong()?,
         _ => reader.physical()?,
     }
+    reader.add_unslotted_maps()?;
     reader.opacity()?;
     if fbx.shader_type == ShaderType::ShaderfxGraph {
         reader.tile_stingray();
@@ -115,6 +116,38 @@ impl<'a> Reader<'a, '_> {
         Ok(())
     }
 
+    /// A hardware shader, or a renderer's own material, has its images in properties of its own naming.
+    fn add_unslotted_maps(&mut self) -> Result<()> {
+        for used in &self.fbx.textures {
+            let name = used
+                .material_prop
+                .rsplit('|')
+                .next()
+                .unwrap_or_default()
+                .to_lowercase()
+                .replace('_', "");
+            let name = ["texture", "sampler", "map", "tex"]
+                .iter()
+                .fold(name, |name, word| name.replace(word, ""));
+            let kind = match &*name {
+                "diffuse" | "diffusecolor" | "albedo" | "color" | "basecolor" => MapKind::Diffuse,
+                "normal" => MapKind::Normal,
+                _ => continue,
+            };
+            let slot = if kind == MapKind::Diffuse { &self.fbx.pbr.base_color } else { &self.fbx.pbr.normal_map };
+let is_unknown = used.material_prop.contains('|') && slot.texture.is_none()
+                && self.fbx.shader_type != ShaderType::ShaderfxGraph;
+            if is_unknown
+                && self.material.maps[kind].is_none()
+                && self.add_map(kind, Some(&used.texture))?
+                && kind == MapKind::Diffuse
+            {
+                (self.material.diffuse, self.material.base_color) = ([1.0; 3], [1.0; 3]);
+            }
+        }
+        Ok(())
+    }
+
     fn opacity(&mut self) -> Result<()> {
         let (fbx, site) = (self.fbx, self.site);
         // Whatever these slots are called, their maps are white where the surface is opaque.
@@ -136,6 +169,7 @@ impl<'a> Reader<'a, '_> {
         }
         if let Some((mode, cutoff)) = self.stated_alpha_mode() {
             (self.material.alpha_mode, self.material.alpha_cutoff) = (mode, cutoff.unwrap_or(0.5));
+            self.material.states_alpha_mode = true;
         }
         Ok(())
     }

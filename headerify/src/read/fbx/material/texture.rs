@@ -61,7 +61,11 @@ impl<'a> Textures<'a> {
         let content = shared.filter(|_| texture.content.is_empty()).map(|file| &file.content);
         let content: &[u8] = content.unwrap_or(&texture.content);
         if content.is_empty() {
-            return self.images.linked(&texture.element.name, path(texture), site);
+            return self.images.linked(
+                &texture.element.name,
+                &[path(texture), &texture.absolute_filename],
+                site,
+            );
         }
         if let Some(&index) = self.embedded.get(&content.as_ptr()) {
             return Ok(index);

@@ -30,7 +30,9 @@ impl<'a> Faces<'a> {
         let mut faces = Self { geometry, site, triangles, slots, smoothing: OnceCell::new() };
         let mut points = Vec::new();
         for (index, face) in geometry.faces.iter().enumerate() {
-            if face.num_indices < 3 {
+            if geometry.face_hole.get(index) == Some(&true) {
+                continue;
+            } else if face.num_indices < 3 {
                 site.warn(WarningKind::SkippedGeometry, || {
                     format!("the points and lines of {site} are left out")
                 });

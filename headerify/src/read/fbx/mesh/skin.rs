@@ -34,15 +34,9 @@ impl<'a> Skin<'a> {
     /// Gives each vertex the weights of its position in `origins`, and the mesh its binds.
     pub fn bind(&self, origins: &[u32], mesh: &mut Mesh) -> Result<()> {
         Quota::Steps.spend(self.fbx.clusters.len(), self.graph.site(self.node))?;
-        if self.fbx.vertices.iter().any(|vertex| vertex.dq_weight > 0.0) {
-            self.owner().warn(WarningKind::DualQuaternionSkin, || {
-                format!(
-                    "{} is skinned with dual quaternions in the file; to match it, use \
-                     `skin_dual_quat` or `Blending::DualQuat`",
-                    self.owner()
-                )
-            });
-        }
+        mesh.is_dual_quat = 2.0
+            * self.fbx.vertices.iter().map(|vertex| vertex.dq_weight).sum::<f64>()
+            >= self.fbx.vertices.len().max(1) as f64;
         let mut weights = Weights::new(self.fbx.clusters.len());
         for &origin in origins {
             self.add_weights(origin as usize, &mut weights)?;
@@ -71,7 +65,7 @@ impl<'a> Skin<'a> {
         Quota::Deformations.spend(count, self.owner())?;
         for stated in self.fbx.weights.iter().skip(first).take(count) {
             let (cluster, weight) = (stated.cluster_index as usize, stated.weight);
-            if !is_usable(weight) {
+            if !is_usable(weight) && !weight.is_nan() {
                 let cause = format!("a weight in {} is {}", self.site(cluster), unusable(weight));
                 return Err(self.owner().error(cause));
             }

@@ -101,6 +101,7 @@ impl<'a> Material<'a, '_> {
                 occlusion_strength: self.occlusion_strength,
                 opacity: self.opacity,
                 alpha_cutoff: self.alpha_cutoff,
+                ..Factors::PLAIN
             },
             alpha_mode: match self.alpha_mode {
                 Some(stated) => stated,

@@ -1,8 +1,10 @@
 //! Which joints a layer moves.
 
-use core::ops::Range;
+mod except;
+mod fitted;
 
-use fearless_simd::{f32x8, mask32x8, prelude::*, u32x8};
+use except::Exceptions;
+pub(crate) use fitted::FittedMask;
 
 use crate::asset::layout::Layout;
 use crate::codec::LANES;
@@ -14,7 +16,7 @@ use crate::{Joint, Skeleton, check_len};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mask<'a> {
     coverage: Coverage<'a>,
-    except: &'a [Joint],
+    except: Exceptions<'a>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +38,7 @@ impl<'a> Mask<'a> {
     pub const NONE: Self = Self::subtrees(&[]);
 
     const fn of(coverage: Coverage<'a>) -> Self {
-        Self { coverage, except: &[] }
+        Self { coverage, except: Exceptions::NONE }
     }
 
     /// `root` and every joint below it.
@@ -64,12 +66,11 @@ impl<'a> Mask<'a> {
     /// This mask without the subtrees of `roots`.
     ///
     /// # Panics
-    /// If it is called twice: list all the roots in one call.
+    /// If three calls on one mask each name a prop, or a joint past the first 256. List those in one call.
     #[must_use]
     #[track_caller]
     pub const fn except(self, roots: &'a [Joint]) -> Self {
-        assert!(self.except.is_empty(), "list all the excepted joints in one call of `except`");
-        Self { except: roots, ..self }
+        Self { except: self.except.and(roots), ..self }
     }
 
     /// The weight that it gives `joint`; 0 past the end of its weights.
@@ -79,7 +80,9 @@ impl<'a> Mask<'a> {
     #[must_use]
     #[track_caller]
     pub const fn weight(&self, joint: Joint) -> f32 {
-        let fits = all_from(self.roots(), joint.skeleton) && all_from(self.except, joint.skeleton);
+        let fits = all_from(self.roots(), joint.skeleton)
+            && all_from(self.except.lists[0], joint.skeleton)
+            && all_from(self.except.lists[1], joint.skeleton);
         assert!(fits, "the mask names a joint from another skeleton");
         self.weight_at(joint.index, joint.anchor)
     }
@@ -88,14 +91,14 @@ impl<'a> Mask<'a> {
     /// joint that it hangs from has -1.
     #[must_use]
     pub const fn to_weights<const N: usize>(&self) -> [f32; N] {
-        let rig_len = match (self.roots(), self.except) {
+        let rig_len = match (self.roots(), self.except.lists[0]) {
             ([joint, ..], _) | (_, [joint, ..]) => joint.rig_len,
             _ => u16::MAX,
         };
         let (mut weights, mut index) = ([0.0; N], 0);
         while (index as usize) < N {
             let is_named =
-                any_covers(self.roots(), index, index) || any_covers(self.except, index, index);
+                any_covers(self.roots(), index, index) || self.except.covers(index, index);
             weights[index as usize] =
                 if index < rig_len || is_named { self.weight_at(index, index) } else { INHERITED };
             index += 1;
@@ -123,7 +126,7 @@ impl<'a> Mask<'a> {
     /// The weight of a joint of the mask's own model.
     const fn weight_at(&self, index: u16, anchor: u16) -> f32 {
         match self.coverage {
-            _ if any_covers(self.except, index, anchor) => 0.0,
+            _ if self.except.covers(index, anchor) => 0.0,
             Coverage::All => 1.0,
             Coverage::Weights(weights) => {
                 let is_own = (index as usize) < weights.len() && weights[index as usize] >= 0.0;
@@ -144,7 +147,11 @@ impl<'a> Mask<'a> {
         let is_below =
             |root: &Joint| skeleton.find(*root).is_some_and(|root| skeleton.is_above(root, joint));
         match self.coverage {
-            _ if self.except.iter().any(is_below) => 0.0,
+            _ if self.except.roots().any(is_below)
+                || self.except.has_bit(skeleton.joint_at(joint).anchor) =>
+            {
+                0.0
+            }
             Coverage::All => 1.0,
             Coverage::Weights(weights) => {
                 let Joint { index, anchor, .. } = skeleton.joint_at(joint);
@@ -173,7 +180,7 @@ impl<'a> Mask<'a> {
         };
         self.bytes_with(
             move |joint| [layout.id, layout.file_index(joint.index()) as u32],
-            (0..len).map(weight),
+            (0..len.min(layout.listed_len().into())).map(weight),
         )
     }
 
@@ -185,10 +192,19 @@ impl<'a> Mask<'a> {
         let counts = [
             (self.coverage == Coverage::All).into(),
             self.roots().len() as u32,
-            self.except.len() as u32,
+            self.except.roots().count() as u32,
         ];
-        let joints = self.roots().iter().chain(self.except).flat_map(name);
-        counts.into_iter().chain(joints).chain(weights.map(f32::to_bits)).flat_map(u32::to_le_bytes)
+        let joints = self.roots().iter().chain(self.except.roots()).flat_map(name);
+        let bits = Some(self.except.bits)
+            .filter(|bits| *bits != Exceptions::NONE.bits)
+            .into_iter()
+            .flatten();
+        counts
+            .into_iter()
+            .chain(joints)
+            .chain(weights.map(f32::to_bits))
+            .flat_map(u32::to_le_bytes)
+            .chain(bits)
     }
 
     /// # Panics
@@ -199,11 +215,11 @@ impl<'a> Mask<'a> {
         let layout = &skeleton.layout;
         let rig_len = skeleton.joint_count() - layout.props.len();
         let is_of_rig = |joint: &Joint| joint.skeleton == layout.rig && !joint.is_prop();
-        let plain_groups = if !self.roots().iter().chain(self.except).all(is_of_rig) {
+        let plain_groups = if !self.roots().iter().chain(self.except.roots()).all(is_of_rig) {
             // Another character's prop covers nothing here.
             let is_known = |joint: &Joint| joint.skeleton == layout.rig || skeleton.has(*joint);
             assert!(
-                self.roots().iter().chain(self.except).all(is_known),
+                self.roots().iter().chain(self.except.roots()).all(is_known),
                 "the mask names a joint from another skeleton"
             );
             0
@@ -226,97 +242,6 @@ impl<'a> Mask<'a> {
     }
 }
 
-/// A mask, and a skeleton that it fits.
-#[derive(Clone, Copy)]
-pub(crate) struct FittedMask<'a> {
-    pub mask: &'a Mask<'a>,
-    skeleton: &'a Skeleton<'a>,
-    /// The first groups, in which the mask's own indices and ranges hold.
-    plain_groups: usize,
-}
-
-impl FittedMask<'_> {
-    pub fn weight(&self, joint: usize) -> f32 {
-        if joint / LANES < self.plain_groups {
-            self.mask.weight_in_rig(joint)
-        } else {
-            self.mask.weight_in(self.skeleton, joint)
-        }
-    }
-
-    /// A range that holds every joint that is weighted more than its parent.
-    pub fn rises(&self) -> Range<usize> {
-        fn span(joints: impl Iterator<Item = usize>) -> Range<usize> {
-            let join = |a: Range<usize>, b: Range<usize>| a.start.min(b.start)..a.end.max(b.end);
-            joints.map(|joint| joint..joint + 1).reduce(join).unwrap_or_default()
-        }
-        match self.mask.coverage {
-            Coverage::Weights(weights) => {
-                let pairs = weights.iter().zip(self.skeleton.joints).enumerate();
-                let above = |parent: u16| {
-                    weights.get(usize::from(parent)).map_or(0.0, |&weight| unit(weight))
-                };
-                span(
-                    pairs
-                        .filter(|(_, (own, joint))| **own > above(joint.parent))
-                        .map(|(index, _)| index),
-                )
-            }
-            _ => span(self.mask.roots().iter().filter_map(|&root| self.skeleton.find(root))),
-        }
-    }
-
-    /// The weights of one group of joints; `None` if all are 0.
-    #[inline(always)]
-    pub fn lanes<S: Simd>(&self, simd: S, group: usize) -> Option<f32x8<S>> {
-        let joints = u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + (group * LANES) as u32;
-        let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
-        if group >= self.plain_groups {
-            let lanes = f32x8::load_array(simd, self.lanes_one_by_one(group));
-            return lanes.simd_gt(zero).any_true().then_some(lanes);
-        }
-        let mut lanes = match self.mask.coverage {
-            Coverage::All => one,
-            Coverage::Subtree(root) => covered(root, joints).select(one, zero),
-            Coverage::Subtrees(roots) => {
-                let mut lanes = zero;
-                for &root in roots {
-                    lanes = covered(root, joints).select(one, lanes);
-                }
-                lanes
-            }
-            Coverage::Weights(weights) => {
-                let rest = &weights[group * LANES..];
-                let padded = || core::array::from_fn(|lane| rest.get(lane).map_or(0.0, |&w| w));
-                let lanes = f32x8::load_array(simd, rest.first_chunk().map_or_else(padded, |&w| w));
-                lanes.simd_gt(zero).select(lanes.min(one), zero)
-            }
-        };
-        for &root in self.mask.except {
-            lanes = covered(root, joints).select(zero, lanes);
-        }
-        lanes.simd_gt(zero).any_true().then_some(lanes)
-    }
-
-    #[inline(never)]
-    fn lanes_one_by_one(&self, group: usize) -> [f32; LANES] {
-        let (mut lanes, skeleton) = ([0.0; LANES], self.skeleton);
-        let has_own_indices =
-            self.plain_groups > 0 && !matches!(self.mask.coverage, Coverage::Weights(_));
-        for (lane, joint) in lanes.iter_mut().zip(group * LANES..skeleton.joint_count()) {
-            *lane = if has_own_indices {
-                self.mask.weight_at(
-                    joint as u16,
-                    skeleton.layout.prop(joint).map_or(joint as u16, |prop| prop.anchor),
-                )
-            } else {
-                self.mask.weight_in(skeleton, joint)
-            };
-        }
-        lanes
-    }
-}
-
 const fn all_from(mut joints: &[Joint], skeleton: u32) -> bool {
     while let [joint, rest @ ..] = joints {
         if joint.skeleton != skeleton {
@@ -325,12 +250,6 @@ const fn all_from(mut joints: &[Joint], skeleton: u32) -> bool {
         joints = rest;
     }
     true
-}
-
-/// Which of `joints` are in the subtree of `root`.
-#[inline(always)]
-fn covered<S: Simd>(root: Joint, joints: u32x8<S>) -> mask32x8<S> {
-    (joints - u32::from(root.index)).simd_lt(u32::from(root.end - root.index))
 }
 
 #[inline]

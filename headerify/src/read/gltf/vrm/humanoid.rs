@@ -1,38 +1,17 @@
 //! VRM's humanoid bones, in its two editions and in its animation files.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use super::json::{self, objects};
+use crate::read::gltf::json;
 use crate::scene::Stated;
 use crate::scene::role::{Map, Part, Role, Side};
-
-objects! {
-    Vrm0 {
-        humanoid: Humanoid0,
-    }
-    Humanoid0 {
-        human_bones: Vec<HumanBone>,
-    }
-    Vrm1 {
-        humanoid: Humanoid1,
-    }
-    Humanoid1 {
-        human_bones: BTreeMap<String, HumanBone>,
-    }
-    HumanBone {
-        /// Only the first edition names it here.
-        bone: String,
-        /// UniVRM writes -1 for a bone that the avatar lacks.
-        node: Option<i64>,
-    }
-}
 
 /// Each human bone's name and node.
 pub fn human_bones(root: &json::Root) -> impl Iterator<Item = (&str, usize)> {
     let json::RootExtensions { vrm_0, vrm_1, .. } = &root.extensions;
     let old = vrm_0.iter().flat_map(|vrm| &vrm.humanoid.human_bones).map(|bone| (&bone.bone, bone));
     let new = vrm_1.iter().flat_map(|vrm| &vrm.humanoid.human_bones);
-    old.chain(new).filter_map(|(name, bone)| Some((name.as_str(), bone.node?.try_into().ok()?)))
+    old.chain(new).filter_map(|(name, bone)| Some((name.as_str(), bone.node.0?)))
 }
 
 /// `joint_of` gives the joint of one of the file's nodes.

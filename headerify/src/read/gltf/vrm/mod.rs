@@ -1,0 +1,12 @@
+//! What VRM adds to glTF, in its two editions and in its animation files.
+
+mod expressions;
+mod humanoid;
+pub mod json;
+mod springs;
+mod toon;
+
+pub use expressions::{expression_at, expressions};
+pub use humanoid::{human_bones, stated};
+pub use springs::{spring_nodes, springs};
+pub use toon::upgrade_materials;

@@ -1,0 +1,92 @@
+//! Rays, and where they meet hit shapes.
+
+use glam::{Vec3, Vec3A};
+
+use crate::{BoneMatrix, Collider, Joint, Pose, Storage};
+
+/// A ray in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ray {
+    /// Where it starts.
+    pub origin: [f32; 3],
+    /// Of any length. With none, it hits nothing.
+    pub direction: [f32; 3],
+}
+
+/// Where a ray first meets a character, in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RayHit {
+    /// The joint of the hit shape, or the one that moves the triangle most.
+    pub joint: Joint,
+    /// The index of the mesh among those that were given. `None` for a hit shape.
+    pub mesh: Option<usize>,
+    /// From the ray's origin.
+    pub distance: f32,
+    /// On the surface.
+    pub point: [f32; 3],
+    /// Of unit length, and on the side that the ray comes from.
+    pub normal: [f32; 3],
+}
+
+impl<S: Storage + ?Sized> Pose<'_, S> {
+    /// Casts a ray at the [`hit_shapes`](Self::hit_shapes). One that starts inside a shape hits it at once.
+    /// [`raycast_meshes`](Self::raycast_meshes) is exact.
+    #[must_use]
+    pub fn raycast(&self, placement: impl Into<BoneMatrix>, ray: Ray) -> Option<RayHit> {
+        let (origin, direction) =
+            (Vec3A::from(ray.origin), Vec3A::from(ray.direction).try_normalize()?);
+        let hits = self
+            .hit_shapes(placement)
+            .filter_map(|shape| Some((entry(&shape.capsule, origin, direction)?, shape)));
+        let (distance, shape) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let point = Vec3::from(origin + direction * distance);
+        let outward = (point - shape.capsule.nearest(Vec3::ZERO, point))
+            .try_normalize()
+            .filter(|_| distance > 0.0);
+        Some(RayHit {
+            joint: shape.joint,
+            mesh: None,
+            distance,
+            point: point.into(),
+            normal: outward.unwrap_or((-direction).into()).into(),
+        })
+    }
+}
+
+/// How far along a ray it enters a capsule.
+fn entry(capsule: &Collider, origin: Vec3A, direction: Vec3A) -> Option<f32> {
+    let ([start, end], radius) =
+        (capsule.ends().map(|end| Vec3A::from(end) - origin), capsule.radius());
+    // Seen along the ray, it is a stadium, and most rays pass beside it.
+    let (from, across) =
+        (start.reject_from_normalized(direction), (end - start).reject_from_normalized(direction));
+    let nearest = -from.dot(across) / across.length_squared();
+    if (from + across * crate::simd::unit(nearest)).length_squared() > radius * radius {
+        return None;
+    } else if capsule.nearest(origin.into(), Vec3::ZERO).length_squared() <= radius * radius {
+        return Some(0.0);
+    }
+    let sphere = |center: Vec3A| {
+        center.dot(direction)
+            - libm::sqrtf(
+                radius * radius - center.reject_from_normalized(direction).length_squared(),
+            )
+    };
+    let (axis, length) = (end - start).normalize_and_length();
+    let (offset, slant) =
+        (start.reject_from_normalized(axis), direction.reject_from_normalized(axis));
+    let closest = offset.dot(slant) / slant.length_squared();
+    let side = closest
+        - libm::sqrtf(
+            (radius * radius - (slant * closest - offset).length_squared())
+                / slant.length_squared(),
+        );
+    let side = if (0.0..=length).contains(&(direction * side - start).dot(axis)) {
+        side
+    } else {
+        f32::NAN
+    };
+    // A part that the ray misses gives NaN, which `min` passes over.
+    Some(side.min(sphere(start)).min(sphere(end))).filter(|&distance| distance >= 0.0)
+}

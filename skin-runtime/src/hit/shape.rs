@@ -1,0 +1,168 @@
+//! The capsules that the converter fits to a character's limbs.
+
+use glam::{Affine3A, Mat3A, Quat, Vec3A};
+
+use crate::asset::block::Section;
+use crate::pose::View;
+use crate::{BoneMatrix, Collider, Joint, Pose, Storage, Transform};
+
+/// The most hit shapes in a skeleton.
+pub const MOST_SHAPES: usize = 32;
+
+/// One shape in a block. Its vectors are in its joint's own space.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct HitShapeRow {
+    /// The joint that moves it.
+    pub joint: u16,
+    /// The shape that it hangs from, or `u16::MAX`.
+    pub parent: u16,
+    /// Of its capsule.
+    pub ends: [[f32; 3]; 2],
+    /// Of its capsule.
+    pub radius: f32,
+    /// Its share of the whole.
+    pub mass: f32,
+    /// As in [`JointLimits`]: twist, spread and bend.
+    pub limits: [f32; 3],
+    /// The X and Z axes of its limits' frame.
+    pub axes: [[f32; 3]; 2],
+    /// The same in the middle of its range, in the space of its parent's joint.
+    pub parent_axes: [[f32; 3]; 2],
+}
+
+crate::pod!(HitShapeRow, 96);
+
+/// A capsule around one limb, the head or a part of the trunk.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct HitShape {
+    /// The joint that moves it.
+    pub joint: Joint,
+    /// In the world.
+    pub capsule: Collider,
+}
+
+/// What a physics engine needs for one body of a ragdoll. Everything is in the world.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct RagdollBody {
+    /// Its joint and its capsule.
+    pub shape: HitShape,
+    /// Where its joint is, which is also where it pivots on its parent.
+    pub transform: Transform,
+    /// Its share of the character's mass. The shares sum to 1.
+    pub mass: f32,
+    /// The index of the earlier body that it hangs from, and how it may rotate on that.
+    pub parent: Option<(usize, JointLimits)>,
+}
+
+/// How far a ragdoll's body may rotate on its parent: by so many radians to either side of where the two
+/// frames agree. In both frames, X runs along the limb, and Z is the axis that it bends about.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct JointLimits {
+    /// The rotation of the frame that is fixed to the body.
+    pub frame: [f32; 4],
+    /// The rotation of the frame that is fixed to its parent.
+    pub parent_frame: [f32; 4],
+    /// About X.
+    pub twist: f32,
+    /// About Y. It is 0 in a knee or an elbow, which is a hinge.
+    pub spread: f32,
+    /// About Z.
+    pub bend: f32,
+}
+
+impl<S: Storage + ?Sized> Pose<'_, S> {
+    /// A capsule for each limb, in this pose, for hit boxes and as colliders for springs. `placement`, a
+    /// [`Transform`] or a matrix, takes the pose to the world.
+    ///
+    /// Props have none, and nor has a model that was converted with no mesh in its file, or before 0.2.
+    #[doc(alias = "hitboxes")]
+    pub fn hit_shapes(
+        &self,
+        placement: impl Into<BoneMatrix>,
+    ) -> impl ExactSizeIterator<Item = HitShape> {
+        let mut walk = Walk::new(self.view(), placement.into());
+        (0..walk.rows.len()).map(move |index| walk.shape(index))
+    }
+
+    /// The [`hit_shapes`](Self::hit_shapes) as a ragdoll's bodies, parents first. Once a physics engine moves
+    /// them, [`set_model_transforms`](Self::set_model_transforms) brings them back.
+    pub fn ragdoll_bodies(
+        &self,
+        placement: impl Into<BoneMatrix>,
+    ) -> impl ExactSizeIterator<Item = RagdollBody> {
+        let mut walk = Walk::new(self.view(), placement.into());
+        (0..walk.rows.len()).map(move |index| walk.body(index))
+    }
+}
+
+/// Visits the shapes in order, and finds each one's matrix from its parent's.
+struct Walk<'p> {
+    pose: View<'p, 'p>,
+    rows: &'p [HitShapeRow],
+    placement: Affine3A,
+    matrices: [Affine3A; MOST_SHAPES],
+}
+
+impl<'p> Walk<'p> {
+    fn new(pose: View<'p, 'p>, placement: BoneMatrix) -> Self {
+        let rows = pose.state.skeleton.block.rows::<_, 24>(Section::HitShapes);
+        Self {
+            pose,
+            rows,
+            placement: placement.to_affine(),
+            matrices: [Affine3A::ZERO; MOST_SHAPES],
+        }
+    }
+
+    fn shape(&mut self, index: usize) -> HitShape {
+        let (HitShapeRow { joint, parent, ends: [start, end], radius, .. }, pose) =
+            (self.rows[index], self.pose);
+        let (skeleton, joint, parent) =
+            (pose.state.skeleton, usize::from(joint), usize::from(parent));
+        let above = self.rows.get(parent).map(|row| usize::from(row.joint));
+        self.matrices[index] =
+            match above.filter(|&above| above != joint && skeleton.is_above(above, joint)) {
+                Some(above) => {
+                    pose.parent_below((above, self.matrices[parent]), joint) * pose.local(joint)
+                }
+                None => self.placement * pose.model(Some(joint)),
+            };
+        HitShape {
+            joint: skeleton.joint_at(joint),
+            capsule: Collider::capsule(start, end, radius).moved_by(&self.matrices[index]),
+        }
+    }
+
+    fn body(&mut self, index: usize) -> RagdollBody {
+        let (shape, row) = (self.shape(index), &self.rows[index]);
+        let frame = |shape: usize, axes: [[f32; 3]; 2]| {
+            let [x, z] = axes.map(|axis| self.matrices[shape].transform_vector3a(axis.into()));
+            let x = x.normalize_or(Vec3A::X);
+            let z = z
+                .reject_from_normalized(x)
+                .try_normalize()
+                .unwrap_or_else(|| x.any_orthonormal_vector());
+            Quat::from_mat3a(&Mat3A::from_cols(x, z.cross(x), z)).normalize().into()
+        };
+        let [twist, spread, bend] = row.limits;
+        let limits = |parent| JointLimits {
+            frame: frame(index, row.axes),
+            parent_frame: frame(parent, row.parent_axes),
+            twist,
+            spread,
+            bend,
+        };
+        RagdollBody {
+            shape,
+            transform: BoneMatrix::from_affine(self.matrices[index]).to_transform(),
+            mass: row.mass,
+            parent: Some(usize::from(row.parent))
+                .filter(|&parent| parent < index)
+                .map(|parent| (parent, limits(parent))),
+        }
+    }
+}

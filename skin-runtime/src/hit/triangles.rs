@@ -1,0 +1,196 @@
+//! Casts a ray at skinned triangles, and skins only those that it passes near.
+//!
+//! A mesh's clusters are runs of words. Each has a sphere in the bind shape (centre and radius), a `start`,
+//! its counts of triangles and of bones in the two halves of a word, and then those bones, two to a word.
+//! One with no triangles is a group: its members follow, and `start` is the word after them. Otherwise
+//! `start` is its first triangle. A skinned vertex lies in the hull of the spheres that its bones move.
+
+use core::ops::Range;
+
+use glam::{Affine3A, Mat3A, Vec3A};
+
+use super::{Ray, RayHit};
+use crate::asset::block::Section;
+use crate::{BoneMatrix, Indices, Mesh, Pose, Storage, check_len};
+
+impl<S: Storage + ?Sized> Pose<'_, S> {
+    /// Casts a ray at the triangles of `meshes`, as this pose morphs, skins and hides them. `bones` are its
+    /// [`bone_matrices`](Self::bone_matrices), and `placement` takes it to the world.
+    ///
+    /// # Panics
+    /// If `bones` or a mesh is for another skeleton.
+    #[must_use]
+    #[track_caller]
+    pub fn raycast_meshes(
+        &self,
+        placement: impl Into<BoneMatrix>,
+        ray: Ray,
+        meshes: &[&Mesh<'_>],
+        bones: &[BoneMatrix],
+    ) -> Option<RayHit> {
+        let (origin, direction) =
+            (Vec3A::from(ray.origin), Vec3A::from(ray.direction).try_normalize()?);
+        let (x, y) = direction.any_orthonormal_pair();
+        let axes = Mat3A::from_cols(x, y, direction);
+        let mut placement = placement.into().to_affine();
+        placement.translation -= origin;
+        let mut cast = Cast::new(
+            Affine3A::from_mat3(axes.transpose().into()) * placement,
+            bones,
+            self.morph_weights(),
+        );
+        let mut nearest = None;
+        for (index, mesh) in meshes.iter().enumerate().filter(|(_, mesh)| self.shows(mesh)) {
+            nearest = cast.mesh(mesh).map(|hit| (index, hit)).or(nearest);
+        }
+        let ((mesh, Hit { vertex, normal }), skeleton) = (nearest?, self.skeleton());
+        let joint = skeleton.bone_joint(meshes[mesh].vertices()[vertex].influences.bones[0].into());
+        Some(RayHit {
+            joint: joint.unwrap_or(skeleton.joint_at(0)),
+            mesh: Some(mesh),
+            distance: cast.distance,
+            point: (origin + direction * cast.distance).into(),
+            normal: (axes * normal).normalize_or(-direction).into(),
+        })
+    }
+}
+
+/// The triangle's corner that is nearest to the ray, and its normal in the ray's space.
+#[derive(Clone, Copy)]
+struct Hit {
+    vertex: usize,
+    normal: Vec3A,
+}
+
+/// Works in the ray's space, in which it runs up Z from the origin.
+struct Cast<'a> {
+    from_model: Affine3A,
+    bones: &'a [BoneMatrix],
+    morph_weights: &'a [f32],
+    /// Of the nearest hit so far.
+    distance: f32,
+    /// The last bones that were used, by their indices' low bits.
+    known_bones: [u16; 64],
+    matrices: [Affine3A; 64],
+}
+
+impl<'a> Cast<'a> {
+    fn new(from_model: Affine3A, bones: &'a [BoneMatrix], morph_weights: &'a [f32]) -> Self {
+        Self {
+            from_model,
+            bones,
+            morph_weights,
+            distance: f32::INFINITY,
+            known_bones: [u16::MAX; 64],
+            matrices: [Affine3A::ZERO; 64],
+        }
+    }
+
+    #[inline]
+    fn bone(&mut self, bone: u16) -> &Affine3A {
+        let slot = usize::from(bone) % 64;
+        if core::mem::replace(&mut self.known_bones[slot], bone) != bone {
+            self.matrices[slot] = self.from_model
+                * self.bones[usize::from(bone).min(self.bones.len() - 1)].to_affine();
+        }
+        &self.matrices[slot]
+    }
+
+    /// `None` unless it is nearer than every earlier hit.
+    #[track_caller]
+    fn mesh(&mut self, mesh: &Mesh<'_>) -> Option<Hit> {
+        check_len("bones", self.bones.len(), mesh.bone_count as usize);
+        let (words, count) = (mesh.block.words(Section::Clusters), mesh.indices().len() / 3);
+        let mut known = [(u32::MAX, Vec3A::ZERO); 32];
+        if words.is_empty() {
+            return self.triangles(mesh, 0..count, &mut known);
+        }
+        // A file is not trusted to list each triangle only once.
+        let (mut at, mut left, mut nearest) = (0, count, None);
+        while let Some(&[x, y, z, radius, start, counts, ref rest @ ..]) = words.get(at..) {
+            let (start, triangles, bones) =
+                (start as usize, counts as usize & 0xffff, counts as usize >> 16);
+            let (bones, sphere) = (
+                bytemuck::must_cast_slice(rest).get(..bones)?,
+                [x, y, z, radius].map(f32::from_bits),
+            );
+            at += 6 + bones.len().div_ceil(2);
+            if !self.passes_through(sphere, bones) {
+                at = if triangles == 0 { at.max(start) } else { at };
+            } else if triangles > 0 {
+                left = left.checked_sub(triangles)?;
+                nearest = self
+                    .triangles(mesh, start..start.saturating_add(triangles).min(count), &mut known)
+                    .or(nearest);
+            }
+        }
+        nearest
+    }
+
+    #[inline]
+    fn passes_through(&mut self, [x, y, z, radius]: [f32; 4], bones: &[u16]) -> bool {
+        let (mut low, mut high) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+        for &bone in bones {
+            let bone = self.bone(bone);
+            let (center, Mat3A { x_axis: a, y_axis: b, z_axis: c }) =
+                (bone.transform_point3a(Vec3A::new(x, y, z)), bone.matrix3);
+            let reach = (a * a + b * b + c * c).sqrt() * radius;
+            (low, high) = (low.min(center - reach), high.max(center + reach));
+        }
+        (low.cmple(Vec3A::new(0.0, 0.0, self.distance)) & high.cmpge(Vec3A::ZERO)).all()
+    }
+
+    /// `known` has the last vertices that were skinned, by their indices' low bits.
+    fn triangles(
+        &mut self,
+        mesh: &Mesh<'_>,
+        run: Range<usize>,
+        known: &mut [(u32, Vec3A); 32],
+    ) -> Option<Hit> {
+        let mut nearest = None;
+        for triangle in run {
+            let corners = match mesh.indices() {
+                Indices::U16(indices) => indices.as_chunks::<3>().0[triangle].map(u32::from),
+                Indices::U32(indices) => indices.as_chunks().0[triangle],
+            };
+            let mut corner = |index: u32| {
+                let slot = &mut known[index as usize % 32];
+                if slot.0 != index {
+                    *slot = (index, self.skinned(mesh, index as usize));
+                }
+                slot.1
+            };
+            let (a, b, c) = (corner(corners[0]), corner(corners[1]), corner(corners[2]));
+            // Twice the areas across from each corner. Neighbours get the same number for an edge, so no ray slips between.
+            let areas =
+                Vec3A::new(b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x);
+            if areas.cmpge(Vec3A::ZERO).all() || areas.cmple(Vec3A::ZERO).all() {
+                let distance = areas.dot(Vec3A::new(a.z, b.z, c.z)) / areas.element_sum();
+                if (0.0..self.distance).contains(&distance) {
+                    let (normal, vertex) =
+                        ((b - a).cross(c - a), corners[areas.abs().max_position()] as usize);
+                    (self.distance, nearest) =
+                        (distance, Some(Hit { vertex, normal: normal * -normal.z.signum() }));
+                }
+            }
+        }
+        nearest
+    }
+
+    #[inline]
+    fn skinned(&mut self, mesh: &Mesh<'_>, index: usize) -> Vec3A {
+        let vertex = mesh.morphed(index, self.morph_weights);
+        let mut sum = Vec3A::ZERO;
+        for set in core::iter::once(&vertex.influences)
+            .chain(mesh.extra_influences().map(|extra| &extra[index]))
+        {
+            for (&bone, &weight) in
+                set.bones.iter().zip(&set.weights).take_while(|(_, weight)| **weight > 0)
+            {
+                sum +=
+                    self.bone(bone).transform_point3a(vertex.position.into()) * f32::from(weight);
+            }
+        }
+        sum * (1.0 / 65535.0)
+    }
+}
