@@ -57,6 +57,7 @@ pub mod internal {
     pub use crate::diagnostic::{nearest, one_line};
     pub use crate::emit::is_identifier;
     pub use crate::output::write;
+    pub use crate::reload::Watcher;
     pub use crate::rig::JointNames;
     pub use crate::scene::{Binding, RestPose};
 }

@@ -2,103 +2,72 @@
 //!
 //! ```no_run
 //! use bevy::prelude::*;
-//! use skin_bevy::{Animator, Character, SkinPlugin};
+//! use skin_bevy::prelude::*;
 //!
 //! fn main() {
 //!     App::new().add_plugins((DefaultPlugins, SkinPlugin)).add_systems(Startup, spawn).run();
 //! }
 //!
 //! fn spawn(mut commands: Commands) {
-//!     let mut animator = Animator::default();
-//!     animator[0].play(&hero::clips::RUN, 0.0);
-//!     commands.spawn((Character::new(&hero::MODEL), animator));
+//!     commands.spawn((Character::new(&hero::MODEL), Animator::playing(&hero::clips::RUN)));
 //! }
 //! ```
 //!
-//! - A [`Character`] gets a child for each submesh, with Bevy's own `Mesh` and `StandardMaterial`.
+//! - A [`Character`] gets a child for each [`Part`], with Bevy's own `Mesh` and `StandardMaterial`.
 //!   Joints are no entities. An entity can follow one with [`OnJoint`].
 //! - Its [`Animator`] plays clips into its [`CharacterPose`], and sends each [`ClipEvent`].
 //! - IK goes into [`SkinSystems::Adjust`].
+//! - A `.skin` file loads as a [`CharacterModel`].
 //!
 //! # Features
 //!
-//! - `loader`: loads a model file or a manifest as a [`CharacterModel`] asset, with hot reload.
+//! - `loader`: loads a model file or a manifest too, by converting it, with hot reload.
 //! - `fbx`: the loader reads FBX too. This compiles C.
+//! - `pbr_transmission_textures`: Bevy's feature of that name, and the maps that it draws.
 
 mod animator;
 mod asset;
+mod body;
 mod character;
+mod convert;
+mod effects;
+mod picking;
+mod plugin;
 mod pose;
-mod skinning;
+mod ray_cast;
+mod shared;
+mod socket;
 
 /// The manual's page, so that its code is compiled.
 #[cfg(all(doctest, feature = "loader"))]
 #[doc = include_str!("../../docs/bevy.md")]
 mod manual {}
 
-use bevy::app::SpawnScene;
-use bevy::camera::visibility::VisibilitySystems;
-use bevy::pbr::extract_skins;
-use bevy::prelude::*;
-use bevy::render::RenderApp;
-
-pub use animator::{Animator, ApplyRootMotion, ClipEvent, Inertialize};
+pub use animator::{Animator, ApplyRootMotion, ClipEvent, ClipFinished, Inertialize, Layer};
 pub use asset::CharacterModel;
-pub use character::{Character, CharacterReady};
-pub use pose::{CharacterPose, OnJoint};
+#[cfg(feature = "loader")]
+pub use asset::ConverterSettings;
+pub use body::{LodSettings, Part};
+pub use character::{Character, CharacterReady, CompiledModel, CompiledModels};
+pub use convert::{ToBevy, ToSkin};
+pub use effects::{Expressions, PlaceFeet};
+pub use plugin::{SkinPlugin, SkinSystems};
+pub use pose::CharacterPose;
+pub use ray_cast::{CharacterHit, CharacterRayCast};
+pub use shared::{
+    Shared, SharedBlendSpace, SharedClip, SharedLocomotion, SharedMask, SharedPlayhead,
+    SharedSource,
+};
+pub use socket::OnJoint;
 
-/// Spawns, animates and skins every [`Character`]. Add it after `DefaultPlugins`.
-///
-/// With only `MinimalPlugins`, as on a server, characters are animated and have no meshes.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct SkinPlugin;
+/// What most games use, from this crate and from `skin-runtime`. None of it clashes with Bevy's prelude.
+pub mod prelude {
+    pub use skin_runtime::{BlendSpace, EventKind, Joint, Locomotion, Mask, Playhead};
 
-/// The steps of a frame, in order. They run in `PostUpdate`, before transforms are propagated.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum SkinSystems {
-    /// Advances each [`Animator`], applies its root motion, sends its events and writes its pose.
-    Animate,
-    /// For the game's own IK, springs and ragdolls, which change the [`CharacterPose`].
-    Adjust,
-    /// Turns each pose into bone matrices and morph weights, and places each [`OnJoint`].
-    Apply,
-}
-
-impl Plugin for SkinPlugin {
-    fn build(&self, app: &mut App) {
-        use SkinSystems::{Adjust, Animate, Apply};
-        app.add_message::<ClipEvent>()
-            .init_resource::<character::Compiled>()
-            .add_observer(character::remove)
-            .add_systems(SpawnScene, character::spawn)
-            .configure_sets(
-                PostUpdate,
-                (Animate, Adjust, Apply).chain().before(TransformSystems::Propagate),
-            )
-            .add_systems(
-                PostUpdate,
-                (
-                    animator::animate.in_set(Animate),
-                    (skinning::write_bones, skinning::write_morphs, pose::place_on_joints)
-                        .in_set(Apply),
-                    skinning::write_bounds.after(Apply).in_set(VisibilitySystems::CalculateBounds),
-                ),
-            );
-        if app.is_plugin_added::<AssetPlugin>() {
-            app.init_asset::<CharacterModel>();
-            #[cfg(feature = "loader")]
-            app.preregister_asset_loader::<asset::Loader>(asset::EXTENSIONS);
-        }
-        if let Some(render) = app.get_sub_app_mut(RenderApp) {
-            render.add_systems(ExtractSchedule, skinning::extract_bones.after(extract_skins));
-        }
-    }
-
-    #[cfg(feature = "loader")]
-    fn finish(&self, app: &mut App) {
-        if app.is_plugin_added::<AssetPlugin>() {
-            asset::Loader::register(app);
-        }
-    }
+    pub use crate::{
+        Animator, ApplyRootMotion, Character, CharacterModel, CharacterPose, CharacterRayCast,
+        CharacterReady, ClipEvent, ClipFinished, CompiledModels, Expressions, Inertialize, OnJoint,
+        Part, PlaceFeet, SharedBlendSpace, SharedClip, SharedLocomotion, SkinPlugin, SkinSystems,
+        ToBevy, ToSkin,
+    };
 }

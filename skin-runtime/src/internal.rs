@@ -32,6 +32,12 @@ pub use crate::spring::avatar::{
 use crate::{
     BoneMatrix, Clip, Humanoid, Mask, Material, Mesh, Pose, Skeleton, SkinnedVertex, Texture,
 };
+#[cfg(feature = "std")]
+pub use crate::{
+    mask::owned::OwnedMask,
+    play::hosted,
+    pose::shared::{SharedSkeleton, skeleton_of},
+};
 
 /// The model of a file with these sections, which the caller has made sound.
 #[cfg(feature = "alloc")]
@@ -129,6 +135,18 @@ pub const fn is_alpha_settled(material: &Material<'_>) -> bool {
 #[must_use]
 pub const fn factors(material: &Material<'_>) -> Factors {
     material.factors
+}
+
+/// The error that a skeleton's model was allowed. Formats 1 and 2 do not say, and give 0.
+#[must_use]
+pub const fn error_budget(skeleton: &Skeleton<'_>) -> f32 {
+    skeleton.block.info::<SkeletonInfo, 7>().error_budget
+}
+
+/// What the clips and joints of one rig have in common.
+#[must_use]
+pub const fn rig_of(clip: &Clip<'_>) -> u32 {
+    clip.layout.rig
 }
 
 /// How many curves of any kind a skeleton has.

@@ -63,7 +63,7 @@ impl RootMotion {
         Self { translation: lean(turn).rotate(own + added * weight), turn }
     }
 
-    fn inverse(self) -> Self {
+    pub(crate) fn inverse(self) -> Self {
         Self { translation: Turn::by(-self.turn).rotate(-self.translation), turn: -self.turn }
     }
 

@@ -29,7 +29,7 @@ impl Error {
             cause: one_line(&cause.into()),
             help: None,
             example: Vec::new(),
-missing: None,
+            missing: None,
         }))
     }
 
@@ -71,7 +71,7 @@ missing: None,
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Report { place, cause, help, example } = &*self.0;
+        let Report { place, cause, help, example, .. } = &*self.0;
         write!(f, "{place}: {cause}")?;
         if let Some(spot) = &place.spot {
             let snippet = Snippet::source(spot.excerpt.as_str())

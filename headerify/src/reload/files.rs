@@ -30,6 +30,11 @@ impl Files {
         }
     }
 
+    pub fn catch_up(&mut self) {
+        self.were_saved();
+        self.saving = false;
+    }
+
     /// Whether a save has ended. An exporter writes in pieces, so that takes one call with no change.
     pub fn were_saved(&mut self) -> bool {
         let mut changed = false;

@@ -1,20 +1,20 @@
 //! Converts a model again, on another thread, whenever one of its files is saved.
 
 mod files;
+mod watcher;
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use skin_runtime::{Joint, Model, OwnedModel, Skeleton};
-use tempfile::TempDir;
 
 use crate::baked::ClipOrigin;
-use crate::cache::Cache;
-use crate::diagnostic::{Log, Place};
+
+use crate::diagnostic::Place;
 use crate::{Config, Error, Warning};
-use files::Files;
+pub use watcher::Watcher;
 
 const INTERVAL: Duration = Duration::from_millis(150);
 
@@ -61,17 +61,16 @@ impl HotReload {
     /// # Errors
     /// As [`Config::bake`].
     pub fn new(config: Config) -> Result<Self, Error> {
-        let (mut files, cache) = (Files::default(), TempDir::new().ok());
-        let current = load(&config, &mut files, cache.as_ref())?;
+        let mut watcher = Watcher::default();
+        let current = load(&config, &mut watcher)?;
         let ((more_files, added), (sender, loads)) = (mpsc::channel(), mpsc::sync_channel(0));
         std::thread::spawn(move || {
             loop {
                 match added.recv_timeout(INTERVAL) {
-                    Ok(file) => files.add([file], SystemTime::now()),
+                    Ok(file) => watcher.also_watch(file),
                     Err(RecvTimeoutError::Disconnected) => return,
                     Err(RecvTimeoutError::Timeout) => {
-                        if files.were_saved()
-                            && sender.send(load(&config, &mut files, cache.as_ref())).is_err()
+                        if watcher.were_saved() && sender.send(load(&config, &mut watcher)).is_err()
                         {
                             return;
                         }
@@ -143,20 +142,8 @@ impl HotReload {
     }
 }
 
-/// Converts, and watches the files that were read or looked for, even if it fails.
-fn load(config: &Config, files: &mut Files, folder: Option<&TempDir>) -> Result<Loaded, Error> {
-    let (start, mut failed) = (SystemTime::now(), Log::default());
-    let cache =
-        folder.map_or_else(Cache::default, |folder| Cache::in_folder(folder.path().to_owned()));
-    let outcome = config.bake_logging(&cache, &mut failed);
-    let (log, culprit) = outcome
-        .as_ref()
-        .map_or_else(|error| (&failed, Some(error.file())), |baked| (&baked.log, None));
-    let looked_for =
-        log.inputs.iter().chain(&log.absent).chain(&log.passed_over).map(PathBuf::as_path);
-    files.add(looked_for.chain(culprit).map(Path::to_owned), start);
-    let baked = outcome?;
-    cache.prune();
+fn load(config: &Config, watcher: &mut Watcher) -> Result<Loaded, Error> {
+    let baked = watcher.bake(config)?;
     let (warnings, file) = (baked.warnings().to_vec(), baked.inputs()[0].clone());
     Ok(Loaded { origins: baked.clip_origins().to_vec(), model: baked.into_model(), warnings, file })
 }

@@ -32,7 +32,7 @@ impl Drone {
     pub fn update(&mut self, player: &Transform, taunted: bool, dt: f32) {
         self.age += dt;
         self.since_hit += dt;
-        let close = Vec3::from(player.transform_point([0.0, 1.3, 0.65]));
+        let close = Vec3::from(player.transform_point([-0.05, 1.3, 0.98]));
         let (goal, rate) = if taunted { (close, 14.0) } else { (station(player, self.age), 5.0) };
         self.position = goal.lerp(self.position, (-rate * dt).exp());
     }

@@ -1,7 +1,7 @@
 //! The world, and what the player's events do to it.
 
 use glam::Vec3;
-use skin_runtime::{EventKind, FiredEvent, Joint, Ray};
+use skin_runtime::{Collider, EventKind, FiredEvent, Joint, Ray};
 
 use crate::drone::Drone;
 use crate::hero::{events, joints};
@@ -16,6 +16,7 @@ pub const SHOT_LIFE: f32 = 0.11;
 pub const PRINT_LIFE: f32 = 4.0;
 /// A strike lands with the hit shapes from these joints outward.
 const FOREARMS: [Joint; 2] = [joints::LEFT_FORE_ARM, joints::RIGHT_FORE_ARM];
+const BLASTER_RADIUS: f32 = 0.15;
 
 #[derive(Clone)]
 pub struct Game {
@@ -28,6 +29,8 @@ pub struct Game {
     pub blows: u32,
     /// Whether a strike is in its hit window, and has not landed yet.
     striking: bool,
+    /// Where the middle of the blaster was in the last step.
+    blaster: Vec3,
 }
 
 /// A beam from the muzzle.
@@ -57,6 +60,7 @@ impl Game {
             hits: 0,
             blows: 0,
             striking: false,
+            blaster: Vec3::ZERO,
         }
     }
 
@@ -81,18 +85,30 @@ impl Game {
                 _ => {}
             }
         }
-        if self.striking && self.reaches_drone() {
+        // A prop has no hit shape of its own. This one is swept, since a smash is faster than a step.
+        let [grip, muzzle] = [joints::RIGHT_HAND, joints::MUZZLE]
+            .map(|joint| Vec3::from(self.player.socket(joint).translation()));
+        let before = std::mem::replace(&mut self.blaster, grip.midpoint(muzzle));
+        if self.striking
+            && self.reaches_drone(Collider::capsule(
+                before.into(),
+                self.blaster.into(),
+                BLASTER_RADIUS,
+            ))
+        {
             (self.striking, self.blows, self.drone.since_hit) = (false, self.blows + 1, 0.0);
         }
     }
 
-    fn reaches_drone(&self) -> bool {
+    fn reaches_drone(&self, blaster: Collider) -> bool {
         let (Player { pose, place, .. }, drone) = (&self.player, &self.drone);
-        let mut forearms = pose
+        let limbs = pose
             .hit_shapes(*place)
             .filter(|limb| FOREARMS.iter().any(|arm| arm.contains(limb.joint)));
-        forearms.any(|limb| {
-            drone.pose.hit_shapes(drone.place()).any(|hull| hull.capsule.overlaps(&limb.capsule))
+
+        let mut weapons = limbs.map(|limb| limb.capsule).chain([blaster]);
+        weapons.any(|weapon| {
+            drone.pose.hit_shapes(drone.place()).any(|hull| hull.capsule.overlaps(&weapon))
         })
     }
 

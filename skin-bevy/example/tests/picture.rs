@@ -1,4 +1,4 @@
-//! The example, drawn by Bevy, against the same pose skinned on the CPU.
+//! The example, drawn by Bevy.
 
 #[path = "../src/main.rs"]
 #[expect(dead_code, reason = "its `main` opens a window")]
@@ -7,8 +7,9 @@ mod example;
 mod studio;
 
 use bevy::prelude::*;
-use example::hero::{MODEL, clips};
-use skin_bevy::{Animator, Character};
+use example::hero::{MODEL, clips, joints};
+use example::ragdoll::{Fall, Ragdoll};
+use skin_bevy::prelude::*;
 use studio::Studio;
 
 #[test]
@@ -20,4 +21,28 @@ fn the_example_looks_as_the_cpu_skins_it() {
     world.get_mut::<Animator>(hero).unwrap()[1].play_once(&clips::SHOOT, 0.1, 0.2);
     studio.run(5);
     studio.assert_drawn_as_on_the_cpu("example", hero, &MODEL);
+}
+
+#[test]
+fn the_ragdoll_falls_in_one_piece_and_gets_up() {
+    let mut studio = Studio::new(example::game);
+    studio.run(5);
+    let world = studio.app.world_mut();
+    let hero = world.query_filtered::<Entity, With<Character>>().single(world).unwrap();
+    world.query::<&mut Camera>().single_mut(world).unwrap().is_active = false;
+    let at = |studio: &Studio, joint| {
+        studio.app.world().get::<CharacterPose>(hero).unwrap().joint_transform(joint).translation
+    };
+    let leg = |studio: &Studio| at(studio, joints::LEFT_FOOT).distance(at(studio, joints::HIPS));
+    let length = leg(&studio).max(1.0);
+    studio.app.world_mut().trigger(Fall { entity: hero, velocity: Vec3::NEG_Z * 3.0 });
+    studio.run(80);
+    for joint in [joints::HEAD, joints::HIPS, joints::LEFT_FOOT, joints::RIGHT_HAND] {
+        assert!((0.0..0.45).contains(&at(&studio, joint).y), "{}", at(&studio, joint));
+    }
+    assert!(leg(&studio) < length);
+
+    studio.run(130);
+    assert!(at(&studio, joints::HEAD).y > 1.3 && studio.app.world().get::<Ragdoll>(hero).is_none());
+    assert!(studio.app.world().get::<Animator>(hero).unwrap()[0].is_playing(&clips::RUN));
 }

@@ -4,96 +4,100 @@ use bevy::math::Affine2;
 use bevy::mesh::UvChannel;
 use bevy::prelude::*;
 use bevy::render::render_resource::Face;
+use skin_runtime::internal::{Encoding, factors, is_alpha_settled};
 use skin_runtime::material::{self, Map, MapKind, Material, Shading};
 
-use super::images::{Feed, Images, Recipe};
-use super::store::Store;
+use super::images::Recipe;
 
+/// `image` gives the handle of what a recipe makes.
 pub fn standard_material<'a>(
     source: &Material<'a>,
-    images: &mut Images<'a>,
-    store: &mut impl Store,
+    mut image: impl FnMut(Recipe<'a>) -> Handle<Image>,
 ) -> StandardMaterial {
-    let mut image = |recipe: Option<Recipe<'a>>| images.get(recipe?, store);
-    let base_color_texture = image(base_color(source));
-    let emissive_texture = image(source.map(MapKind::Emission).map(Recipe::whole));
-    let metallic_roughness_texture = image(metallic_roughness(source));
-    let normal_map_texture = image(normals(source));
-    let occlusion_texture = image(occlusion(source));
-
-    // A factor of 1 often stands only for its map, and would make the surface glow or turn metal.
-    let unless_lost = |kind, texture: &Option<_>| match (source.map(kind), texture) {
-        (Some(_), None) => 0.0,
-        _ => 1.0,
-    };
-    let emission =
-        Vec3::from(source.emission()) * unless_lost(MapKind::Emission, &emissive_texture);
-    let metallic = source.metallic() * unless_lost(MapKind::Metallic, &metallic_roughness_texture);
-
+    let mut image = |recipe: Option<Recipe<'a>>| recipe.map(&mut image);
+    let whole = |kind| Recipe::whole(source, kind);
     let uv_set = |kinds: &[MapKind]| match kinds.iter().find_map(|&kind| source.map(kind)) {
         Some(map) if map.uv_set() == 1 => UvChannel::Uv1,
         _ => UvChannel::Uv0,
     };
-    let [red, green, blue] = source.base_color();
-    StandardMaterial {
-        base_color: Color::linear_rgba(red, green, blue, source.opacity()),
+    let mut material = StandardMaterial {
         base_color_channel: uv_set(&[MapKind::Diffuse, MapKind::Opacity]),
-        base_color_texture,
-        emissive: LinearRgba::rgb(emission.x, emission.y, emission.z),
+        base_color_texture: image(base_color(source)),
         emissive_channel: uv_set(&[MapKind::Emission]),
-        emissive_texture,
-        perceptual_roughness: source.roughness(),
-        metallic,
+        emissive_texture: image(whole(MapKind::Emission)),
         metallic_roughness_channel: uv_set(&[MapKind::Roughness, MapKind::Metallic]),
-        metallic_roughness_texture,
+        metallic_roughness_texture: image(metallic_roughness(source)),
         normal_map_channel: uv_set(&[MapKind::Normal]),
-        normal_map_texture,
+        normal_map_texture: image(normals(source)),
         occlusion_channel: uv_set(&[MapKind::Occlusion]),
-        occlusion_texture,
+        occlusion_texture: image(occlusion(source)),
+        #[cfg(feature = "pbr_transmission_textures")]
+        specular_transmission_channel: uv_set(&[MapKind::Transmission]),
+        #[cfg(feature = "pbr_transmission_textures")]
+        specular_transmission_texture: image(
+            whole(MapKind::Transmission)
+                .map(|recipe| recipe.feeding(0, source, MapKind::Transmission)),
+        ),
         double_sided: source.double_sided(),
         cull_mode: (!source.double_sided()).then_some(Face::Back),
         unlit: source.shading() == Shading::Unlit,
-        alpha_mode: match source.alpha_mode() {
-            material::AlphaMode::Mask => AlphaMode::Mask(source.alpha_cutoff()),
-            material::AlphaMode::Blend => AlphaMode::Blend,
-            _ => AlphaMode::Opaque,
-        },
-        // Bevy has one transform for all of a material's maps.
-        uv_transform: source.maps().next().map(uv_transform).unwrap_or_default(),
+        reflectance: if source.shading() == Shading::Toon { 0.0 } else { 0.5 },
         ..default()
-    }
+    };
+    set_factors(&mut material, source);
+    material
 }
 
-fn uv_transform(map: Map) -> Affine2 {
-    let [u, v] = map.uv_transform();
+/// All that a clip can animate.
+pub fn set_factors(material: &mut StandardMaterial, source: &Material<'_>) {
+    let mut factors = factors(source);
+    source
+        .maps()
+        .filter(|map| map.texture().bytes().is_none())
+        .for_each(|lost| factors.lose(lost.kind()));
+    let [red, green, blue] = factors.base_color;
+    material.base_color = Color::linear_rgba(red, green, blue, factors.opacity);
+    material.emissive = LinearRgba::from_f32_array_no_alpha(factors.emission);
+    material.perceptual_roughness = factors.roughness;
+    material.metallic = factors.metallic;
+    material.specular_transmission = factors.transmission;
+    material.uv_transform = uv_transform(source);
+    material.alpha_mode = match source.alpha_mode() {
+        material::AlphaMode::Mask => AlphaMode::Mask(factors.alpha_cutoff),
+        material::AlphaMode::Blend => AlphaMode::Blend,
+        _ => AlphaMode::Opaque,
+    };
+}
+
+/// Bevy has one for all of a material's maps.
+pub fn uv_transform(source: &Material<'_>) -> Affine2 {
+    let [u, v] = source.maps().next().map_or(Map::IDENTITY, |map| map.uv_transform());
     Affine2::from_cols_array(&[u[0], v[0], u[1], v[1], u[2], v[2]])
 }
 
 /// Bevy has no opacity map, and takes the base colour's alpha.
 fn base_color<'a>(source: &Material<'a>) -> Option<Recipe<'a>> {
-    let (diffuse, opacity) = (source.map(MapKind::Diffuse), source.map(MapKind::Opacity));
-    let mut feeds = diffuse.map_or([None; 4], |map| Recipe::whole(map).feeds);
-    feeds[3] = opacity.map(Feed::number).or(feeds[3]);
-    Some(Recipe {
-        feeds,
-        is_srgb: true,
-        alpha_may_be_unused: opacity.is_none() && !source.states_alpha_mode(),
-        ..Recipe::whole(diffuse.or(opacity)?)
+    let (diffuse, opacity) =
+        (Recipe::whole(source, MapKind::Diffuse), Recipe::whole(source, MapKind::Opacity));
+    let (encoding, has_opacity) = (Encoding::of(source, MapKind::Diffuse), opacity.is_some());
+    let recipe = diffuse.or_else(|| Some(Recipe { feeds: [None; 4], encoding, ..opacity? }))?;
+    Some(if has_opacity {
+        recipe.feeding(3, source, MapKind::Opacity)
+    } else {
+        Recipe { alpha_may_be_unused: !is_alpha_settled(source), ..recipe }
     })
 }
 
 /// Bevy reads the roughness from green, and the metalness from blue.
 fn metallic_roughness<'a>(source: &Material<'a>) -> Option<Recipe<'a>> {
-    let (roughness, metallic) = (source.map(MapKind::Roughness), source.map(MapKind::Metallic));
-    let mut recipe = Recipe::whole(roughness.or(metallic)?);
-    recipe.feeds[1] = roughness.map(Feed::number);
-    recipe.feeds[2] = metallic.map(Feed::number);
-    Some(recipe)
+    let recipe = Recipe::whole(source, MapKind::Roughness)
+        .or_else(|| Recipe::whole(source, MapKind::Metallic))?;
+    Some(recipe.feeding(1, source, MapKind::Roughness).feeding(2, source, MapKind::Metallic))
 }
 
 /// Bevy has no factor for this map or the next, so the factor goes into the image.
 fn normals<'a>(source: &Material<'a>) -> Option<Recipe<'a>> {
-    let mut recipe = Recipe::whole(source.map(MapKind::Normal)?);
+    let mut recipe = Recipe::whole(source, MapKind::Normal)?;
     for feed in recipe.feeds[..2].iter_mut().flatten() {
         *feed = feed.scaled_about(0.5, source.normal_scale());
     }
@@ -101,8 +105,9 @@ fn normals<'a>(source: &Material<'a>) -> Option<Recipe<'a>> {
 }
 
 fn occlusion<'a>(source: &Material<'a>) -> Option<Recipe<'a>> {
-    let map = source.map(MapKind::Occlusion)?;
-    let mut recipe = Recipe::whole(map);
-    recipe.feeds[0] = Some(Feed::number(map).scaled_about(1.0, source.occlusion_strength()));
+    let mut recipe =
+        Recipe::whole(source, MapKind::Occlusion)?.feeding(0, source, MapKind::Occlusion);
+    recipe.feeds[0] =
+        recipe.feeds[0].map(|feed| feed.scaled_about(1.0, source.occlusion_strength()));
     Some(recipe)
 }

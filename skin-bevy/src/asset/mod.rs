@@ -1,50 +1,45 @@
 //! A model as Bevy's assets.
 
-mod images;
 #[cfg(feature = "loader")]
-mod loader;
+mod converter;
+mod images;
+mod influences;
+mod looks;
 mod material;
 mod mesh;
-mod part;
+mod model;
+#[cfg(feature = "loader")]
+mod settings;
+mod skin_loader;
 mod store;
 
+use bevy::camera::visibility::VisibilityPlugin;
 use bevy::prelude::*;
-use skin_runtime::{Clip, Skeleton};
 
+pub use self::influences::Bone;
+pub use self::looks::{Looks, PartAsset, Skin};
+pub use self::material::{set_factors, uv_transform};
+pub use self::model::CharacterModel;
 #[cfg(feature = "loader")]
-pub use loader::{EXTENSIONS, Loader};
-pub use part::Part;
+pub use self::settings::ConverterSettings;
+pub use self::store::{Store, open_store, receive};
 
-/// A model that was converted while the game runs. It needs the `loader` feature.
-///
-/// Load one with `assets.load::<CharacterModel>("hero.glb")`, and make a
-/// [`Character`](crate::Character) from its handle.
-///
-/// Its meshes, materials and images are freed with it. Its skeleton and clips stay until the game
-/// ends, since any animator may hold them. Loading the same files again reuses those.
-#[derive(Asset, TypePath, Clone)]
-pub struct CharacterModel {
-    skeleton: &'static Skeleton<'static>,
-    clips: &'static [&'static Clip<'static>],
-    pub(crate) parts: Vec<Part>,
+pub fn add_loaders(app: &mut App) {
+    app.init_asset::<CharacterModel>().register_asset_reflect::<CharacterModel>();
+    app.preregister_asset_loader::<skin_loader::SkinLoader>(skin_loader::EXTENSIONS);
+    #[cfg(feature = "loader")]
+    app.preregister_asset_loader::<converter::Converter>(converter::EXTENSIONS);
 }
 
-impl CharacterModel {
-    /// Its skeleton, which finds joints and morphs by name.
-    #[must_use]
-    pub const fn skeleton(&self) -> &'static Skeleton<'static> {
-        self.skeleton
+/// By now the renderer has said which compressed images it takes.
+pub fn finish(app: &mut App) {
+    if app.is_plugin_added::<VisibilityPlugin>() {
+        app.insert_resource(crate::body::Culling);
     }
-
-    /// Its clips.
-    #[must_use]
-    pub const fn clips(&self) -> &'static [&'static Clip<'static>] {
-        self.clips
-    }
-
-    /// The first clip with exactly this name.
-    #[must_use]
-    pub fn clip(&self, name: &str) -> Option<&'static Clip<'static>> {
-        self.clips.iter().copied().find(|clip| clip.name() == name)
+    let store = open_store(app.world_mut());
+    if app.is_plugin_added::<AssetPlugin>() {
+        #[cfg(feature = "loader")]
+        converter::register(app, store.clone());
+        app.register_asset_loader(skin_loader::SkinLoader(store));
     }
 }

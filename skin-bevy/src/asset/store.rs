@@ -1,21 +1,63 @@
-//! Where new assets go.
+//! Adds assets from any thread.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
+use bevy::asset::AssetHandleProvider;
+use bevy::ecs::world::CommandQueue;
 use bevy::image::{CompressedImageFormatSupport, CompressedImageFormats};
 use bevy::prelude::*;
 
-/// The world for a compiled-in model, and the loader for a loaded one.
-pub trait Store {
-    fn add<A: Asset>(&mut self, asset: A) -> Handle<A>;
-    fn compressed_formats(&self) -> CompressedImageFormats;
+use crate::CompiledModels;
+
+/// Gives handles at once. Their assets reach the world at the next [`receive`].
+#[derive(Clone)]
+pub struct Store {
+    pub meshes: AssetHandleProvider,
+    pub materials: AssetHandleProvider,
+    pub images: AssetHandleProvider,
+    pub formats: CompressedImageFormats,
+    queue: Arc<Mutex<CommandQueue>>,
 }
 
-impl Store for World {
-    fn add<A: Asset>(&mut self, asset: A) -> Handle<A> {
-        self.resource_mut::<Assets<A>>().add(asset)
+impl Store {
+    /// `token` is dropped once the asset is in the world.
+    pub fn insert<A: Asset>(&self, handle: &Handle<A>, asset: A, token: Arc<()>) {
+        let handle = handle.clone();
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner).push(move |world: &mut World| {
+            world.resource_mut::<Assets<A>>().insert(&handle, asset).expect("its handle is alive");
+            drop(token);
+        });
     }
+}
 
-    fn compressed_formats(&self) -> CompressedImageFormats {
-        let support = self.get_resource::<CompressedImageFormatSupport>();
-        support.map_or(CompressedImageFormats::NONE, |support| support.0)
+/// `None` where nothing is drawn.
+pub fn open_store(world: &mut World) -> Option<Store> {
+    fn provider<A: Asset>(world: &World) -> Option<AssetHandleProvider> {
+        Some(world.get_resource::<Assets<A>>()?.get_handle_provider())
+    }
+    let store = Store {
+        meshes: provider::<Mesh>(world)?,
+        materials: provider::<StandardMaterial>(world)?,
+        images: provider::<Image>(world)?,
+        formats: world
+            .get_resource::<CompressedImageFormatSupport>()
+            .map_or(CompressedImageFormats::NONE, |support| support.0),
+        queue: default(),
+    };
+    Some(
+        world
+            .resource_mut::<CompiledModels>()
+            .bypass_change_detection()
+            .store
+            .get_or_insert(store)
+            .clone(),
+    )
+}
+
+pub fn receive(world: &mut World) {
+    if let Some(store) = &world.resource::<CompiledModels>().store {
+        let mut queue =
+            std::mem::take(&mut *store.queue.lock().unwrap_or_else(PoisonError::into_inner));
+        queue.apply(world);
     }
 }

@@ -1,21 +1,18 @@
 //! Root motion, events, IK and attachments.
 
 use std::f32::consts::FRAC_PI_2;
+use std::time::Duration;
 
 use bevy::prelude::*;
+use bevy::time::TimeUpdateStrategy;
 use hero::{MODEL, clips, events, joints};
-use skin_bevy::{
-    Animator, ApplyRootMotion, Character, CharacterPose, ClipEvent, Inertialize, OnJoint,
-    SkinSystems,
-};
-use skin_runtime::{Clip, Mask};
+use skin_bevy::prelude::*;
+use skin_runtime::Clip;
 
-use crate::headless::{STEP, run, server, with_assets};
+use crate::headless::{STEP, run, server};
 
-fn playing(clip: &'static Clip<'static>) -> (Character, Animator) {
-    let mut animator = Animator::default();
-    animator[0].play(clip, 0.0);
-    (Character::new(&MODEL), animator)
+pub fn playing(clip: &'static Clip<'static>) -> (Character, Animator) {
+    (Character::new(&MODEL), Animator::playing(clip))
 }
 
 #[test]
@@ -90,9 +87,8 @@ fn inertialize_smooths_a_cut() {
     let jump = |smooth: bool| {
         let mut app = server();
         let mut hero = app.world_mut().spawn(playing(&clips::IDLE));
-        hero.get_mut::<Animator>().unwrap()[0].set_inertial(true);
         if smooth {
-            hero.insert(Inertialize::default());
+            hero.insert(Inertialize);
         }
         let hero = hero.id();
         let hand = |app: &App| {
@@ -101,7 +97,9 @@ fn inertialize_smooths_a_cut() {
         };
         run(&mut app, 5);
         let before = hand(&app);
-        app.world_mut().get_mut::<Animator>(hero).unwrap()[0].play(&clips::AIM, 0.5);
+        app.world_mut().get_mut::<Animator>(hero).unwrap()[0]
+            .play(&clips::AIM, if smooth { 0.5 } else { 0.0 });
+
         run(&mut app, 1);
         hand(&app).distance(before)
     };
@@ -109,22 +107,50 @@ fn inertialize_smooths_a_cut() {
 }
 
 #[test]
-fn characters_share_their_assets_and_have_no_entities_for_joints() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut app = with_assets(folder.path());
-    let [first, second] = [(); 2].map(|()| app.world_mut().spawn(Character::new(&MODEL)).id());
-    run(&mut app, 1);
-    let submeshes: usize = MODEL.meshes().iter().map(|mesh| mesh.submeshes().len()).sum();
-    let placed = |app: &mut App| app.world_mut().query::<&Transform>().iter(app.world()).count();
-    assert_eq!(placed(&mut app), 2 * (1 + submeshes));
-    assert_eq!(app.world().resource::<Assets<Mesh>>().len(), submeshes);
+fn root_motion_in_fixed_steps_is_even_and_whole_at_any_frame_rate() {
+    #[derive(Resource, Default)]
+    struct Read {
+        fixed: Vec<f32>,
+        frames: f32,
+    }
+    let ahead = |animator: &Animator| animator.root_motion().translation()[2];
+    for rate in [20, 30, 60, 144] {
+        let mut app = server();
+        app.init_resource::<Read>()
+            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / rate))
+            .add_systems(FixedUpdate, move |animator: Single<&Animator>, mut read: ResMut<Read>| {
+                read.fixed.push(ahead(&animator))
+            })
+            .add_systems(Update, move |animator: Single<&Animator>, mut read: ResMut<Read>| {
+                read.frames += ahead(&animator)
+            });
+        let hero = app.world_mut().spawn(playing(&clips::RUN)).id();
+        run(&mut app, 4 * rate as usize);
+        let steps = &app.world().resource::<Read>().fixed[64..];
+        assert!(steps.iter().all(|step| (step * 64.0 - 4.0).abs() < 0.4), "{rate}: {steps:?}");
 
-    app.world_mut().entity_mut(first).insert(Character::new(&MODEL));
-    app.world_mut().entity_mut(second).remove::<Character>();
-    run(&mut app, 1);
-    assert_eq!(placed(&mut app), 2 + submeshes);
-    assert!(app.world().get::<CharacterPose>(second).is_none());
-    app.world_mut().despawn(first);
-    run(&mut app, 1);
-    assert_eq!(placed(&mut app), 1);
+        app.world_mut().get_mut::<Animator>(hero).unwrap().set_speed(0.0);
+        run(&mut app, rate as usize);
+        let Read { fixed, frames } = app.world().resource();
+        for distance in [fixed.iter().sum(), *frames] {
+            assert!((distance - 16.0_f32).abs() < 0.02, "{distance} at {rate}");
+        }
+    }
+}
+
+#[test]
+fn a_one_shot_says_when_it_has_finished() {
+    #[derive(Resource, Default)]
+    struct Finished(Vec<(SharedClip, usize)>);
+    let mut app = server();
+    let mut animator = Animator::playing(&clips::RUN);
+    let arms = animator.add_layer(Mask::subtree(joints::SPINE1));
+    animator[arms].play_once(&clips::SHOOT, 0.1, 0.1);
+    app.init_resource::<Finished>().world_mut().spawn((Character::new(&MODEL), animator)).observe(
+        |end: On<ClipFinished>, mut all: ResMut<Finished>| {
+            all.0.push((end.clip.clone(), end.layer))
+        },
+    );
+    run(&mut app, 100);
+    assert_eq!(app.world().resource::<Finished>().0, [((&clips::SHOOT).into(), 1)]);
 }

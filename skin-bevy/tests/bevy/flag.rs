@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use serde_json::Value;
+
 /// A square of one metre on the node `tip`, with two morphs. The clip `slide` moves that node along
 /// X at `speed` for two seconds, and takes the second morph from 0 to 1.
 pub struct Flag {
@@ -10,10 +12,13 @@ pub struct Flag {
     pub tip: &'static str,
     /// The JSON of its material, whose textures 0 and 1 are `a.png` and `b.png`.
     pub material: &'static str,
+    /// Changes the file in any other way.
+    pub edit: fn(&mut Value),
 }
 
 impl Flag {
-    pub const PLAIN: Self = Self { speed: 1.0, tip: "tip", material: r#"{"doubleSided": true}"# };
+    pub const PLAIN: Self =
+        Self { speed: 1.0, tip: "tip", material: r#"{"doubleSided": true}"#, edit: |_| {} };
 
     /// Writes `flag.gltf` and `flag.bin`.
     pub fn write(&self, folder: &Path) {
@@ -47,6 +52,10 @@ impl Flag {
             "images": [{{"uri": "a.png"}}, {{"uri": "b.png"}}], "accessors": [{accessors}],
             "bufferViews": [{{"buffer": 0, "byteLength": {len}}}], "buffers": [{{"uri": "flag.bin", "byteLength": {len}}}]}}"#
         );
+        let mut json = serde_json::from_str(&text).unwrap();
+        (self.edit)(&mut json);
+        let text = json.to_string();
+        fs::create_dir_all(folder).unwrap();
         // Only what differs is saved, so that a test can change one file.
         for (name, content) in [("flag.bin", &bytes[..]), ("flag.gltf", text.as_bytes())] {
             if !fs::read(folder.join(name)).is_ok_and(|old| old == content) {
@@ -55,7 +64,11 @@ impl Flag {
         }
     }
 
-    pub fn bake(&self, folder: &Path) -> skin_runtime::Model<'static> {
+    pub fn bake(&self) -> skin_runtime::Model<'static> {
+        self.bake_in(tempfile::tempdir().unwrap().path())
+    }
+
+    pub fn bake_in(&self, folder: &Path) -> skin_runtime::Model<'static> {
         self.write(folder);
         headerify::Config::new(folder.join("flag.gltf")).bake().unwrap().leak()
     }

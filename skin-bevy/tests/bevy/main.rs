@@ -2,8 +2,14 @@
 
 mod animating;
 mod drawing;
+mod effects;
 mod flag;
 mod headless;
 mod loading;
 mod materials;
+mod memory;
+mod parts;
+mod picking;
+mod saving;
 mod studio;
+mod swapping;

@@ -4,17 +4,17 @@ use std::path::Path;
 
 use bevy::image::{ImageAddressMode, ImageSampler};
 use bevy::prelude::*;
-use skin_bevy::Character;
+use skin_bevy::prelude::*;
 use skin_runtime::Model;
 
 use crate::flag::Flag;
-use crate::headless::{run, with_assets};
+use crate::headless::{client, run_until};
 
 /// The app, and the material of the model's first part.
-fn first_material(folder: &Path, model: &Model<'static>) -> (App, StandardMaterial) {
-    let mut app = with_assets(folder);
+fn first_material(model: &Model<'static>) -> (App, StandardMaterial) {
+    let mut app = client();
     let character = app.world_mut().spawn(Character::new(model)).id();
-    run(&mut app, 1);
+    run_until(&mut app, |world| world.resource::<CompiledModels>().is_ready(model));
     let world = app.world();
     let part = world.get::<Children>(character).unwrap()[0];
     let handle = world.get::<MeshMaterial3d<StandardMaterial>>(part).unwrap();
@@ -32,9 +32,8 @@ fn save_pixel(folder: &Path, name: &str, pixel: [u8; 4]) {
 
 #[test]
 fn a_materials_values_and_sampler_reach_bevy() {
-    let folder = tempfile::tempdir().unwrap();
     let model = headerify::Config::new("../tests/fixtures/materials.gltf").bake().unwrap().leak();
-    let (app, brass) = first_material(folder.path(), &model);
+    let (app, brass) = first_material(&model);
     assert_eq!(brass.base_color, Color::linear_rgba(0.5, 0.25, 0.125, 0.75));
     assert_eq!((brass.metallic, brass.perceptual_roughness), (0.875, 0.375));
     assert_eq!((brass.alpha_mode, brass.cull_mode), (AlphaMode::Mask(0.25), None));
@@ -52,8 +51,8 @@ fn factors_that_bevy_lacks_go_into_the_images() {
     save_pixel(folder.path(), "b.png", [255, 0, 200, 255]);
     let material = r#"{"occlusionTexture": {"index": 0, "strength": 0.5}, "normalTexture": {"index": 1, "scale": 0.5},
         "pbrMetallicRoughness": {"metallicRoughnessTexture": {"index": 0}}}"#;
-    let model = Flag { material, ..Flag::PLAIN }.bake(folder.path());
-    let (app, found) = first_material(folder.path(), &model);
+    let model = Flag { material, ..Flag::PLAIN }.bake_in(folder.path());
+    let (app, found) = first_material(&model);
     let pixel = |handle| &image(&app, handle).data.as_ref().unwrap()[..3];
     // Halfway from 55 to 255, and halfway from 255 and 0 to the middle.
     assert_eq!(pixel(&found.occlusion_texture)[0], 155);
@@ -67,7 +66,25 @@ fn a_lost_map_makes_nothing_glow_or_turn_metal() {
     let folder = tempfile::tempdir().unwrap();
     let material = r#"{"emissiveFactor": [1, 1, 1], "emissiveTexture": {"index": 0},
         "pbrMetallicRoughness": {"metallicRoughnessTexture": {"index": 1}}}"#;
-    let model = Flag { material, ..Flag::PLAIN }.bake(folder.path());
-    let (_, found) = first_material(folder.path(), &model);
+    let model = Flag { material, ..Flag::PLAIN }.bake_in(folder.path());
+    let (_, found) = first_material(&model);
     assert_eq!((found.emissive, found.metallic), (LinearRgba::BLACK, 0.0));
+}
+
+#[test]
+fn a_texture_gets_mipmaps_and_a_visor_is_clear() {
+    let folder = tempfile::tempdir().unwrap();
+    image::RgbaImage::from_fn(4, 4, |x, _| image::Rgba([255 * (x % 2) as u8, 0, 0, 255]))
+        .save(folder.path().join("a.png"))
+        .unwrap();
+    let material = r#"{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}},
+        "extensions": {"KHR_materials_transmission": {"transmissionFactor": 0.9}}}"#;
+    let (app, found) = first_material(&Flag { material, ..Flag::PLAIN }.bake_in(folder.path()));
+    let colors = image(&app, &found.base_color_texture);
+    // Half of the light is 188 in sRGB.
+    assert_eq!(
+        (colors.texture_descriptor.mip_level_count, &colors.data.as_ref().unwrap()[4 * 20..]),
+        (3, &[188, 0, 0, 255][..])
+    );
+    assert_eq!(found.specular_transmission, 0.9);
 }

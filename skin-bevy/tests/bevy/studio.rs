@@ -15,7 +15,7 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::time::TimeUpdateStrategy;
 use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
-use skin_bevy::{CharacterPose, SkinPlugin};
+use skin_bevy::{CharacterPose, CompiledModels, SkinPlugin};
 use skin_runtime::{BoneMatrix, Model, SkinnedVertex};
 
 pub struct Studio {
@@ -57,8 +57,16 @@ impl Studio {
 
     /// Stops the clock, and puts plain meshes that the CPU skinned in the character's place.
     /// The pictures are left in `target/tmp`.
-    pub fn assert_drawn_as_on_the_cpu(&mut self, name: &str, character: Entity, model: &Model) {
+    pub fn assert_drawn_as_on_the_cpu(
+        &mut self,
+        name: &str,
+        character: Entity,
+        model: &Model<'static>,
+    ) {
         self.app.world_mut().resource_mut::<Time<Virtual>>().pause();
+        while !self.app.world().resource::<CompiledModels>().is_ready(model) {
+            self.run(1);
+        }
         let by_bevy = self.picture(name);
 
         let world = self.app.world_mut();

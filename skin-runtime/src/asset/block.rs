@@ -231,8 +231,6 @@ impl<'a> Block<'a> {
 impl<'a> Block<'a> {
     /// The fault of a block that needs a later release.
     pub(super) const NEWER: &'static str = "it is in a newer format";
-    /// Bytes in a name. It bounds the time that checking many of them takes.
-    const LONGEST_TEXT: u32 = 1 << 14;
 
     /// Checks the table and the name.
     pub(super) fn checked(words: &'a [u32]) -> Checked<Self> {
@@ -250,14 +248,9 @@ impl<'a> Block<'a> {
         Ok(block)
     }
 
-    pub(super) fn check_text(self, Text { start, len }: Text) -> Checked {
-        let bytes = self
-            .bytes(Section::Text)
-            .get(start as usize..)
-            .and_then(|rest| rest.get(..len as usize));
-        let is_text =
-            len <= Self::LONGEST_TEXT && bytes.is_some_and(|bytes| str::from_utf8(bytes).is_ok());
-        require(is_text, "a name is not UTF-8")
+    /// All its texts, to find many quickly. Empty if they are not UTF-8.
+    pub(super) fn texts(self) -> &'a str {
+        str::from_utf8(self.bytes(Section::Text)).unwrap_or_default()
     }
 
     /// The words of each section of one kind.
@@ -265,6 +258,18 @@ impl<'a> Block<'a> {
         let found =
             self.table().iter().filter(move |[number, ..]| number & !NEEDED == section as u32);
         found.map(move |&[_, start, len]| slice(self.0, start, len.div_ceil(4)))
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl Text {
+    /// Bytes in a name. It bounds the time that reading many of them takes.
+    const LONGEST: u32 = 1 << 14;
+
+    /// `texts` are its block's.
+    pub(super) fn within(self, texts: &str) -> Checked<&str> {
+        let text = texts.get(self.start as usize..).and_then(|rest| rest.get(..self.len as usize));
+        text.filter(|_| self.len <= Self::LONGEST).ok_or("a name is not UTF-8")
     }
 }
 

@@ -132,12 +132,19 @@ impl<'a> Layout<'a> {
         self.prop(joint).map_or(Some(joint), |prop| source.prop_with_id(prop.id))
     }
 
+    /// Whether it has every joint where `other` has, as a model's own clips do.
+    #[inline]
+    pub const fn is_twin_of(&self, other: &Self) -> bool {
+        self.id == other.id
+            && self.rig == other.rig
+            && self.props.len() == other.props.len()
+            && (self.len == other.len || other.len == 0)
+    }
+
     /// How many of the first of `groups` have the same joints in `source`, which must fit.
     #[inline]
     pub fn groups_shared_with(&self, source: &Self, groups: usize) -> usize {
-        let is_as_long =
-            self.props.len() == source.props.len() && (self.len == source.len || source.len == 0);
-        if self.id == source.id && self.rig == source.rig && is_as_long {
+        if self.is_twin_of(source) {
             return groups;
         }
         let first_prop = |layout: &Self| {

@@ -81,12 +81,15 @@ impl<'a> Writer<'a> {
     #[must_use]
     pub fn finish(self) -> Vec<u32> {
         let mut words = Vec::new();
-        self.append_to(&mut words, |_| {});
+        self.write_to(|len| {
+            words.resize(len, 0);
+            &mut words
+        });
         words
     }
 
-    /// `prepare` may add to `words` once they have their room, which is two cache lines more than the block needs.
-    pub(super) fn append_to(mut self, words: &mut Vec<u32>, prepare: impl FnOnce(&mut Vec<u32>)) {
+    /// `room` gives as many words as it is asked for, all zero.
+    pub(super) fn write_to<'w>(mut self, room: impl FnOnce(usize) -> &'w mut [u32]) {
         if !self.text.is_empty() {
             let text = core::mem::take(&mut self.text);
             self = self.set(Section::Text, Cow::Owned(text));
@@ -100,14 +103,11 @@ impl<'a> Writer<'a> {
             table.push([*number, start as u32, bytes.len() as u32]);
             end = start + len;
         }
-        words.reserve_exact(end + 2 * LINE);
-        prepare(words);
-        let first = words.len();
-        words.extend([VERSION, table.len() as u32]);
-        words.extend_from_slice(table.as_flattened());
-        words.resize(first + end, 0);
+        let words = room(end);
+        words[..2].copy_from_slice(&[VERSION, table.len() as u32]);
+        words[2..][..3 * table.len()].copy_from_slice(table.as_flattened());
         for ([_, start, _], (_, bytes)) in table.into_iter().zip(self.sections) {
-            bytemuck::must_cast_slice_mut(&mut words[first + start as usize..])[..bytes.len()]
+            bytemuck::must_cast_slice_mut(&mut words[start as usize..])[..bytes.len()]
                 .copy_from_slice(&bytes);
         }
     }

@@ -122,13 +122,13 @@ impl Records {
     #[track_caller]
     pub fn push(&mut self, pose: &Pose<'_>, placement: BoneMatrix) {
         assert!(
-            pose.skeleton().layout.id == self.layout.skeleton,
+            pose.state.skeleton.layout.id == self.layout.skeleton,
             "the pose is for another skeleton than these characters"
         );
-        check_len("bone matrices", pose.skeleton().bone_count(), self.layout.bones);
+        check_len("bone matrices", pose.state.skeleton.bone_count(), self.layout.bones);
         let others = self.write(placement, pose.morph_weights(), |bones| pose.bone_matrices(bones));
         let curves =
-            pose.values().iter().zip(pose.skeleton().curves).skip(pose.morph_weights().len());
+            pose.values().iter().zip(pose.state.skeleton.curves).skip(pose.morph_weights().len());
         others
             .iter_mut()
             .zip(curves)

@@ -2,6 +2,8 @@
 
 use glam::{Vec3, Vec3A};
 
+use super::HitShape;
+use super::shape::Shapes;
 use crate::{BoneMatrix, Collider, Joint, Pose, Storage};
 
 /// A ray in the world.
@@ -21,6 +23,8 @@ pub struct RayHit {
     pub joint: Joint,
     /// The index of the mesh among those that were given. `None` for a hit shape.
     pub mesh: Option<usize>,
+    /// The index of that mesh's submesh, which has the material. It is 0 for a hit shape.
+    pub submesh: usize,
     /// From the ray's origin.
     pub distance: f32,
     /// On the surface.
@@ -34,12 +38,30 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     /// [`raycast_meshes`](Self::raycast_meshes) is exact.
     #[must_use]
     pub fn raycast(&self, placement: impl Into<BoneMatrix>, ray: Ray) -> Option<RayHit> {
+        Shapes::new(self.view(), placement.into()).raycast(ray)
+    }
+}
+
+impl Shapes<'_> {
+    fn raycast(&self, ray: Ray) -> Option<RayHit> {
         let (origin, direction) =
             (Vec3A::from(ray.origin), Vec3A::from(ray.direction).try_normalize()?);
-        let hits = self
-            .hit_shapes(placement)
-            .filter_map(|shape| Some((entry(&shape.capsule, origin, direction)?, shape)));
-        let (distance, shape) = hits.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let (matrices, mut nearest) = (self.matrices(), None::<(f32, HitShape)>);
+        for (index, (row, matrix)) in self.rows.iter().zip(&matrices).enumerate() {
+            // Most rays pass beside a sphere around it. The sum of the axes' squares bounds any scale.
+            let [start, end] = row.ends.map(Vec3A::from);
+            let [x, y, z] = matrix.rows.map(|row| Vec3A::from_vec4(row.into()));
+            let reach = start.distance(end) / 2.0 + row.radius;
+            let reach = reach * reach * (x * x + y * y + z * z).element_sum();
+            let centre = Vec3A::from(matrix.transform_point(start.midpoint(end).into())) - origin;
+            if centre.reject_from_normalized(direction).length_squared() <= reach {
+                let shape = self.shape(index, &matrices);
+                let hit =
+                    entry(&shape.capsule, origin, direction).map(|distance| (distance, shape));
+                nearest = nearest.into_iter().chain(hit).min_by(|a, b| a.0.total_cmp(&b.0));
+            }
+        }
+        let (distance, shape) = nearest?;
         let point = Vec3::from(origin + direction * distance);
         let outward = (point - shape.capsule.nearest(Vec3::ZERO, point))
             .try_normalize()
@@ -47,6 +69,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
         Some(RayHit {
             joint: shape.joint,
             mesh: None,
+            submesh: 0,
             distance,
             point: point.into(),
             normal: outward.unwrap_or((-direction).into()).into(),

@@ -1,6 +1,6 @@
 //! The capsules that the converter fits to a character's limbs.
 
-use glam::{Affine3A, Mat3A, Quat, Vec3A};
+use glam::{Mat3A, Quat, Vec3A};
 
 use crate::asset::block::Section;
 use crate::pose::View;
@@ -84,8 +84,9 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
         &self,
         placement: impl Into<BoneMatrix>,
     ) -> impl ExactSizeIterator<Item = HitShape> {
-        let mut walk = Walk::new(self.view(), placement.into());
-        (0..walk.rows.len()).map(move |index| walk.shape(index))
+        let shapes = Shapes::new(self.view(), placement.into());
+        let matrices = shapes.matrices();
+        (0..shapes.rows.len()).map(move |index| shapes.shape(index, &matrices))
     }
 
     /// The [`hit_shapes`](Self::hit_shapes) as a ragdoll's bodies, parents first. Once a physics engine moves
@@ -94,53 +95,57 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
         &self,
         placement: impl Into<BoneMatrix>,
     ) -> impl ExactSizeIterator<Item = RagdollBody> {
-        let mut walk = Walk::new(self.view(), placement.into());
-        (0..walk.rows.len()).map(move |index| walk.body(index))
+        let shapes = Shapes::new(self.view(), placement.into());
+        let matrices = shapes.matrices();
+        (0..shapes.rows.len()).map(move |index| shapes.body(index, &matrices))
     }
 }
 
-/// Visits the shapes in order, and finds each one's matrix from its parent's.
-struct Walk<'p> {
+/// Up to this many joints, posing them all at once is quicker than following each shape's own parents.
+const POSED_AT_ONCE: usize = 96;
+
+/// A pose's shapes, in the world.
+pub(super) struct Shapes<'p> {
     pose: View<'p, 'p>,
-    rows: &'p [HitShapeRow],
-    placement: Affine3A,
-    matrices: [Affine3A; MOST_SHAPES],
+    pub rows: &'p [HitShapeRow],
+    placement: BoneMatrix,
 }
 
-impl<'p> Walk<'p> {
-    fn new(pose: View<'p, 'p>, placement: BoneMatrix) -> Self {
-        let rows = pose.state.skeleton.block.rows::<_, 24>(Section::HitShapes);
-        Self {
-            pose,
-            rows,
-            placement: placement.to_affine(),
-            matrices: [Affine3A::ZERO; MOST_SHAPES],
-        }
+impl<'p> Shapes<'p> {
+    pub fn new(pose: View<'p, 'p>, placement: BoneMatrix) -> Self {
+        Self { pose, rows: pose.state.skeleton.block.rows::<_, 24>(Section::HitShapes), placement }
     }
 
-    fn shape(&mut self, index: usize) -> HitShape {
-        let (HitShapeRow { joint, parent, ends: [start, end], radius, .. }, pose) =
-            (self.rows[index], self.pose);
-        let (skeleton, joint, parent) =
-            (pose.state.skeleton, usize::from(joint), usize::from(parent));
-        let above = self.rows.get(parent).map(|row| usize::from(row.joint));
-        self.matrices[index] =
-            match above.filter(|&above| above != joint && skeleton.is_above(above, joint)) {
-                Some(above) => {
-                    pose.parent_below((above, self.matrices[parent]), joint) * pose.local(joint)
-                }
-                None => self.placement * pose.model(Some(joint)),
-            };
+    /// Each one's matrix.
+    pub fn matrices(&self) -> [BoneMatrix; MOST_SHAPES] {
+        let (mut joints, mut matrices) = (
+            [bytemuck::Zeroable::zeroed(); POSED_AT_ONCE],
+            [bytemuck::Zeroable::zeroed(); MOST_SHAPES],
+        );
+        let needed = self.rows.iter().map(|row| usize::from(row.joint) + 1).max().unwrap_or(0);
+        let joints = &mut joints[..needed.min(POSED_AT_ONCE)];
+        self.pose.model_matrices(joints);
+        for (matrix, row) in matrices.iter_mut().zip(self.rows) {
+            let alone = || BoneMatrix::from_affine(self.pose.model(Some(row.joint.into())));
+            *matrix =
+                self.placement * joints.get(usize::from(row.joint)).copied().unwrap_or_else(alone);
+        }
+        matrices
+    }
+
+    #[inline]
+    pub fn shape(&self, index: usize, matrices: &[BoneMatrix]) -> HitShape {
+        let HitShapeRow { joint, ends: [start, end], radius, .. } = self.rows[index];
         HitShape {
-            joint: skeleton.joint_at(joint),
-            capsule: Collider::capsule(start, end, radius).moved_by(&self.matrices[index]),
+            joint: self.pose.state.skeleton.joint_at(joint.into()),
+            capsule: Collider::capsule(start, end, radius).moved_by(&matrices[index].to_affine()),
         }
     }
 
-    fn body(&mut self, index: usize) -> RagdollBody {
-        let (shape, row) = (self.shape(index), &self.rows[index]);
+    fn body(&self, index: usize, matrices: &[BoneMatrix]) -> RagdollBody {
+        let (shape, row) = (self.shape(index, matrices), &self.rows[index]);
         let frame = |shape: usize, axes: [[f32; 3]; 2]| {
-            let [x, z] = axes.map(|axis| self.matrices[shape].transform_vector3a(axis.into()));
+            let [x, z] = axes.map(|axis| Vec3A::from(matrices[shape].transform_vector(axis)));
             let x = x.normalize_or(Vec3A::X);
             let z = z
                 .reject_from_normalized(x)
@@ -158,7 +163,7 @@ impl<'p> Walk<'p> {
         };
         RagdollBody {
             shape,
-            transform: BoneMatrix::from_affine(self.matrices[index]).to_transform(),
+            transform: matrices[index].to_transform(),
             mass: row.mass,
             parent: Some(usize::from(row.parent))
                 .filter(|&parent| parent < index)

@@ -1,17 +1,20 @@
 //! Casts a ray at skinned triangles, and skins only those that it passes near.
 //!
-//! A mesh's clusters are runs of words. Each has a sphere in the bind shape (centre and radius), a `start`,
+//! A mesh's clusters are runs of words. Each has a box in the bind shape (centre and half size), a `start`,
 //! its counts of triangles and of bones in the two halves of a word, and then those bones, two to a word.
 //! One with no triangles is a group: its members follow, and `start` is the word after them. Otherwise
-//! `start` is its first triangle. A skinned vertex lies in the hull of the spheres that its bones move.
+//! `start` is its first triangle. A skinned vertex lies in the hull of the boxes that its bones move.
 
 use core::ops::Range;
 
-use glam::{Affine3A, Mat3A, Vec3A};
+use glam::{Affine3A, Mat3A, Vec3A, Vec4};
 
 use super::{Ray, RayHit};
 use crate::asset::block::Section;
-use crate::{BoneMatrix, Indices, Mesh, Pose, Storage, check_len};
+use crate::{BoneMatrix, Indices, Influences, Mesh, Pose, Storage, check_len};
+
+/// How many skinned vertices are kept, for the next triangles that share them.
+const KNOWN: usize = 64;
 
 impl<S: Storage + ?Sized> Pose<'_, S> {
     /// Casts a ray at the triangles of `meshes`, as this pose morphs, skins and hides them. `bones` are its
@@ -43,11 +46,14 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
         for (index, mesh) in meshes.iter().enumerate().filter(|(_, mesh)| self.shows(mesh)) {
             nearest = cast.mesh(mesh).map(|hit| (index, hit)).or(nearest);
         }
-        let ((mesh, Hit { vertex, normal }), skeleton) = (nearest?, self.skeleton());
+        let ((mesh, Hit { triangle, vertex, normal }), skeleton) = (nearest?, self.state.skeleton);
         let joint = skeleton.bone_joint(meshes[mesh].vertices()[vertex].influences.bones[0].into());
         Some(RayHit {
             joint: joint.unwrap_or(skeleton.joint_at(0)),
             mesh: Some(mesh),
+            submesh: meshes[mesh]
+                .submeshes()
+                .partition_point(|part| part.end_index as usize <= 3 * triangle),
             distance: cast.distance,
             point: (origin + direction * cast.distance).into(),
             normal: (axes * normal).normalize_or(-direction).into(),
@@ -55,9 +61,10 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     }
 }
 
-/// The triangle's corner that is nearest to the ray, and its normal in the ray's space.
+/// A triangle, its corner that is nearest to the ray, and its normal in the ray's space.
 #[derive(Clone, Copy)]
 struct Hit {
+    triangle: usize,
     vertex: usize,
     normal: Vec3A,
 }
@@ -86,14 +93,20 @@ impl<'a> Cast<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn bone(&mut self, bone: u16) -> &Affine3A {
         let slot = usize::from(bone) % 64;
-        if core::mem::replace(&mut self.known_bones[slot], bone) != bone {
-            self.matrices[slot] = self.from_model
-                * self.bones[usize::from(bone).min(self.bones.len() - 1)].to_affine();
+        if self.known_bones[slot] != bone {
+            self.learn(bone, slot);
         }
         &self.matrices[slot]
+    }
+
+    #[inline(never)]
+    fn learn(&mut self, bone: u16, slot: usize) {
+        self.known_bones[slot] = bone;
+        self.matrices[slot] =
+            self.from_model * self.bones[usize::from(bone).min(self.bones.len() - 1)].to_affine();
     }
 
     /// `None` unless it is nearer than every earlier hit.
@@ -101,21 +114,24 @@ impl<'a> Cast<'a> {
     fn mesh(&mut self, mesh: &Mesh<'_>) -> Option<Hit> {
         check_len("bones", self.bones.len(), mesh.bone_count as usize);
         let (words, count) = (mesh.block.words(Section::Clusters), mesh.indices().len() / 3);
-        let mut known = [(u32::MAX, Vec3A::ZERO); 32];
+        let mut known = [(u32::MAX, Vec3A::ZERO); KNOWN];
         if words.is_empty() {
             return self.triangles(mesh, 0..count, &mut known);
         }
         // A file is not trusted to list each triangle only once.
         let (mut at, mut left, mut nearest) = (0, count, None);
-        while let Some(&[x, y, z, radius, start, counts, ref rest @ ..]) = words.get(at..) {
+        while let Some(&[x, y, z, width, height, depth, start, counts, ref rest @ ..]) =
+            words.get(at..)
+        {
             let (start, triangles, bones) =
                 (start as usize, counts as usize & 0xffff, counts as usize >> 16);
-            let (bones, sphere) = (
+            let (bones, bounds) = (
                 bytemuck::must_cast_slice(rest).get(..bones)?,
-                [x, y, z, radius].map(f32::from_bits),
+                [[x, y, z], [width, height, depth]]
+                    .map(|words| Vec3A::from(words.map(f32::from_bits))),
             );
-            at += 6 + bones.len().div_ceil(2);
-            if !self.passes_through(sphere, bones) {
+            at += 8 + bones.len().div_ceil(2);
+            if !self.passes_through(bounds, bones) {
                 at = if triangles == 0 { at.max(start) } else { at };
             } else if triangles > 0 {
                 left = left.checked_sub(triangles)?;
@@ -127,17 +143,25 @@ impl<'a> Cast<'a> {
         nearest
     }
 
+    /// Seen along the ray, the first bone makes a hexagon of the box. Three lanes measure across its edges, and the
+    /// last along the ray.
     #[inline]
-    fn passes_through(&mut self, [x, y, z, radius]: [f32; 4], bones: &[u16]) -> bool {
-        let (mut low, mut high) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+    fn passes_through(&mut self, [centre, half]: [Vec3A; 2], bones: &[u16]) -> bool {
+        let Some(&first) = bones.first() else { return false };
+        let Mat3A { x_axis: across, y_axis: up, .. } = self.bone(first).matrix3.transpose();
+        let (of_x, of_y) = (-up.extend(0.0), across.extend(0.0));
+        let measure = |vector: Vec3A| of_x * vector.x + of_y * vector.y + Vec4::W * vector.z;
+        let (mut low, mut high) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
         for &bone in bones {
             let bone = self.bone(bone);
-            let (center, Mat3A { x_axis: a, y_axis: b, z_axis: c }) =
-                (bone.transform_point3a(Vec3A::new(x, y, z)), bone.matrix3);
-            let reach = (a * a + b * b + c * c).sqrt() * radius;
-            (low, high) = (low.min(center - reach), high.max(center + reach));
+            let (middle, Mat3A { x_axis, y_axis, z_axis }) =
+                (measure(bone.transform_point3a(centre)), bone.matrix3);
+            let reach = measure(x_axis).abs() * half.x
+                + measure(y_axis).abs() * half.y
+                + measure(z_axis).abs() * half.z;
+            (low, high) = (low.min(middle - reach), high.max(middle + reach));
         }
-        (low.cmple(Vec3A::new(0.0, 0.0, self.distance)) & high.cmpge(Vec3A::ZERO)).all()
+        (low.cmple(Vec4::new(0.0, 0.0, 0.0, self.distance)) & high.cmpge(Vec4::ZERO)).all()
     }
 
     /// `known` has the last vertices that were skinned, by their indices' low bits.
@@ -145,22 +169,30 @@ impl<'a> Cast<'a> {
         &mut self,
         mesh: &Mesh<'_>,
         run: Range<usize>,
-        known: &mut [(u32, Vec3A); 32],
+        known: &mut [(u32, Vec3A); KNOWN],
     ) -> Option<Hit> {
-        let mut nearest = None;
+        let (mut nearest, vertices) = (None, mesh.vertices());
+        let is_plain = !mesh.has_morphs() && mesh.extra_influences.is_empty();
         for triangle in run {
             let corners = match mesh.indices() {
                 Indices::U16(indices) => indices.as_chunks::<3>().0[triangle].map(u32::from),
                 Indices::U32(indices) => indices.as_chunks().0[triangle],
             };
-            let mut corner = |index: u32| {
-                let slot = &mut known[index as usize % 32];
-                if slot.0 != index {
-                    *slot = (index, self.skinned(mesh, index as usize));
+            let mut points = [Vec3A::ZERO; 3];
+            for index in corners {
+                if known[index as usize % KNOWN].0 != index {
+                    let vertex = &vertices[index as usize];
+                    let skinned = if is_plain {
+                        self.moved(vertex.position, &vertex.influences)
+                    } else {
+                        self.skinned(mesh, index as usize)
+                    };
+                    known[index as usize % KNOWN] = (index, skinned);
                 }
-                slot.1
-            };
-            let (a, b, c) = (corner(corners[0]), corner(corners[1]), corner(corners[2]));
+                // Two corners may share a slot.
+                points = [points[1], points[2], known[index as usize % KNOWN].1];
+            }
+            let [a, b, c] = points;
             // Twice the areas across from each corner. Neighbours get the same number for an edge, so no ray slips between.
             let areas =
                 Vec3A::new(b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x);
@@ -169,27 +201,30 @@ impl<'a> Cast<'a> {
                 if (0.0..self.distance).contains(&distance) {
                     let (normal, vertex) =
                         ((b - a).cross(c - a), corners[areas.abs().max_position()] as usize);
-                    (self.distance, nearest) =
-                        (distance, Some(Hit { vertex, normal: normal * -normal.z.signum() }));
+                    (self.distance, nearest) = (
+                        distance,
+                        Some(Hit { triangle, vertex, normal: normal * -normal.z.signum() }),
+                    );
                 }
             }
         }
         nearest
     }
 
-    #[inline]
     fn skinned(&mut self, mesh: &Mesh<'_>, index: usize) -> Vec3A {
         let vertex = mesh.morphed(index, self.morph_weights);
-        let mut sum = Vec3A::ZERO;
-        for set in core::iter::once(&vertex.influences)
-            .chain(mesh.extra_influences().map(|extra| &extra[index]))
-        {
-            for (&bone, &weight) in
-                set.bones.iter().zip(&set.weights).take_while(|(_, weight)| **weight > 0)
-            {
-                sum +=
-                    self.bone(bone).transform_point3a(vertex.position.into()) * f32::from(weight);
+        let extra = mesh.extra_influences().map(|extra| self.moved(vertex.position, &extra[index]));
+        self.moved(vertex.position, &vertex.influences) + extra.unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn moved(&mut self, position: [f32; 3], set: &Influences) -> Vec3A {
+        let (position, mut sum) = (Vec3A::from(position), Vec3A::ZERO);
+        for (bone, weight) in set.bones.into_iter().zip(set.weights) {
+            if weight == 0 {
+                break;
             }
+            sum += self.bone(bone).transform_point3a(position) * f32::from(weight);
         }
         sum * (1.0 / 65535.0)
     }

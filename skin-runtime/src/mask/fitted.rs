@@ -16,6 +16,8 @@ pub(crate) struct FittedMask<'a> {
     pub(super) skeleton: &'a Skeleton<'a>,
     /// The first groups, in which the mask's own indices and ranges hold.
     pub(super) plain_groups: usize,
+    /// Whether they hold in the others too, if each prop stands for its anchor.
+    pub(super) follows_anchors: bool,
 }
 
 impl FittedMask<'_> {
@@ -52,9 +54,17 @@ impl FittedMask<'_> {
     /// The weights of one group of joints; `None` if all are 0.
     #[inline(always)]
     pub fn lanes<S: Simd>(&self, simd: S, group: usize) -> Option<f32x8<S>> {
-        let joints = u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + (group * LANES) as u32;
+        let mut joints = u32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]) + (group * LANES) as u32;
         let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
-        if group >= self.plain_groups {
+        if group >= self.plain_groups && self.follows_anchors {
+            let layout = &self.skeleton.layout;
+            let anchor = |lane| {
+                layout
+                    .prop(group * LANES + lane)
+                    .map_or(group * LANES + lane, |prop| prop.anchor.into()) as u32
+            };
+            joints = u32x8::load_array(simd, core::array::from_fn(anchor));
+        } else if group >= self.plain_groups {
             let lanes = f32x8::load_array(simd, self.lanes_one_by_one(group));
             return lanes.simd_gt(zero).any_true().then_some(lanes);
         }
@@ -90,17 +100,8 @@ impl FittedMask<'_> {
     #[inline(never)]
     fn lanes_one_by_one(&self, group: usize) -> [f32; LANES] {
         let (mut lanes, skeleton) = ([0.0; LANES], self.skeleton);
-        let has_own_indices =
-            self.plain_groups > 0 && !matches!(self.mask.coverage, Coverage::Weights(_));
         for (lane, joint) in lanes.iter_mut().zip(group * LANES..skeleton.joint_count()) {
-            *lane = if has_own_indices {
-                self.mask.weight_at(
-                    joint as u16,
-                    skeleton.layout.prop(joint).map_or(joint as u16, |prop| prop.anchor),
-                )
-            } else {
-                self.mask.weight_in(skeleton, joint)
-            };
+            *lane = self.mask.weight_in(skeleton, joint);
         }
         lanes
     }

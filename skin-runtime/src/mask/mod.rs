@@ -2,6 +2,8 @@
 
 mod except;
 mod fitted;
+#[cfg(feature = "std")]
+pub mod owned;
 
 use except::Exceptions;
 pub(crate) use fitted::FittedMask;
@@ -207,33 +209,55 @@ impl<'a> Mask<'a> {
             .chain(bits)
     }
 
+    /// Whether [`on`](Self::on) takes it.
+    #[cfg(feature = "std")]
+    pub(crate) fn fits(&self, skeleton: &Skeleton<'_>) -> bool {
+        self.knows_joints_of(skeleton)
+            && self.miscounted_weights(skeleton).is_none_or(|len| len == skeleton.joint_count())
+    }
+
+    /// Another character's prop covers nothing here.
+    fn knows_joints_of(&self, skeleton: &Skeleton<'_>) -> bool {
+        self.roots()
+            .iter()
+            .chain(self.except.roots())
+            .all(|joint| joint.skeleton == skeleton.layout.rig || skeleton.has(*joint))
+    }
+
+    /// The number of its weights, unless they cover the rig and so need not agree on the props.
+    #[inline]
+    fn miscounted_weights(&self, skeleton: &Skeleton<'_>) -> Option<usize> {
+        let Coverage::Weights(weights) = self.coverage else { return None };
+        (weights.len() < skeleton.joint_count() - skeleton.layout.props.len()
+            || skeleton.layout.is_stored())
+        .then_some(weights.len())
+    }
+
     /// # Panics
     /// If it is for another skeleton.
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     pub(crate) fn on<'m>(&'m self, skeleton: &'m Skeleton<'m>) -> FittedMask<'m> {
         let layout = &skeleton.layout;
         let rig_len = skeleton.joint_count() - layout.props.len();
         let is_of_rig = |joint: &Joint| joint.skeleton == layout.rig && !joint.is_prop();
-        let plain_groups = if !self.roots().iter().chain(self.except.roots()).all(is_of_rig) {
-            // Another character's prop covers nothing here.
-            let is_known = |joint: &Joint| joint.skeleton == layout.rig || skeleton.has(*joint);
-            assert!(
-                self.roots().iter().chain(self.except.roots()).all(is_known),
-                "the mask names a joint from another skeleton"
-            );
+        let has_own_indices = self.roots().iter().all(is_of_rig)
+            && (self.except.is_empty() || self.except.roots().all(is_of_rig));
+        let plain_groups = if !has_own_indices {
+            assert!(self.knows_joints_of(skeleton), "the mask names a joint from another skeleton");
             0
         } else if layout.props.is_empty() || self.is_all() {
             usize::MAX
         } else {
             rig_len / LANES
         };
-        if let Coverage::Weights(weights) = self.coverage
-            && (weights.len() < rig_len || layout.is_stored())
-        {
-            check_len("mask weights", weights.len(), skeleton.joint_count());
+        if let Some(len) = self.miscounted_weights(skeleton) {
+            check_len("mask weights", len, skeleton.joint_count());
         }
-        FittedMask { mask: self, skeleton, plain_groups }
+        let follows_anchors = has_own_indices
+            && !matches!(self.coverage, Coverage::Weights(_))
+            && self.except.is_empty();
+        FittedMask { mask: self, skeleton, plain_groups, follows_anchors }
     }
 
     #[inline]

@@ -71,8 +71,10 @@ impl<'a, const LAYERS: usize> Animator<'a, LAYERS> {
         'a: 'm,
     {
         let (overrides, dt) = (Overrides(overrides), finite(dt * self.speed));
-        let uneven = dt.abs() > EVEN_STEP && mixes_motions(&self.layers, overrides);
-        let exact_motion = uneven.then(|| motion_in_parts(&mut self.layers.clone(), overrides, dt));
+        let uneven = dt.abs() > EVEN_STEP
+            && mixes_motions(self.layers.iter().map(|layer| (layer, overrides)));
+        let exact_motion = uneven
+            .then(|| motion_in_parts(&mut self.layers.clone().map(|layer| (layer, overrides)), dt));
         let mut step = Step {
             root_motion: RootMotion::NONE,
             inertial_fade: 0.0,
@@ -169,22 +171,27 @@ impl<'a, const LAYERS: usize> Animator<'a, LAYERS> {
     }
 }
 
-fn mixes_motions(layers: &[Layer<'_>], overrides: Overrides<'_>) -> bool {
-    layers.iter().any(Layer::is_mixing)
-        && layers.iter().any(|layer| layer.has_root_motion(overrides))
+pub(super) fn mixes_motions<'l>(
+    mut layers: impl Iterator<Item = (&'l Layer<'l>, Overrides<'l>)> + Clone,
+) -> bool {
+    layers.clone().any(|(layer, _)| layer.is_mixing())
+        && layers.any(|(layer, overrides)| layer.has_root_motion(overrides))
 }
 
 /// The root motion of a long step, in short ones for as long as motions are mixed.
-fn motion_in_parts(layers: &mut [Layer<'_>], overrides: Overrides<'_>, dt: f32) -> RootMotion {
-    let advance = |layers: &mut [Layer<'_>], dt| {
+pub(super) fn motion_in_parts(layers: &mut [(Layer<'_>, Overrides<'_>)], dt: f32) -> RootMotion {
+    let advance = |layers: &mut [(Layer<'_>, Overrides<'_>)], dt| {
         let mut motion = RootMotion::NONE;
-        for layer in layers {
-            layer.update(overrides, dt, &mut motion, &mut Firing::splat(Cue::SILENT));
+        for (layer, overrides) in layers {
+            layer.update(*overrides, dt, &mut motion, &mut Firing::splat(Cue::SILENT));
         }
         motion
     };
     let (mut motion, mut left, mut parts) = (RootMotion::NONE, dt, 0);
-    while left.abs() > EVEN_STEP && mixes_motions(layers, overrides) && parts < PARTS {
+    while left.abs() > EVEN_STEP
+        && mixes_motions(layers.iter().map(|(layer, overrides)| (layer, *overrides)))
+        && parts < PARTS
+    {
         let part = (EVEN_STEP / 2.0).copysign(dt);
         motion = motion.then(advance(layers, part));
         (left, parts) = (left - part, parts + 1);

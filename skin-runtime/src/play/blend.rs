@@ -35,6 +35,14 @@ impl<'a> Gaits<'a> {
         (0..).map_while(move |gait| self.get(gait))
     }
 
+    #[cfg(feature = "std")]
+    pub fn address(self) -> usize {
+        match self {
+            Self::Line(gaits) => gaits.as_ptr().addr(),
+            Self::Plane(gaits) => gaits.as_ptr().addr(),
+        }
+    }
+
     pub fn is(self, other: Self) -> bool {
         let identity = |(point, clip)| (point, core::ptr::from_ref(clip));
         self.iter().map(identity).eq(other.iter().map(identity))

@@ -232,6 +232,18 @@ impl<'a> Layer<'a> {
     /// `blank` says that `pose` holds nothing worth keeping yet.
     #[track_caller]
     pub(super) fn apply(&self, overrides: Overrides<'_>, pose: &mut Pose<'_>, blank: &mut bool) {
+        self.showing(overrides, |clips| pose.layer_all(clips, &self.mask, self.model_space, blank));
+    }
+
+    /// Gives `then` the clips that show, from the lowest.
+    #[inline]
+    pub(super) fn showing<'m>(
+        &self,
+        overrides: Overrides<'m>,
+        then: impl FnOnce(&[Option<WeightedClip<'m>>]),
+    ) where
+        'a: 'm,
+    {
         // Tracks take their shares from the top, so this fills from the back.
         let mut showing = [None; BLENDED * SLOTS];
         let (mut first, mut shares) = (showing.len(), Shares::of(self.weight));
@@ -245,7 +257,7 @@ impl<'a> Layer<'a> {
                 }
             }
         }
-        pose.layer_all(&showing[first..], &self.mask, self.model_space, blank);
+        then(&showing[first..]);
     }
 
     pub(super) fn save(&self, out: &mut Writer<'_>) {
@@ -276,5 +288,20 @@ impl<'a> Layer<'a> {
             }
         }
         Ok(Self { mask, weight, speed, model_space, inertial, stack, open, started })
+    }
+}
+
+#[cfg(feature = "std")]
+impl<'a> Layer<'a> {
+    pub(super) const fn is_in_model_space(&self) -> bool {
+        self.model_space
+    }
+
+    pub(super) fn sources(&self) -> impl Iterator<Item = &Source<'a>> {
+        self.stack.with_waiting().map(|track| &track.source)
+    }
+
+    pub(super) fn open_clips(&self) -> impl Iterator<Item = &'a Clip<'a>> + use<'a> {
+        self.open.each().into_iter().filter_map(|open| open.clip)
     }
 }

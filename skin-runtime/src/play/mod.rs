@@ -7,6 +7,8 @@ mod blend;
 mod blend_space;
 mod cue;
 mod cycle;
+#[cfg(feature = "std")]
+pub mod hosted;
 mod interval;
 mod layer;
 mod locomotion;

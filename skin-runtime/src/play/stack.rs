@@ -33,6 +33,10 @@ impl<'a> Stack<'a> {
         self.tracks[..self.len()].iter().flatten()
     }
 
+    pub fn with_waiting(&self) -> impl Iterator<Item = &Track<'a>> {
+        self.iter().chain(&self.waiting_lasting).chain(&self.waiting_one_shot)
+    }
+
     pub fn iter_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut Track<'a>> {
         let len = self.len();
         self.tracks[..len].iter_mut().flatten()
@@ -75,7 +79,7 @@ impl<'a> Stack<'a> {
     pub fn save(&self, out: &mut Writer<'_>) {
         out.put(self.len() as u8);
         out.put_flags([self.waiting_lasting.is_some(), self.waiting_one_shot.is_some()]);
-        for track in self.iter().chain(&self.waiting_lasting).chain(&self.waiting_one_shot) {
+        for track in self.with_waiting() {
             track.save(out);
         }
     }

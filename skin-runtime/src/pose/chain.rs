@@ -17,7 +17,7 @@ impl Pose<'_> {
         each: &mut dyn FnMut(usize, Vec3),
     ) -> Vec3 {
         let pose = self.view();
-        let mut model = pose.model(Some(self.skeleton().index_of(joints[0])));
+        let mut model = pose.model(Some(self.state.skeleton.index_of(joints[0])));
         let root = model.translation;
         for index in 0..joints.len() {
             let onward = pose.onward(joints, index, tip);

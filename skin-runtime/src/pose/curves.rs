@@ -16,7 +16,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     /// A weight for each of the skeleton's morphs, as skinning takes them. Empty if it has none.
     #[must_use]
     pub fn morph_weights(&self) -> &[f32] {
-        &self.values()[..self.skeleton().morph_count]
+        &self.values()[..self.state.skeleton.morph_count]
     }
 
     /// Sets one morph's weight, until the next sample. It is not clamped; NaN and infinity are 0.
@@ -26,7 +26,8 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     #[track_caller]
     pub fn set_morph_weight(&mut self, Morph(morph): Morph, weight: f32) {
         let driven = self
-            .skeleton()
+            .state
+            .skeleton
             .driven_by(CurveRef { index: morph.index | CurveRef::WITH_NAMESAKES, ..morph });
         assert!(!driven.is_empty(), "the morph is from another model");
         self.view_mut().values[driven].fill(if weight.is_finite() { weight } else { 0.0 });
@@ -69,7 +70,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     }
 
     fn value_of(&self, curve: CurveRef) -> Option<f32> {
-        self.skeleton().find_curve(curve).map(|index| self.values()[index])
+        self.state.skeleton.find_curve(curve).map(|index| self.values()[index])
     }
 }
 

@@ -37,7 +37,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     /// Sets an expression's weight, from 0 to 1, until the next sample. Its morphs and material values
     /// follow, and so do any blinks and speech that it overrides. A model that lacks it is left alone.
     pub fn set_expression(&mut self, Expression(curve): Expression, weight: f32) {
-        if let Some(index) = self.skeleton().find_curve(curve) {
+        if let Some(index) = self.state.skeleton.find_curve(curve) {
             self.view_mut().changing_expressions(|pose| pose.values[index] = unit(weight));
         }
     }

@@ -19,7 +19,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     #[inline]
     #[track_caller]
     pub fn bone_matrices(&self, bones: &mut [BoneMatrix]) {
-        check_len("bone matrices", bones.len(), self.skeleton().bone_count());
+        check_len("bone matrices", bones.len(), self.state.skeleton.bone_count());
         self.view().bone_matrices(bones);
     }
 
@@ -29,7 +29,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     /// If `bones` is not [`Skeleton::bone_count`](crate::Skeleton::bone_count) long.
     #[track_caller]
     pub fn dual_quat_bones(&self, bones: &mut [DualQuatBone]) {
-        check_len("bone matrices", bones.len(), self.skeleton().bone_count());
+        check_len("bone matrices", bones.len(), self.state.skeleton.bone_count());
         self.view().dual_quat_bones(bones);
     }
 
@@ -39,7 +39,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     /// If `matrices` is not [`Skeleton::joint_count`](crate::Skeleton::joint_count) long.
     #[track_caller]
     pub fn model_matrices(&self, matrices: &mut [BoneMatrix]) {
-        check_len("joint matrices", matrices.len(), self.skeleton().joint_count());
+        check_len("joint matrices", matrices.len(), self.state.skeleton.joint_count());
         self.view().model_matrices(matrices);
     }
 }
@@ -47,16 +47,23 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
 impl View<'_, '_> {
     fn bone_matrices(&self, out: &mut [BoneMatrix]) {
         let skeleton = self.state.skeleton;
-        if skeleton.extra_bones.is_empty() && skeleton.layout.props.is_empty() {
-            dispatch!(self.state.level, simd => self.chain::<_, true>(simd, out));
+        let anchors = skeleton.layout.props.iter().map(|prop| usize::from(prop.anchor));
+        let extras = skeleton.extra_bones.iter().map(|&joint| joint as usize);
+        let unbound = anchors.chain(extras).fold(Unbound::NONE, Unbound::with);
+        if unbound == Unbound::NONE {
+            // With a constant, the walk tests nothing.
+            dispatch!(self.state.level, simd => self.chain(simd, out, Unbound::NONE));
         } else {
-            self.model_matrices(out);
-            dispatch!(self.state.level, simd => self.bind_with_extras(simd, out));
+            dispatch!(self.state.level, simd => {
+                self.chain(simd, &mut out[..skeleton.joint_count()], unbound);
+                self.bind_the_rest(simd, out, unbound);
+            });
         }
     }
 
-    fn model_matrices(&self, out: &mut [BoneMatrix]) {
-        dispatch!(self.state.level, simd => self.chain::<_, false>(simd, out));
+    /// `out` may end early.
+    pub(crate) fn model_matrices(&self, out: &mut [BoneMatrix]) {
+        dispatch!(self.state.level, simd => self.chain(simd, out, Unbound::ALL));
     }
 
     fn dual_quat_bones(&self, out: &mut [DualQuatBone]) {
@@ -68,12 +75,13 @@ impl View<'_, '_> {
 
     /// Parents come first, so one forward loop does it.
     #[inline(always)]
-    fn chain<S: Simd, const BIND: bool>(&self, simd: S, out: &mut [BoneMatrix]) {
-        let joints = self.state.skeleton.joints;
-        let mut walk = Walk::<S, BIND> {
+    fn chain<S: Simd>(&self, simd: S, out: &mut [BoneMatrix], unbound: Unbound) {
+        let joints = &self.state.skeleton.joints[..out.len()];
+        let mut walk = Walk {
+            unbound,
             joints,
             inverse_binds: &self.state.skeleton.inverse_binds()[..joints.len()],
-            out: &mut out[..joints.len()],
+            out,
             above: Factor::load(simd, &BoneMatrix::IDENTITY),
         };
         for (first, group) in (0..joints.len()).step_by(LANES).zip(self.groups) {
@@ -88,25 +96,60 @@ impl View<'_, '_> {
         }
     }
 
-    /// Turns the joints' model-space matrices into bones, for a skeleton with more bones than joints.
+    /// Turns the model-space matrices that were left into bones, and into the bones that follow the joints.
     #[inline(always)]
-    fn bind_with_extras<S: Simd>(&self, simd: S, out: &mut [BoneMatrix]) {
+    fn bind_the_rest<S: Simd>(&self, simd: S, out: &mut [BoneMatrix], unbound: Unbound) {
         let skeleton = self.state.skeleton;
         let (joints, extras) = out.split_at_mut(skeleton.joint_count());
         for (extra, &joint) in extras.iter_mut().zip(skeleton.extra_bones) {
             *extra = joints.get(joint as usize).copied().unwrap_or_default();
         }
-        for (bone, inverse_bind) in out.iter_mut().zip(skeleton.inverse_binds()) {
-            store(Factor::load(simd, bone).times(simd, inverse_bind.rows.each_ref()), bone);
+        let (inverse_binds, mut bits) = (skeleton.inverse_binds(), unbound.0);
+        while bits != 0 {
+            for joint in
+                (bits.trailing_zeros() as usize..skeleton.joint_count()).step_by(Unbound::PERIOD)
+            {
+                bind(simd, &mut out[joint], &inverse_binds[joint]);
+            }
+            bits &= bits - 1;
+        }
+        for (bone, inverse_bind) in out.iter_mut().zip(inverse_binds).skip(skeleton.joint_count()) {
+            bind(simd, bone, inverse_bind);
         }
     }
 }
 
-/// Multiplies down a skeleton, and by the inverse binds if `BIND`.
+#[inline(always)]
+fn bind<S: Simd>(simd: S, bone: &mut BoneMatrix, inverse_bind: &BoneMatrix) {
+    store(Factor::load(simd, bone).times(simd, inverse_bind.rows.each_ref()), bone);
+}
+
+/// The joints whose model-space matrices are needed after their subtrees, by props and by extra bones. One bit
+/// stands for every 64th joint.
+#[derive(Clone, Copy, PartialEq)]
+struct Unbound(u64);
+
+impl Unbound {
+    const PERIOD: usize = u64::BITS as usize;
+    const NONE: Self = Self(0);
+    const ALL: Self = Self(u64::MAX);
+
+    fn with(self, joint: usize) -> Self {
+        Self(self.0 | 1 << (joint % Self::PERIOD))
+    }
+
+    #[inline(always)]
+    fn has(self, joint: usize) -> bool {
+        self.0 >> (joint % Self::PERIOD) & 1 == 1
+    }
+}
+
+/// Multiplies down a skeleton, and by the inverse binds.
 ///
 /// A first child finds its parent in registers. A joint with more children waits in `out`, unbound,
 /// until the last of them has read it.
-struct Walk<'w, S: Simd, const BIND: bool> {
+struct Walk<'w, S: Simd> {
+    unbound: Unbound,
     joints: &'w [JointDef<'w>],
     inverse_binds: &'w [BoneMatrix],
     out: &'w mut [BoneMatrix],
@@ -114,14 +157,14 @@ struct Walk<'w, S: Simd, const BIND: bool> {
     above: Factor<S>,
 }
 
-impl<S: Simd, const BIND: bool> Walk<'_, S, BIND> {
+impl<S: Simd> Walk<'_, S> {
     /// Returns whether another joint follows.
     #[inline(always)]
     fn step(&mut self, simd: S, index: usize, local: [&[f32; 4]; 3]) -> bool {
         let (end, next) = (self.joints[index].end, self.joints.get(index + 1));
         let model = self.above.times(simd, local);
         self.above = Factor::new(simd, model);
-        if !BIND || next.is_some_and(|child| child.end < end) {
+        if self.unbound.has(index) || next.is_some_and(|child| child.end < end) {
             store(model, &mut self.out[index]);
         } else {
             self.bind(simd, index);
@@ -133,7 +176,7 @@ impl<S: Simd, const BIND: bool> Walk<'_, S, BIND> {
                 self.above = Factor::load(simd, &BoneMatrix::IDENTITY);
             } else {
                 self.above = Factor::load(simd, &self.out[parent]);
-                if BIND && self.joints[parent].end == next.end {
+                if self.joints[parent].end == next.end && !self.unbound.has(parent) {
                     self.bind(simd, parent);
                 }
             }
@@ -208,11 +251,31 @@ impl<S: Simd> Factor<S> {
     fn times(self, simd: S, rows: [&[f32; 4]; 3]) -> f32x16<S> {
         let [x, y, z, translation] = self.0;
         let [a, b, c] = rows;
+        if !has_wide_vectors(simd) {
+            // Only the first three blocks. Some processors take twice as long over eight lanes as over four.
+            let [a, b, c] = [
+                f32x4::load_array_ref(simd, a),
+                f32x4::load_array_ref(simd, b),
+                f32x4::load_array_ref(simd, c),
+            ];
+            let ((x, x2), (y, y2), (z, z2), (t, t2)) =
+                (x.split(), y.split(), z.split(), translation.split());
+            let upper = x.mul_add(f32x8::block_splat(a), t)
+                + y.mul_add(f32x8::block_splat(b), z * f32x8::block_splat(c));
+            let lower =
+                x2.split().0.mul_add(a, t2.split().0) + y2.split().0.mul_add(b, z2.split().0 * c);
+            return upper.combine(lower.combine(f32x4::splat(simd, 0.0)));
+        }
         let a = f32x16::block_splat(f32x4::load_array_ref(simd, a));
         let b = f32x16::block_splat(f32x4::load_array_ref(simd, b));
         let c = f32x16::block_splat(f32x4::load_array_ref(simd, c));
         x.mul_add(a, translation) + y.mul_add(b, z * c)
     }
+}
+
+#[inline(always)]
+fn has_wide_vectors<S: Simd>(_: S) -> bool {
+    size_of::<S::f32s>() >= size_of::<[f32; 16]>()
 }
 
 #[inline(always)]

@@ -15,7 +15,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     #[must_use]
     #[track_caller]
     pub fn local_transform(&self, joint: Joint) -> Transform {
-        let index = self.skeleton().index_of(joint);
+        let index = self.state.skeleton.index_of(joint);
         let group = &self.view().groups[index / LANES];
         Transform {
             translation: read(&group.translation, index),
@@ -37,7 +37,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     /// If the joint is from another skeleton.
     #[track_caller]
     pub fn set_local_transform(&mut self, joint: Joint, transform: Transform) {
-        let index = self.skeleton().index_of(joint);
+        let index = self.state.skeleton.index_of(joint);
         let mut pose = self.view_mut();
         pose.set_rotation(index, Quat::from_array(transform.rotation));
         let group = &mut pose.groups[index / LANES];
@@ -53,7 +53,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     #[must_use]
     #[track_caller]
     pub fn model_matrix(&self, joint: Joint) -> BoneMatrix {
-        BoneMatrix::from_affine(self.view().model(Some(self.skeleton().index_of(joint))))
+        BoneMatrix::from_affine(self.view().model(Some(self.state.skeleton.index_of(joint))))
     }
 
     /// Turns a joint, and all below it, about its own position by a quaternion in model space. A
@@ -63,7 +63,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     /// If the joint is from another skeleton.
     #[track_caller]
     pub fn rotate_in_model_space(&mut self, joint: Joint, rotation: [f32; 4]) {
-        let index = self.skeleton().index_of(joint);
+        let index = self.state.skeleton.index_of(joint);
         self.view_mut().turn(index, Quat::from_array(rotation));
     }
 
@@ -74,7 +74,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     /// If the joint is from another skeleton.
     #[track_caller]
     pub fn translate_in_model_space(&mut self, joint: Joint, offset: [f32; 3]) {
-        let index = self.skeleton().index_of(joint);
+        let index = self.state.skeleton.index_of(joint);
         let pose = self.view_mut();
         let Some(to_parent) = pose.view().to_parent_space(index) else { return };
         let rows = &mut pose.groups[index / LANES].translation;

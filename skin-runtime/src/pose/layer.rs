@@ -50,6 +50,7 @@ impl ViewMut<'_, '_> {
         self.layer_share(clip, time, share);
     }
 
+    #[inline]
     #[track_caller]
     pub(super) fn layer_share(&mut self, clip: &Clip<'_>, time: f32, share: Share<'_>) {
         self.layer_joints(clip, time, share);
@@ -81,12 +82,14 @@ impl ViewMut<'_, '_> {
         }
         dispatch!(self.state.level, simd => {
             let (moment, groups) = (sampler.moment, &mut *self.groups);
+            let (mut first, mut end) = (sampler.shared_groups, if sampler.shared_groups < groups.len() { groups.len() } else { 0 });
             for (index, (entries, group)) in moment.entries(sampler.shared_groups).iter().zip(&mut *groups).enumerate() {
                 if let Some(weight) = share.lanes(simd, index) {
                     mixer.mix(simd, &(moment, entries), group, index, weight);
+                    (first, end) = (first.min(index), end.max(index + 1));
                 }
             }
-            mix::normalize_rotations(simd, groups);
+            mix::normalize_rotations(simd, &mut groups[first.min(end)..end]);
         });
         if let Some(tops) = &tops {
             self.make_tops_local(tops);

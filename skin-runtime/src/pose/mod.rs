@@ -11,6 +11,8 @@ mod mix;
 mod model_space;
 mod sample;
 mod share;
+#[cfg(feature = "std")]
+pub mod shared;
 mod source;
 mod storage;
 mod weighted;
@@ -106,7 +108,13 @@ impl<'a> Pose<'a, Heap> {
     #[must_use]
     pub fn new(skeleton: &'a Skeleton<'a>) -> Self {
         let groups = alloc::vec![Group::ZERO; crate::codec::groups(skeleton.joint_count())];
-        Self::at_rest(skeleton, Heap { groups, values: alloc::vec![0.0; skeleton.curves.len()] })
+        let storage = Heap {
+            groups,
+            values: alloc::vec![0.0; skeleton.curves.len()],
+            #[cfg(feature = "std")]
+            owner: None,
+        };
+        Self::at_rest(skeleton, storage)
     }
 }
 
@@ -114,6 +122,7 @@ impl<'a, S: Storage + ?Sized> Pose<'a, S> {
     /// The skeleton that it poses.
     #[must_use]
     pub fn skeleton(&self) -> &'a Skeleton<'a> {
+        self.storage.lend_skeleton();
         self.state.skeleton
     }
 
@@ -132,7 +141,7 @@ impl<'a, S: Storage + ?Sized> Pose<'a, S> {
 
 impl<S: Storage + ?Sized> fmt::Debug for Pose<'_, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let skeleton = self.skeleton();
+        let skeleton = self.state.skeleton;
         let joints = skeleton.joints().map(|j| (skeleton.joint_name(j), self.local_transform(j)));
         f.debug_map().entries(joints).finish()
     }

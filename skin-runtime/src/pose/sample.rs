@@ -57,6 +57,7 @@ impl ViewMut<'_, '_> {
     }
 
     /// Sets the curves and the first `count` groups, and normalises all groups.
+    #[inline]
     fn decode(&mut self, moment: &Moment<'_>, count: usize, is_sheared: bool) {
         let shear = core::mem::replace(&mut self.state.sheared, is_sheared) || is_sheared;
         dispatch!(self.state.level, simd => decode_groups(simd, *moment, self.groups, count, shear));

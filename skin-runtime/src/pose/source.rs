@@ -63,9 +63,11 @@ impl<'a> Sampler<'a> {
     #[track_caller]
     pub fn new(state: State<'a>, clip: &'a Clip<'a>, time: f32) -> Self {
         let skeleton = state.skeleton;
-        clip.check_fits(skeleton);
-        let shared_groups =
-            skeleton.layout.groups_shared_with(&clip.layout, groups(skeleton.joint_count()));
+        let mut shared_groups = groups(skeleton.joint_count());
+        if !skeleton.layout.is_twin_of(&clip.layout) {
+            clip.check_fits(skeleton);
+            shared_groups = skeleton.layout.groups_shared_with(&clip.layout, shared_groups);
+        }
         Self { moment: Moment::new(clip.tracks, clip.clamp(time)), shared_groups, clip, state }
     }
 

@@ -44,6 +44,8 @@ impl Group {
 pub trait Parts {
     fn parts(&self) -> (&[Group], &[f32]);
     fn parts_mut(&mut self) -> (&mut [Group], &mut [f32]);
+    /// The skeleton is about to be lent for longer than the pose lives.
+    fn lend_skeleton(&self) {}
 }
 
 /// Where a [`Pose`](crate::Pose) keeps its numbers. Only this crate implements it.
@@ -67,10 +69,12 @@ impl<const GROUPS: usize, const CURVES: usize> Inline<GROUPS, CURVES> {
 pub struct Heap {
     pub(super) groups: alloc::vec::Vec<Group>,
     pub(super) values: alloc::vec::Vec<f32>,
+    #[cfg(feature = "std")]
+    pub(super) owner: Option<super::shared::SharedSkeleton>,
 }
 
 macro_rules! storage {
-    ([$($generics:tt)*] $type:ty) => {
+    ([$($generics:tt)*] $type:ty $(, $more:item)?) => {
         impl<$($generics)*> Storage for $type {}
 
         impl<$($generics)*> Parts for $type {
@@ -83,10 +87,14 @@ macro_rules! storage {
             fn parts_mut(&mut self) -> (&mut [Group], &mut [f32]) {
                 (&mut self.groups, &mut self.values)
             }
+
+            $($more)?
         }
     };
 }
 
 storage!([const GROUPS: usize, const CURVES: usize] Inline<GROUPS, CURVES>);
 #[cfg(feature = "alloc")]
-storage!([] Heap);
+storage!([] Heap, #[cfg(feature = "std")] fn lend_skeleton(&self) {
+    self.owner.iter().for_each(super::shared::SharedSkeleton::keep_forever);
+});

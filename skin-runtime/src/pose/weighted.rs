@@ -29,7 +29,7 @@ impl Pose<'_> {
         model_space: bool,
         blank: &mut bool,
     ) {
-        let skeleton = self.skeleton();
+        let skeleton = self.state.skeleton;
         let replacing = clips.iter().flatten().filter(|part| !part.clip.is_additive());
         let (whole_body, fitted) = (mask.is_all(), || mask.on(skeleton));
         for (done, part) in replacing.clone().enumerate() {

@@ -68,8 +68,8 @@ impl<'a> Retargeter<'a> {
     /// If a pose is not of the skeleton that this was made for.
     #[track_caller]
     pub fn apply(&self, source: &Pose<'_>, target: &mut Pose<'_>) {
-        assert!(self.source.fits(source.skeleton()), "the source pose is of another skeleton");
-        assert!(self.target.fits(target.skeleton()), "the target pose is of another skeleton");
+        assert!(self.source.fits(source.state.skeleton), "the source pose is of another skeleton");
+        assert!(self.target.fits(target.state.skeleton), "the target pose is of another skeleton");
         let (source, mut target) = (source.view(), target.view_mut());
         let hips = self.rotate(source, &mut target);
 

@@ -134,7 +134,7 @@ impl<const N: usize> Springs<N> {
 
 #[track_caller]
 fn update(slots: &mut [Slot], pose: &mut Pose<'_>, placement: Affine3A, dt: f32) {
-    let (skeleton, mut pose) = (pose.skeleton(), pose.view_mut());
+    let (skeleton, mut pose) = (pose.state.skeleton, pose.view_mut());
     check_len("springs and colliders", slots.len(), slot_count(skeleton));
     let ((springs, colliders), lists) =
         (rows(skeleton), skeleton.block.words(Section::ColliderLists));

@@ -74,7 +74,7 @@ impl Solver {
         let anchor = self.follow(to_world.transform_point3(root), to_world.matrix3, bones, dt);
 
         let forces = Forces {
-            gravity: self.gravity.unwrap_or(Vec3::from(pose.skeleton().up()) * -9.81),
+            gravity: self.gravity.unwrap_or(Vec3::from(pose.state.skeleton.up()) * -9.81),
             radius: self.radius * greatest_scale(&to_world.matrix3),
             colliders,
         };

@@ -37,7 +37,7 @@ fn a_flat_mesh_is_wound_as_its_normals_say_unless_its_format_fixes_the_winding()
     gltf.attribute("NORMAL", &normals);
     let dae = Dae::mesh(&TRIANGLE, &(source("normals", &normals) + &faces("triangles", &content)));
     assert_eq!(facings(&bake_warned(dae.text(), WarningKind::InsideOut)), [DVec3::Z * -3.0]);
-assert_eq!(facings(&bake(gltf.glb())), [DVec3::Z * 3.0]);
+    assert_eq!(facings(&bake(gltf.glb())), [DVec3::Z * 3.0]);
 }
 
 #[test]

@@ -54,8 +54,10 @@ fn paths_are_read_as_other_machines_wrote_them() {
 #[test]
 fn an_absolute_path_in_the_models_folder_is_tried_as_it_is() {
     let folder = Folder::new();
-let url = format!("file://{}", folder.write("deep/in/here/skin.png", PICTURE).display());
-assert_embeds(&try_bake(&Config::new(folder.write("model.dae", textured(&url).text()))).unwrap());
+    let url = format!("file://{}", folder.write("deep/in/here/skin.png", PICTURE).display());
+    assert_embeds(
+        &try_bake(&Config::new(folder.write("model.dae", textured(&url).text()))).unwrap(),
+    );
 }
 
 #[test]

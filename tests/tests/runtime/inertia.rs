@@ -159,7 +159,7 @@ fn a_cut_near_the_start_of_a_fade_is_no_velocity() {
         let (mut character, mut sampled, mut offset, mut most) =
             (Character::new(), hero::rest_pose(), 0.0_f32, 0.0_f32);
         let mut shown = hero::rest_pose();
-for frame in 0..start + rate {
+        for frame in 0..start + rate {
             if frame == start {
                 character.animator[0].play(&clips::WALK, 0.3);
             }

@@ -1,7 +1,7 @@
 //! Measures a packed clip with the runtime's own sampler.
 
 use glam::Vec3;
-use skin_runtime::{BoneMatrix, Bounds, Clip, Mask, Pose, Skeleton, internal};
+use skin_runtime::{BoneMatrix, Bounds, Clip, Mask, Skeleton, internal};
 
 use super::source::{Sample, Source};
 use super::timeline::Timeline;
@@ -100,7 +100,8 @@ impl ErrorMetric<'_> {
         let tracks = windows::join(vec![window.clone()], Vec::new(), self.source.rig, 0);
         let clip = self.clip(&tracks, self.reference.is_some());
         let reference = self.reference.map(|pose| self.clip(&pose.tracks, false));
-        let (mut pose, mut bones) = (internal::baseline_pose(self.skeleton), self.source.rig.rest_bones.clone());
+        let (mut pose, mut bones) =
+            (internal::baseline_pose(self.skeleton), self.source.rig.rest_bones.clone());
         let samples = &self.timeline.samples;
         for index in indices {
             let sample = &samples[index];
@@ -135,7 +136,8 @@ impl ErrorMetric<'_> {
     pub fn bounds(&self, window: &PackedWindow, error: f32) -> Bounds {
         let tracks = windows::join(vec![window.clone()], Vec::new(), self.source.rig, 0);
         let (mut bounds, mut longest) = (Bounds::EMPTY, 0.0);
-        let (mut pose, mut last) = (internal::baseline_pose(self.skeleton), None::<(f32, Vec<BoneMatrix>)>);
+        let (mut pose, mut last) =
+            (internal::baseline_pose(self.skeleton), None::<(f32, Vec<BoneMatrix>)>);
         for sample in &self.timeline.samples {
             let mut bones = sample.bones.clone();
             if self.reference.is_some() {

@@ -17,25 +17,30 @@ pub struct Capsule {
 
 impl Capsule {
     /// It lies along `bone` and overlaps its neighbours at both ends. With none, it lies along the surface's longest
-/// axis, or along `onward` if that fits better, as in a short slice of a tail.
-pub fn fit(samples: &[Sample], bone: Option<[Vec3; 2]>, onward: Vec3) -> Option<Self> {
-if let Some(axis) = bone.and_then(|[from, to]| (to - from).try_normalize()) {
-return Self::along(samples, axis, bone);
-}
-let axes = [longest_axis(samples), onward.try_normalize()].into_iter().flatten();
-let fits = axes.filter_map(|axis| Self::along(samples, axis, bone));
-fits.min_by(|a, b| a.misfit(samples).total_cmp(&b.misfit(samples)))
-}
+    /// axis, or along `onward` if that fits better, as in a short slice of a tail.
+    pub fn fit(samples: &[Sample], bone: Option<[Vec3; 2]>, onward: Vec3) -> Option<Self> {
+        if let Some(axis) = bone.and_then(|[from, to]| (to - from).try_normalize()) {
+            return Self::along(samples, axis, bone);
+        }
+        let axes = [longest_axis(samples), onward.try_normalize()].into_iter().flatten();
+        let fits = axes.filter_map(|axis| Self::along(samples, axis, bone));
+        fits.min_by(|a, b| a.misfit(samples).total_cmp(&b.misfit(samples)))
+    }
 
-fn misfit(&self, samples: &[Sample]) -> f32 {
-let [from, to] = self.ends;
-let (axis, length) = (to - from).normalize_and_length();
-let nearest = |point: Vec3| from + axis * (point - from).dot(axis).clamp(0.0, length);
-samples.iter().map(|&Sample { point, area }| (point.distance(nearest(point)) - self.radius).abs() * area).sum()
-}
+    fn misfit(&self, samples: &[Sample]) -> f32 {
+        let [from, to] = self.ends;
+        let (axis, length) = (to - from).normalize_and_length();
+        let nearest = |point: Vec3| from + axis * (point - from).dot(axis).clamp(0.0, length);
+        samples
+            .iter()
+            .map(|&Sample { point, area }| {
+                (point.distance(nearest(point)) - self.radius).abs() * area
+            })
+            .sum()
+    }
 
-/// Spikes and strands, which have little area, stay outside.
-fn along(samples: &[Sample], axis: Vec3, bone: Option<[Vec3; 2]>) -> Option<Self> {
+    /// Spikes and strands, which have little area, stay outside.
+    fn along(samples: &[Sample], axis: Vec3, bone: Option<[Vec3; 2]>) -> Option<Self> {
         let span = |axis: Vec3| {
             Some([
                 quantile(samples, |point| point.dot(axis), 0.02)?,

@@ -41,10 +41,11 @@ pub fn fit(scene: &Scene, rig: &Rig, anatomy: Option<&Anatomy>) -> Vec<HitShapeR
         let samples =
             Some(own(&skins)).filter(|skin| !skin.is_empty()).unwrap_or_else(|| own(&props));
         let place = |joint: usize| rig.rest_world[joint].translation.as_vec3();
-        let child = segments.iter().find(|other| other.parent == Some(index)).map(|child| child.joint);
-let neighbour = child.or(rig.parents[segment.joint]).unwrap_or(segment.joint);
-let bone = segment.end.map(|end| [place(segment.joint), place(end)]);
-let capsule = Capsule::fit(&samples, bone, place(neighbour) - place(segment.joint));
+        let child =
+            segments.iter().find(|other| other.parent == Some(index)).map(|child| child.joint);
+        let neighbour = child.or(rig.parents[segment.joint]).unwrap_or(segment.joint);
+        let bone = segment.end.map(|end| [place(segment.joint), place(end)]);
+        let capsule = Capsule::fit(&samples, bone, place(neighbour) - place(segment.joint));
         let parent =
             segment.parent.and_then(|parent| row_of[parent]).or((!rows.is_empty()).then_some(0));
         let row = capsule.map(|capsule| {

@@ -3,8 +3,10 @@
 use glam::Vec3;
 
 /// The most triangles in a cluster, and clusters or groups in a group.
-const TRIANGLES: usize = 12;
-const MEMBERS: usize = 6;
+const TRIANGLES: usize = 16;
+const MEMBERS: usize = 4;
+/// What one more cluster costs, in time and in bytes, counted in triangles.
+const COST: f32 = 6.0;
 
 /// What bounds one baked vertex.
 #[derive(Clone, Copy)]
@@ -16,9 +18,32 @@ pub struct Corner {
     pub bones: [u16; 8],
 }
 
+#[derive(Clone, Copy)]
+struct Box3 {
+    low: Vec3,
+    high: Vec3,
+}
+
+impl Box3 {
+    const EMPTY: Self = Self { low: Vec3::INFINITY, high: Vec3::NEG_INFINITY };
+
+    fn union(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
+    }
+
+    /// In proportion to the rays that meet it.
+    fn area(self) -> f32 {
+        let Vec3 { x, y, z } = self.high - self.low;
+        x * y + y * z + z * x
+    }
+
+    fn centre(self) -> Vec3 {
+        self.low.midpoint(self.high)
+    }
+}
+
 struct Cluster {
-    centre: Vec3,
-    radius: f32,
+    bounds: Box3,
     first: usize,
     count: usize,
     /// The heaviest bone of its first corner.
@@ -40,82 +65,52 @@ pub fn words(triangles: &[[u32; 3]], corners: &[Corner]) -> Vec<u32> {
 }
 
 impl Cluster {
-    /// It ends where the order of the triangles jumps to another place.
+    /// It ends where the next triangle would cost rays more inside it than in a cluster of its own.
     fn starting_at(first: usize, triangles: &[[u32; 3]], corners: &[Corner]) -> Self {
-        let (mut low, mut high, mut count) = (Vec3::INFINITY, Vec3::NEG_INFINITY, 0);
+        let (mut bounds, mut count, mut bones) = (Box3::EMPTY, 0, Vec::new());
         for triangle in triangles[first..].iter().take(TRIANGLES) {
             let [a, b, c] = triangle.map(|at| &corners[at as usize]);
-            let (own_low, own_high) = (a.low.min(b.low).min(c.low), a.high.max(b.high).max(c.high));
-            let grown = (low.min(own_low), high.max(own_high));
+            let own =
+                Box3 { low: a.low.min(b.low).min(c.low), high: a.high.max(b.high).max(c.high) };
+            let cost = |bounds: Box3, triangles: usize| bounds.area() * (triangles as f32 + COST);
             if count > 0
-                && grown.0.distance(grown.1)
-                    > 1.5 * (low.distance(high) + own_low.distance(own_high))
+                && cost(bounds.union(own), count + 1) > 1.5 * (cost(bounds, count) + cost(own, 1))
             {
                 break;
             }
-            (low, high, count) = (grown.0, grown.1, count + 1);
-        }
-        let own = || {
-            triangles[first..first + count].as_flattened().iter().map(|&at| &corners[at as usize])
-        };
-        let (centre, mut bones) = (low.midpoint(high), Vec::new());
-        for bone in own().flat_map(|corner| &corner.bones) {
-            if !bones.contains(bone) {
-                bones.push(*bone);
+            (bounds, count) = (bounds.union(own), count + 1);
+            for bone in [a, b, c].into_iter().flat_map(|corner| &corner.bones) {
+                if !bones.contains(bone) {
+                    bones.push(*bone);
+                }
             }
         }
-        let reach = |corner: &Corner| {
-            (corner.low - centre).abs().max((corner.high - centre).abs()).length()
-        };
-        Self {
-            centre,
-            radius: own().map(reach).fold(0.0, f32::max),
-            first,
-            count,
-            home: bones[0],
-            bones,
-        }
+        Self { bounds, first, count, home: bones[0], bones }
     }
 }
 
 /// Writes one cluster, or a group of several.
 fn write(clusters: &mut [Cluster], words: &mut Vec<u32>) {
     if let [only] = clusters {
-        return header(only.centre, only.radius, [only.first, only.count], &only.bones, words);
+        return header(only.bounds, [only.first, only.count], &only.bones, words);
     }
-    let low = clusters
-        .iter()
-        .map(|cluster| cluster.centre - cluster.radius)
-        .fold(Vec3::INFINITY, Vec3::min);
-    let high = clusters
-        .iter()
-        .map(|cluster| cluster.centre + cluster.radius)
-        .fold(Vec3::NEG_INFINITY, Vec3::max);
-    let (centre, axis, at) = (low.midpoint(high), (high - low).max_position(), words.len());
-    let radius = clusters
-        .iter()
-        .map(|cluster| cluster.centre.distance(centre) + cluster.radius)
-        .fold(0.0, f32::max);
+    let bounds = clusters.iter().map(|cluster| cluster.bounds).fold(Box3::EMPTY, Box3::union);
+    let (axis, at) = ((bounds.high - bounds.low).max_position(), words.len());
     let mut bones: Vec<_> = clusters.iter().flat_map(|cluster| &cluster.bones).copied().collect();
     bones.sort_unstable();
     bones.dedup();
-    header(centre, radius, [0, 0], &bones, words);
-    clusters.sort_by(|a, b| a.centre[axis].total_cmp(&b.centre[axis]));
+    header(bounds, [0, 0], &bones, words);
+    clusters.sort_by(|a, b| a.bounds.centre()[axis].total_cmp(&b.bounds.centre()[axis]));
     let size = if clusters.len() <= MEMBERS { 1 } else { clusters.len().div_ceil(3) };
     clusters.chunks_mut(size).for_each(|member| write(member, words));
-    words[at + 4] = words.len() as u32;
+    words[at + 6] = words.len() as u32;
 }
 
-fn header(
-    centre: Vec3,
-    radius: f32,
-    [start, triangles]: [usize; 2],
-    bones: &[u16],
-    words: &mut Vec<u32>,
-) {
+fn header(bounds: Box3, [start, triangles]: [usize; 2], bones: &[u16], words: &mut Vec<u32>) {
     // A little more, for rounding.
-    let radius = radius * 1.001 + centre.length() * 1e-5;
-    words.extend(centre.extend(radius).to_array().map(f32::to_bits));
+    let (centre, half) = (bounds.centre(), (bounds.high - bounds.low) / 2.0);
+    let half = half + half.length() * 1e-3 + centre.length() * 1e-4;
+    words.extend(centre.to_array().into_iter().chain(half.to_array()).map(f32::to_bits));
     words.extend([start as u32, (bones.len() << 16 | triangles) as u32]);
     words.extend(
         bones.chunks(2).map(|pair| u32::from(pair[0]) | u32::from(pair[pair.len() - 1]) << 16),

@@ -77,7 +77,9 @@ fn existing(
         &path.file_name().unwrap_or_default().to_string_lossy(),
         neighbours.iter().map(String::as_str),
     );
-    Err(Error::new(place, format!("there is no file {}", path.display())).help(help).for_lack_of(path))
+    Err(Error::new(place, format!("there is no file {}", path.display()))
+        .help(help)
+        .for_lack_of(path))
 }
 
 fn settings(record: &Record<'_>) -> Result<Settings, Error> {

@@ -64,6 +64,8 @@ pub struct Player {
     actions: Actions,
     feet: FootPlacement,
     inertializer: Inertializer<hero::Pose>,
+    /// What the last aim added to each joint of the spine, and its weight.
+    lean: ([Quat; SPINE.len()], f32),
 }
 
 impl Player {
@@ -82,6 +84,7 @@ impl Player {
             line_of_fire: (position, Vec3::Z),
             arms: Arms::new(),
             scarf: Scarf::new(),
+            lean: ([Quat::IDENTITY; SPINE.len()], 0.0),
             legs: Legs::default(),
             actions: Actions::default(),
             inertializer: Inertializer::new(&hero::rest_pose()),
@@ -150,7 +153,22 @@ impl Player {
     fn aim_at(&mut self, target: Vec3) {
         let target = self.place.inverse_transform_point(target.into());
         let weight = self.arms.aim_weight();
-        self.pose.aim_within(&SPINE, joints::MUZZLE, BARREL, target, weight, SPINE_LIMITS);
+        let animated = SPINE.map(|joint| self.pose.local_transform(joint));
+        if self.animator[ACTION].current().is_none() {
+            self.pose.aim_within(&SPINE, joints::MUZZLE, BARREL, target, weight, SPINE_LIMITS);
+            let added = |at: usize| {
+                Quat::from_array(self.pose.local_transform(SPINE[at]).rotation)
+                    * Quat::from_array(animated[at].rotation).inverse()
+            };
+            self.lean = (std::array::from_fn(added), weight);
+        } else if weight > 0.0 {
+            // A move flings the blaster about. The spine eases out of its lean, or it would whip after it.
+            for ((joint, mut transform), lean) in SPINE.into_iter().zip(animated).zip(self.lean.0) {
+                let left = Quat::IDENTITY.slerp(lean, (weight / self.lean.1).min(1.0));
+                transform.rotation = (left * Quat::from_array(transform.rotation)).into();
+                self.pose.set_local_transform(joint, transform);
+            }
+        }
         let muzzle = self.socket(joints::MUZZLE);
         let direction = Vec3::from(muzzle.transform_vector(BARREL)).normalize();
         self.line_of_fire = (muzzle.translation().into(), direction);

@@ -3,6 +3,7 @@
 //! It takes time in proportion to the file. Numbers that only make a wrong picture are let through.
 
 use bytemuck::Pod;
+use fearless_simd::{dispatch, prelude::*, u16x8, u16x32};
 
 use crate::asset::block::{Block, Section};
 use crate::asset::clip::{ClipInfo, EventRow, MOST_SPANS};
@@ -72,7 +73,8 @@ fn skeleton(block: Block<'_>) -> Checked<Rig<'_>> {
         layout.is_valid() && joints.len() == layout.len.into() && info.up < 3,
         "the skeleton's sizes disagree",
     )?;
-    joints.iter().try_for_each(|joint| block.check_text(joint.name))?;
+    let texts = block.texts();
+    joints.iter().try_for_each(|joint| joint.name.within(texts).map(drop))?;
     require(is_depth_first(joints, &layout), "the joints are not a tree")?;
 
     let curves = CurveDef::rows(block);
@@ -82,7 +84,7 @@ fn skeleton(block: Block<'_>) -> Checked<Rig<'_>> {
         "the skeleton has too many curves",
     )?;
     for (index, curve) in curves.iter().enumerate() {
-        block.check_text(curve.name)?;
+        curve.name.within(texts)?;
         let has_room = curve.namesakes == 0 || index + usize::from(curve.namesakes) < morphs;
         require(has_room && curve.default.is_finite(), "a curve is out of range")?;
     }
@@ -171,8 +173,9 @@ fn clip(block: Block<'_>, rig: &Rig<'_>) -> Checked {
         "a clip's numbers are out of range",
     )?;
     let [events, spans] = [rows::<EventRow>(block, Section::Events)?, rows(block, Section::Spans)?];
+    let texts = block.texts();
     for EventRow { name, times } in events.iter().chain(spans) {
-        block.check_text(*name)?;
+        name.within(texts)?;
         require(
             times.iter().all(|time| (0.0..=info.duration).contains(time)),
             "an event is outside its clip",
@@ -213,18 +216,16 @@ fn mesh(block: Block<'_>, rig: &Rig<'_>, materials: usize) -> Checked {
         "a mesh's streams differ in length",
     )?;
 
-    let sets = vertices
-        .iter()
-        .map(|vertex| &vertex.influences)
-        .chain(rows::<Influences>(block, Section::ExtraInfluences)?);
-    // With the high bit set in each index, a subtraction compares all four at once.
-    const HIGH: u64 = 0x8000_8000_8000_8000;
-    let limit = rig.bones as u64 * 0x0001_0001_0001_0001;
-    let past = sets.fold(0, |past, set| {
-        let bones: u64 = bytemuck::must_cast(set.bones);
-        past | bones | ((bones | HIGH) - limit)
+    let extras = rows::<Influences>(block, Section::ExtraInfluences)?;
+    let lanes: [u16; 8] = dispatch!(crate::simd::level(), simd => {
+        let mut most = u16x8::splat(simd, 0);
+        for set in vertices.iter().map(|vertex| &vertex.influences) {
+            most = most.max(u16x8::load_array_ref(simd, bytemuck::must_cast_ref(set)));
+        }
+        most.into()
     });
-    require(past & HIGH == 0, "a vertex names no bone")?;
+    let mut bones = lanes[..4].iter().chain(extras.iter().flat_map(|set| &set.bones));
+    require(bones.all(|&bone| usize::from(bone) < rig.bones), "a vertex names no bone")?;
 
     let (starts, deltas) =
         (block.words(Section::MorphStarts), rows::<MorphDelta>(block, Section::MorphDeltas)?);
@@ -262,10 +263,13 @@ fn mesh(block: Block<'_>, rig: &Rig<'_>, materials: usize) -> Checked {
         let in_range = if width == 4 {
             all_below(block.words(section), vertices.len())
         } else {
-            // A signed maximum has an instruction on every processor.
-            let indices: &[i16] = bytemuck::cast_slice(bytes);
-            let most = indices.iter().fold(i16::MIN, |most, index| most.max(index ^ i16::MIN));
-            usize::from((most ^ i16::MIN) as u16) < vertices.len()
+            let (lines, rest) = bytemuck::cast_slice::<_, u16>(bytes).as_chunks();
+            let lanes: [u16; 32] = dispatch!(crate::simd::level(), simd => {
+            let mut most = u16x32::splat(simd, 0);
+            for line in lines { most = most.max(u16x32::load_array_ref(simd, line)); }
+            most.into()
+            });
+            lanes.iter().chain(rest).all(|&index| usize::from(index) < vertices.len())
         };
         require(in_range, "a triangle names no vertex")?;
     }

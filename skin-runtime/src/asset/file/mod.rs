@@ -16,6 +16,8 @@ mod owned;
 
 use alloc::vec::Vec;
 
+use fearless_simd::{dispatch, prelude::*, u32x16};
+
 use super::block::VERSION;
 use super::writer::{LINE, Writer};
 pub use error::LoadError;
@@ -33,20 +35,61 @@ pub fn is_skin_file(bytes: &[u8]) -> bool {
 
 /// A file's words, which start a cache line.
 pub struct FileWords {
-    padded: Vec<u32>,
-    start: usize,
+    lines: Vec<Line>,
+    len: usize,
+}
+
+#[derive(Clone, Copy)]
+#[repr(C, align(64))]
+struct Line([u32; LINE]);
+crate::pod!(Line, 64);
+
+impl Line {
+    /// Of the bytes that are left after a file's whole lines.
+    fn padded(rest: &[u8]) -> Self {
+        let mut line = Self([0; LINE]);
+        bytemuck::bytes_of_mut(&mut line)[..rest.len()].copy_from_slice(rest);
+        line
+    }
 }
 
 impl FileWords {
     /// The file that has these sections.
     pub fn write(sections: Writer<'_>) -> Self {
-        let (mut padded, mut start) = (Vec::new(), 0);
-        sections.append_to(&mut padded, |words| {
-            start = padding_of(words);
-            words.resize(start + HEADER_WORDS, 0);
+        let (mut lines, mut len) = (Vec::new(), 0);
+        sections.write_to(|block| {
+            len = HEADER_WORDS + block;
+            lines = alloc::vec![Line([0; LINE]); len.div_ceil(LINE)];
+            &mut bytemuck::must_cast_slice_mut(&mut lines)[HEADER_WORDS..len]
         });
-        seal(&mut padded[start..]);
-        Self { padded, start }
+        seal(&mut bytemuck::must_cast_slice_mut(&mut lines)[..len]);
+        Self { lines, len }
+    }
+
+    fn words(&self) -> &[u32] {
+        &bytemuck::must_cast_slice(&self.lines)[..self.len]
+    }
+
+    /// Sums all but the header on the way, while each line is in registers.
+    fn copy(bytes: &[u8]) -> (Self, [u32; 2]) {
+        let ((whole, rest), mut lines) =
+            (bytes.as_chunks::<{ 4 * LINE }>(), Vec::with_capacity(bytes.len().div_ceil(4 * LINE)));
+        lines.push(bytemuck::must_cast(whole[0]));
+        let mut checksum = dispatch!(crate::simd::level(), simd => {
+            let (mut sums, mut sums_of_sums) = (u32x16::splat(simd, 0), u32x16::splat(simd, 0));
+            for &bytes in &whole[1..] {
+                let line: Line = bytemuck::must_cast(bytes);
+                sums += u32x16::load_array(simd, line.0);
+                sums_of_sums += sums;
+                lines.push(line);
+            }
+            Checksum { sums: sums.into(), sums_of_sums: sums_of_sums.into() }
+        });
+        if !rest.is_empty() {
+            lines.push(Line::padded(rest));
+            checksum.add(Line::padded(rest));
+        }
+        (Self { lines, len: bytes.len() / 4 }, checksum.finish())
     }
 
     /// Copies a file, if its header and its checksum hold.
@@ -71,36 +114,21 @@ impl FileWords {
         {
             return Err(LoadError::Damaged("its header is wrong"));
         }
-        let mut padded = Vec::with_capacity(len as usize + LINE);
-        let start = padding_of(&padded);
-        padded.resize(start, 0);
-        // In pieces, so that the checksum finds each in the cache.
-        let mut checksum = Checksum::default();
-        let (header, block) = bytes.as_chunks().0.split_at(HEADER_WORDS);
-        padded.extend(header.iter().copied().map(u32::from_le_bytes));
-        for piece in block.chunks(256 * LINE) {
-            padded.extend(piece.iter().copied().map(u32::from_le_bytes));
-            checksum.add(&padded[padded.len() - piece.len()..]);
-        }
-        if checksum.finish() != sum
-            || padded[start + 6..start + HEADER_WORDS].iter().any(|&spare| spare != 0)
-        {
+        let (file, checksum) = Self::copy(bytes);
+        if checksum != sum || file.words()[6..HEADER_WORDS].iter().any(|&spare| spare != 0) {
             return Err(LoadError::Damaged("its checksum is wrong"));
         }
-        Ok(Self { padded, start })
+        Ok(file)
     }
-}
-
-/// The words before the first cache line in a vector's room.
-fn padding_of(words: &[u32]) -> usize {
-    words.as_ptr().addr().wrapping_neg() % (4 * LINE) / 4
 }
 
 /// Writes the header of a file, whose block is in place.
 pub fn seal(file: &mut [u32]) {
     let [first, second]: [u32; 2] = bytemuck::must_cast(MAGIC);
     let mut checksum = Checksum::default();
-    checksum.add(&file[HEADER_WORDS..]);
+    file[HEADER_WORDS..]
+        .chunks(LINE)
+        .for_each(|line| checksum.add(Line::padded(bytemuck::must_cast_slice(line))));
     let ([low, high], len) = (checksum.finish(), file.len() as u32);
     file[..HEADER_WORDS].fill(0);
     file[..6].copy_from_slice(&[first, second, VERSION, len, low, high]);
@@ -114,22 +142,12 @@ struct Checksum {
 }
 
 impl Checksum {
-    /// Only the last call may end inside a line.
-    fn add(&mut self, words: &[u32]) {
-        let (lines, rest) = words.as_chunks::<LINE>();
-        let last = core::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(0));
-        let Self { mut sums, mut sums_of_sums } = *self;
-        let mut add = |line: &[u32; LINE]| {
-            for lane in 0..LINE {
-                sums[lane] = sums[lane].wrapping_add(line[lane]);
-                sums_of_sums[lane] = sums_of_sums[lane].wrapping_add(sums[lane]);
-            }
-        };
-        lines.iter().for_each(&mut add);
-        if !rest.is_empty() {
-            add(&last);
+    fn add(&mut self, Line(line): Line) {
+        for ((sum, sum_of_sums), word) in self.sums.iter_mut().zip(&mut self.sums_of_sums).zip(line)
+        {
+            *sum = sum.wrapping_add(word);
+            *sum_of_sums = sum_of_sums.wrapping_add(*sum);
         }
-        *self = Self { sums, sums_of_sums };
     }
 
     fn finish(&self) -> [u32; 2] {

@@ -37,7 +37,7 @@ impl OwnedModel {
     /// If the file is cut short, damaged, or from a newer release.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
         let file = FileWords::read(bytes)?;
-        check::file(&file.padded[file.start + HEADER_WORDS..]).map_err(|fault| {
+        check::file(&file.words()[HEADER_WORDS..]).map_err(|fault| {
             if fault == Block::NEWER { LoadError::Newer } else { LoadError::Damaged(fault) }
         })?;
         Ok(Self::of_sound(file))
@@ -78,10 +78,16 @@ impl OwnedModel {
         bytemuck::must_cast_slice(self.file)
     }
 
+    /// It lives only as long as this does, whatever its type says.
+    #[cfg(feature = "std")]
+    pub(crate) const fn unbound_skeleton(&self) -> &'static Skeleton<'static> {
+        self.model.skeleton
+    }
+
     /// From a file that was checked, or was written by this process.
-    pub(crate) fn of_sound(FileWords { padded, start }: FileWords) -> Self {
+    pub(crate) fn of_sound(FileWords { lines, len }: FileWords) -> Self {
         let mut arena = Arena::default();
-        let file = &arena.keep(padded)[start..];
+        let file = &bytemuck::must_cast_slice(arena.keep(lines))[..len];
         let root = Block(&file[HEADER_WORDS..]);
         let blocks = |section| root.all(section).map(Block);
 
@@ -114,9 +120,10 @@ impl OwnedModel {
 
 fn skeleton(arena: &mut Arena, block: Block<'static>) -> &'static Skeleton<'static> {
     let rows = (0..).zip(block.rows::<JointRow, 3>(Section::Joints));
-    let joints = arena.list(
-        rows.map(|(index, row)| v1::joint_def(index, block.text(row.name), row.parent, row.end)),
-    );
+    let texts = block.texts();
+    let name = |row: &JointRow| row.name.within(texts).expect("its names were checked");
+    let joints =
+        arena.list(rows.map(|(index, row)| v1::joint_def(index, name(row), row.parent, row.end)));
     let curves =
         arena.list((0..CurveDef::rows(block).len()).map(|index| CurveDef::read(block, index)));
     arena.one(Skeleton::read(block, joints, curves))

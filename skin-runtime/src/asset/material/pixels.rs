@@ -124,12 +124,19 @@ impl Pixels {
         let misfit =
             |&least: &u32| (counts[least as usize].abs_diff(wanted), least.abs_diff(cutoff.into()));
         let least = (1..=256).min_by_key(misfit).unwrap_or(cutoff.into());
+        // Many texels may have the very alpha at which enough are shown. Every so many of those are.
+        let last = counts.partition_point(|&count| count >= wanted).min(256) - 1;
+        let (ties, quota, mut owed) =
+            (counts[last] - counts[last + 1], wanted - counts[last + 1].min(wanted), 0);
         // A margin on each side keeps compression from moving a texel across.
-let (hidden, shown) = (cutoff.saturating_sub(8), cutoff.saturating_add(8));
-for [.., alpha] in &mut self.texels {
-let scaled = (u32::from(*alpha) * u32::from(cutoff) / least).min(255) as u8;
-*alpha = if scaled < cutoff { scaled.min(hidden) } else { scaled.max(shown) };
-}
+        let (hidden, shown) = (cutoff.saturating_sub(8), cutoff.saturating_add(8));
+        for [.., alpha] in &mut self.texels {
+            let scaled = (u32::from(*alpha) * u32::from(cutoff) / least).min(255) as u8;
+            owed += if usize::from(*alpha) == last { quota } else { 0 };
+            let shows = usize::from(*alpha) > last || ties > 0 && owed >= ties;
+            owed %= ties.max(1);
+            *alpha = if shows { scaled.max(shown) } else { scaled.min(hidden) };
+        }
     }
 }
 

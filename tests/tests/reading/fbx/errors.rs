@@ -95,7 +95,7 @@ fn an_unusable_number_or_index_is_refused_by_its_object() {
     spoilt(&|fbx, _, geometry| _ = fbx.channel(geometry, "Smile", 0.0, &[0], &[(100.0, [nan; 3])]))
         .assert_refused(&["an offset of Shape \"shape\""]);
     for (inverse_bind, weight, word) in
-[(DAffine3::NAN, 1.0, "Transform"), (DAffine3::IDENTITY, f64::INFINITY, "weight")]
+        [(DAffine3::NAN, 1.0, "Transform"), (DAffine3::IDENTITY, f64::INFINITY, "weight")]
     {
         let fbx = spoilt(&|fbx, _, geometry| {
             let (skin, bone) = (fbx.skin(geometry), fbx.bone("Hips", ROOT, Vec::new()));

@@ -24,7 +24,10 @@ fn a_buffer_may_be_in_a_data_uri_or_in_a_file_that_is_watched() {
 fn a_buffer_is_not_read_from_an_absolute_path() {
     let (gltf, elsewhere) = (Gltf::triangle(), Folder::new());
     let path = elsewhere.write("private.bin", &gltf.binary);
-    refused(gltf.text(path.to_str().unwrap()), &["buffers[0]", "private.bin", "outside the folders"]);
+    refused(
+        gltf.text(path.to_str().unwrap()),
+        &["buffers[0]", "private.bin", "outside the folders"],
+    );
 }
 
 #[test]

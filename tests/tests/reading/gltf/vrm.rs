@@ -110,10 +110,11 @@ fn hair_falls_onto_its_collider_at_any_frame_rate() {
             pose.reset();
             springs.update(&mut pose, Transform::from_translation([5.0; 3]), 1.0 / rate as f32);
         }
-        let [head, tip] = ["head", "tip"].map(|name| pose.model_matrix(model.skeleton().joint(name).unwrap()));
-let tip = Vec3::from((head.inverse().unwrap() * tip).translation());
-assert!(
-(tip.distance(Vec3::new(0.0, -0.6, 0.01)) - 0.3).abs() < 0.02 && tip.z < 0.0,
+        let [head, tip] =
+            ["head", "tip"].map(|name| pose.model_matrix(model.skeleton().joint(name).unwrap()));
+        let tip = Vec3::from((head.inverse().unwrap() * tip).translation());
+        assert!(
+            (tip.distance(Vec3::new(0.0, -0.6, 0.01)) - 0.3).abs() < 0.02 && tip.z < 0.0,
             "{tip}"
         );
     }

@@ -37,10 +37,10 @@ fn of_mesh(mesh: &Mesh<'_>, poses: &Poses) -> Vec<u32> {
     }
     let errors = metric.finish();
 
-    // A level is no use if a later one has fewer triangles and no more error.
+    // A level is no use if a later one has fewer triangles and hardly more error.
     let mut levels: Vec<(Simplified, f32)> = Vec::new();
     for (level, error) in simplified.into_iter().zip(errors).rev() {
-        if error * MARGIN < levels.last().map_or(f32::INFINITY, |coarser| coarser.1) {
+        if error * MARGIN < levels.last().map_or(f32::INFINITY, |coarser| coarser.1 * 0.99) {
             levels.push((level, error * MARGIN));
         }
     }

@@ -134,8 +134,13 @@ impl<'a> Reader<'a, '_> {
                 "normal" => MapKind::Normal,
                 _ => continue,
             };
-            let slot = if kind == MapKind::Diffuse { &self.fbx.pbr.base_color } else { &self.fbx.pbr.normal_map };
-let is_unknown = used.material_prop.contains('|') && slot.texture.is_none()
+            let slot = if kind == MapKind::Diffuse {
+                &self.fbx.pbr.base_color
+            } else {
+                &self.fbx.pbr.normal_map
+            };
+            let is_unknown = used.material_prop.contains('|')
+                && slot.texture.is_none()
                 && self.fbx.shader_type != ShaderType::ShaderfxGraph;
             if is_unknown
                 && self.material.maps[kind].is_none()
