@@ -26,13 +26,15 @@ pub struct NamedRig {
     pub scene: Scene,
 }
 
+/// A named rig, with what is worked out once for all the files of it.
+type SourceRig<'a> = (&'a NamedRig, OnceCell<Option<Humanoid>>, OnceCell<Retargeter<'a>>);
+
 pub struct Binder<'a> {
     model: Model<'a>,
     overrides: &'a Retargeting,
     options: &'a Options,
     filter: Filter<'a>,
-    /// Each named rig, with what is worked out once for all the files of it.
-    rigs: Vec<(&'a NamedRig, OnceCell<Option<Humanoid>>, OnceCell<Retargeter<'a>>)>,
+    rigs: Vec<SourceRig<'a>>,
 }
 
 impl<'a> Binder<'a> {

@@ -63,6 +63,7 @@ impl<'a> Layout<'a> {
         Self { id, rig: id, rig_len: u16::MAX, len, props: &[] }
     }
 
+    #[cfg(feature = "alloc")]
     pub const fn identity(&self) -> Identity {
         Identity { id: self.id, rig: self.rig, rig_len: self.rig_len, len: self.len }
     }

@@ -22,6 +22,7 @@ fn the_same_take_reads_alike_however_it_was_saved() {
         std::iter::once(0xfeff).chain(clean.encode_utf16()).flat_map(u16::to_le_bytes).collect();
     let saves = [
         clean.replace('.', ",").into_bytes(),
+        clean.replace(' ', "\u{a0}").into_bytes(),
         (clean.clone() + "0 4.5").into(),
         take(4, "0.5", |frame| rising(frame).replace(' ', "\n")).into(),
         wide,

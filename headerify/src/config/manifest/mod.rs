@@ -43,6 +43,9 @@ pub struct Manifest {
     masks: Vec<MaskEntry>,
 }
 
+/// Times and values.
+type CurveKeys = Vec<(Located<f64>, f64)>;
+
 /// All its times are in seconds.
 #[derive(Debug)]
 struct ClipEntry {
@@ -60,8 +63,7 @@ struct ClipEntry {
     additive: Option<Additive>,
     events: Vec<(String, Located<f64>)>,
     spans: Vec<(String, Located<[f64; 2]>)>,
-    /// Each with its times and values.
-    curves: Vec<(String, Vec<(Located<f64>, f64)>)>,
+    curves: Vec<(String, CurveKeys)>,
     vertical_motion: bool,
     ground_speed: Option<GroundSpeed>,
     /// Whether the manifest's feet are looked at in this clip.

@@ -23,7 +23,11 @@ const PERSON: f64 = 2.4;
 
 /// Reads a skeleton with its clip, or with a `request` the clip alone.
 pub fn read(reading: &Reading, request: Option<ClipRequest>) -> Result<Scene> {
-    let text = decode_text(&reading.file.bytes, encoding_rs::UTF_8, reading);
+    let mut text = decode_text(&reading.file.bytes, encoding_rs::UTF_8, reading);
+    // Text that was copied from a web page has no-break spaces.
+    if text.contains('\u{a0}') {
+        text = text.replace('\u{a0}', " ").into();
+    }
     let mut words = Words::new(reading, &text);
     let nodes = hierarchy::read(&mut words)?;
     let basis = reading.options.space.basis(DMat3::IDENTITY, likely_unit(&nodes));

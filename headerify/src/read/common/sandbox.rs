@@ -45,6 +45,7 @@ impl Sandbox {
     }
 
     /// Whether a buffer may come from this file. An archive's folder is not its own, and a hidden file is no model's.
+    #[cfg(feature = "gltf")]
     pub fn admits_data(&self, file: &Path, is_in_archive: bool) -> bool {
         let is_hidden =
             |inside: &Path| inside.iter().any(|part| part.as_encoded_bytes().starts_with(b"."));

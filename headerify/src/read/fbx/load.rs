@@ -20,6 +20,10 @@ pub fn load(reading: &Reading, content: Content) -> Result<SceneRoot> {
         .then(|| decode_text(bytes, encoding_rs::UTF_8, reading));
     let bytes = text.as_deref().map_or(bytes, str::as_bytes);
     let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+    // ufbx ends a comment only at a line feed, and every ASCII file starts with one.
+    let lines: Option<Vec<u8>> = (bytes.starts_with(b";") && !bytes.contains(&b'\n'))
+        .then(|| bytes.iter().map(|&byte| if byte == b'\r' { b'\n' } else { byte }).collect());
+    let bytes = lines.as_deref().unwrap_or(bytes);
     let scene = ufbx::load_memory(bytes, options(bytes, content))
         .map_err(|error| explain(&error, bytes, content, reading))?;
     if scene.metadata.ascii && is_cut_short(bytes) {

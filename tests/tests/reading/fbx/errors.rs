@@ -160,3 +160,9 @@ fn a_clip_has_limits_on_its_length_its_turns_and_its_cycles() {
     let repeat = block("Post-Extrapolation", [leaf("Type", [Value::Integer(b'R'.into())])]);
     animated(3000.0, &[(0.0, 0.0), (1e-6, 1.0)], vec![repeat]).assert_refused(&words);
 }
+
+#[test]
+fn lines_may_end_in_a_carriage_return_alone() {
+    let text = prop(Vec::new()).fbx.ascii().replace('\n', "\r");
+    assert_eq!(joint_names(&convert_fbx(text, |config| config).unwrap()), ["prop"]);
+}
