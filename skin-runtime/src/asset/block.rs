@@ -41,7 +41,7 @@ sections! {
     Name = 1,
     /// Its single values, as the `Info` of its kind has them.
     Info = 2,
-    /// The UTF-8 that its rows' [`Text`]s point into.
+    /// The UTF-8 that its rows' texts point into.
     Text = 3,
     /// For each submesh or map, the index in a file of its material or texture.
     Links = 4,

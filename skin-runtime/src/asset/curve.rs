@@ -66,7 +66,7 @@ pub struct CurveDef<'a> {
     pub(crate) namesakes: u16,
 }
 
-/// A [`CurveDef`] in a block.
+/// One curve in a block.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct CurveRow {
