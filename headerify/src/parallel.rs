@@ -1,5 +1,6 @@
 //! Runs independent jobs on several threads, with results that do not depend on how many.
 
+use std::convert::Infallible;
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -9,6 +10,12 @@ fn threads() -> usize {
         .iter()
         .find_map(|name| std::env::var(name).ok()?.parse().ok());
     limit.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get)
+}
+
+/// Each item's result, in order.
+pub fn map<'a, T: Sync, R: Send>(items: &'a [T], job: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
+    let Ok(results) = try_map(items, |item| Ok::<_, Infallible>(job(item)));
+    results
 }
 
 /// Each item's result, in order, or the error of the first item that has one.

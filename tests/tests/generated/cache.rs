@@ -165,6 +165,24 @@ fn a_changed_clip_file_replaces_only_its_own_results() {
 }
 
 #[test]
+fn levels_come_from_the_cache_while_no_mesh_or_clip_changes() {
+    let project = Project::new();
+    let without = project.cache();
+    project.edit("hero.toml", "model =", "levels = true\nmodel =");
+    project.build();
+    let saved =
+        |path: &PathBuf| project.out.path().join(path).metadata().unwrap().modified().unwrap();
+    let with = project.cache();
+    let levels: Vec<_> = with
+        .iter()
+        .filter(|(path, bytes)| !without.contains_key(*path) && bytes.len() > 100_000)
+        .map(|(path, _)| (path, saved(path)))
+        .collect();
+    project.build();
+    assert!(!levels.is_empty() && levels.iter().all(|(path, time)| saved(path) == *time));
+}
+
+#[test]
 fn a_damaged_cache_is_rebuilt() {
     type Damage<'a> = &'a dyn Fn(&mut Vec<u8>);
     let project = Project::new();

@@ -3,11 +3,14 @@
 //! Each sample point remembers a near point on the other surface. While the two stay closer than the
 //! worst error so far, nothing needs searching, so most poses cost one distance a sample.
 
+use std::sync::Mutex;
+
 use glam::Vec3;
 use skin_runtime::Mesh;
 
 use super::bvh::{Anchor, Bvh};
 use super::simplify::Simplified;
+use crate::parallel;
 
 const CENTRE: [f32; 3] = [1.0 / 3.0; 3];
 /// Where a level's triangles are sampled. Their corners are on the whole mesh.
@@ -18,7 +21,7 @@ pub struct ErrorMetric {
     whole: Bvh,
     /// Each vertex, and each triangle's centre.
     samples: Vec<Anchor>,
-    levels: Vec<LevelError>,
+    levels: Vec<Mutex<LevelError>>,
 }
 
 struct LevelError {
@@ -50,15 +53,15 @@ impl ErrorMetric {
             let surface = Bvh::new(level.submeshes.concat(), &bind);
             let on_triangle = |&corners| ON_LEVEL.map(|weights| Anchor { corners, weights });
             let own: Vec<_> = surface.triangles().iter().flat_map(on_triangle).collect();
-            LevelError {
+            Mutex::new(LevelError {
                 near_on_level: vec![own[0]; samples.len()],
                 near_on_whole: vec![samples[0]; own.len()],
                 surface,
                 samples: own,
                 error: 0.0,
-            }
+            })
         };
-        Self { levels: levels.iter().map(level).collect(), whole, samples }
+        Self { levels: parallel::map(levels, level), whole, samples }
     }
 
     /// Takes in one more shape of the mesh.
@@ -68,16 +71,20 @@ impl ErrorMetric {
         };
         let on_whole = place(&self.samples);
         self.whole.refit(positions);
-        for level in &mut self.levels {
+        parallel::map(&self.levels, |level| {
+            let level = &mut *level.lock().expect("only this thread takes it");
             level.surface.refit(positions);
             let (on_level, error) = (place(&level.samples), &mut level.error);
             raise(error, &on_whole, &mut level.near_on_level, &level.surface, positions);
             raise(error, &on_level, &mut level.near_on_whole, &self.whole, positions);
-        }
+        });
     }
 
     pub fn finish(self) -> Vec<f32> {
-        self.levels.iter().map(|level| level.error.sqrt()).collect()
+        self.levels
+            .into_iter()
+            .map(|level| level.into_inner().expect("no thread has panicked").error.sqrt())
+            .collect()
     }
 }
 

@@ -6,14 +6,16 @@ mod outliers;
 mod poses;
 mod simplify;
 
-use std::convert::Infallible;
+use std::sync::OnceLock;
 
 use skin_runtime::internal::{Baked, Section, Writer};
 use skin_runtime::{Mesh, Model};
 
 use super::order::VertexOrderer;
 use super::with_indices;
-use crate::parallel;
+use crate::bake::Block;
+use crate::cache::{Cache, Key};
+use crate::{Error, parallel};
 use error::ErrorMetric;
 use poses::Poses;
 use simplify::{Simplified, Simplifier};
@@ -22,11 +24,15 @@ use simplify::{Simplified, Simplifier};
 const MARGIN: f32 = 1.1;
 
 /// For each of the model's meshes, its block with its levels.
-pub fn bake(model: &Model<'_>) -> Vec<Vec<u32>> {
-    let poses = Poses::of(model);
-    let Ok(levels) =
-        parallel::try_map(model.meshes(), |mesh| Ok::<_, Infallible>(of_mesh(mesh, &poses)));
-    levels
+pub fn bake(model: &Model<'_>, cache: &Cache) -> Result<Vec<Vec<u32>>, Error> {
+    let with_block = |key: Key, words: &[u32]| key.with_bytes(bytemuck::cast_slice(words));
+    let key = with_block(cache.key("levels"), model.skeleton().block().0);
+    let (key, poses) =
+        (model.clips().iter().map(|clip| clip.block().0).fold(key, with_block), OnceLock::new());
+    parallel::try_map(model.meshes(), |mesh| {
+        let bake = || Ok(Block(of_mesh(mesh, poses.get_or_init(|| Poses::of(model)))));
+        Ok(cache.get_or(&with_block(key.clone(), mesh.block().0), bake)?.0)
+    })
 }
 
 fn of_mesh(mesh: &Mesh<'_>, poses: &Poses) -> Vec<u32> {

@@ -5,13 +5,14 @@ use std::iter::once;
 
 use glam::Vec3;
 use optimesh::simplifier::{
-    Attributes, SIMPLIFY_PERMISSIVE, SIMPLIFY_PRUNE, SIMPLIFY_VERTEX_LOCK, SIMPLIFY_VERTEX_PROTECT,
-    SimplifyTarget, VertexData, simplify_sloppy, simplify_with_attributes,
+    Attributes, SIMPLIFY_PERMISSIVE, SIMPLIFY_PRUNE, SIMPLIFY_SPARSE, SIMPLIFY_VERTEX_LOCK,
+    SIMPLIFY_VERTEX_PROTECT, SimplifyTarget, VertexData, simplify_sloppy, simplify_with_attributes,
 };
 use skin_runtime::Mesh;
 
 use super::outliers::Outliers;
 use super::poses::Poses;
+use crate::parallel;
 
 /// No level aims for fewer triangles than this.
 const FEWEST_TRIANGLES: usize = 12;
@@ -20,6 +21,8 @@ const PROGRESS: f32 = 0.75;
 /// A level is made from the coarsest one that has this many times its triangles. That is nearly as
 /// good as from the whole mesh, and keeps the time linear.
 const SOURCE_RATIO: usize = 8;
+/// A level of more triangles is so close to the mesh that one try from the level before will do.
+const MOST_RETRIED: usize = 8000;
 /// Tries at a level. Each locks the vertices that the one before strayed furthest from.
 const TRIES: usize = 3;
 /// A try locks at most one vertex for this many triangles.
@@ -123,29 +126,58 @@ impl Simplifier {
             if target < FEWEST_TRIANGLES {
                 break;
             }
-            let source = levels.iter().rfind(|level| level.len() / 3 >= target * SOURCE_RATIO);
-            let (source, most) = (source.unwrap_or(&levels[0]), (last as f32 * PROGRESS) as usize);
-            let mut best = None::<(usize, Candidate)>;
-            for (index, &method) in methods.iter().enumerate() {
-                // Clustering ruins a mesh's shading, which shows unless it is tiny on the screen.
-                if matches!(method, Method::Cluster) && best.is_some() && target > MOST_CLUSTERED {
-                    break;
-                }
-                let is_better = |new: &Candidate| {
-                    best.as_ref().is_none_or(|(_, old)| new.error < old.error * WORTH_LESS_CARE)
-                };
-                if let Some(new) = self.best_try(source, target, most, method).filter(is_better) {
-                    best = Some((index, new));
-                }
-            }
-            let Some((index, level)) = best else { break };
+            let (finer, most) = (&levels[levels.len() - 1], (last as f32 * PROGRESS) as usize);
+            let found = if target > MOST_RETRIED {
+                let tries = methods
+                    .iter()
+                    .map(|&method| self.simplify(finer, target, method, &self.flags(method)));
+                tries.enumerate().find(|(_, indices)| (1..=most).contains(&(indices.len() / 3)))
+            } else {
+                let source = levels.iter().rfind(|level| level.len() / 3 >= target * SOURCE_RATIO);
+                self.best_method(source.unwrap_or(&levels[0]), target, most, methods)
+            };
+            let Some((index, level)) = found else { break };
             // Seams that one level has crossed are not there for the next to keep.
             if index > 0 {
                 methods = &[Method::CrossSeams, Method::Cluster];
             }
-            levels.push(level.indices);
+            levels.push(level);
         }
         levels[1..].iter().map(|level| self.by_submesh(level)).collect()
+    }
+
+    /// The index of the best of `methods`, of which clustering is the last, and its level.
+    fn best_method(
+        &self,
+        source: &[u32],
+        target: usize,
+        most: usize,
+        methods: &[Method],
+    ) -> Option<(usize, Vec<u32>)> {
+        // With no seams, keeping them is crossing them.
+        let count = if self.seams.iter().any(|&flag| flag != 0) { methods.len() - 1 } else { 1 };
+        let tries =
+            parallel::map(&methods[..count], |&method| self.best_try(source, target, most, method));
+        let mut tries: Vec<_> =
+            tries.into_iter().enumerate().filter_map(|(index, own)| Some((index, own?))).collect();
+        // Clustering ruins a mesh's shading, which shows unless it is tiny on the screen.
+        if tries.is_empty() || target <= MOST_CLUSTERED {
+            tries.extend(
+                self.best_try(source, target, most, Method::Cluster)
+                    .map(|own| (methods.len() - 1, own)),
+            );
+        }
+        let best = tries
+            .into_iter()
+            .reduce(|old, new| if new.1.error < old.1.error * WORTH_LESS_CARE { new } else { old });
+        best.map(|(index, level)| (index, level.indices))
+    }
+
+    fn flags(&self, method: Method) -> Vec<u8> {
+        match method {
+            Method::KeepSeams => self.seams.clone(),
+            _ => vec![0; self.wedges.len()],
+        }
     }
 
     /// About `target` triangles, and no more than `most`.
@@ -159,10 +191,7 @@ impl Simplifier {
         most: usize,
         method: Method,
     ) -> Option<Candidate> {
-        let mut flags = match method {
-            Method::KeepSeams => self.seams.clone(),
-            _ => vec![0; self.wedges.len()],
-        };
+        let mut flags = self.flags(method);
         let (outliers, mut best) = (Outliers::new(source, &self.shapes), None::<Candidate>);
         for _ in 0..TRIES {
             let indices = self.simplify(source, target, method, &flags);
@@ -196,10 +225,14 @@ impl Simplifier {
             weights: &self.weights,
             count: self.weights.len(),
         };
+        // Otherwise it prepares every vertex of the whole mesh.
+        let is_sparse = indices.len() < self.indices.len();
         let target = SimplifyTarget {
             target_index_count: triangles * 3,
             target_error: 1.0,
-            options: SIMPLIFY_PERMISSIVE | SIMPLIFY_PRUNE,
+            options: SIMPLIFY_PERMISSIVE
+                | SIMPLIFY_PRUNE
+                | if is_sparse { SIMPLIFY_SPARSE } else { 0 },
         };
         let mut kept = vec![0; indices.len()];
         let (count, _) = match method {
