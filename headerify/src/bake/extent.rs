@@ -14,6 +14,16 @@ pub struct Extent {
 }
 
 impl Extent {
+    fn between(min: Vec3, max: Vec3) -> Self {
+        Self { centre: min.midpoint(max).into(), half: ((max - min) / 2.0).into() }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        let [(a, b), (c, d)] =
+            [self, other].map(|own| (Vec3::from(own.centre), Vec3::from(own.half)));
+        Self::between((a - b).min(c - d), (a + b).max(c + d))
+    }
+
     /// The largest sum that moving a point of the box by `bone` can come to along the way.
     pub fn magnitude(&self, bone: &BoneMatrix) -> f32 {
         let (c, h) = (&self.centre, &self.half);
@@ -71,13 +81,9 @@ pub fn boxes(scene: &Scene, bones: &Bones) -> Vec<Option<Extent>> {
             }
         }
     }
-    let extent = |(min, max): (Vec3, Vec3)| Extent {
-        centre: min.midpoint(max).into(),
-        half: ((max - min) / 2.0).into(),
-    };
     corners
         .into_iter()
-        .map(|corners| (corners.0.x <= corners.1.x).then(|| extent(corners)))
+        .map(|(min, max)| (min.x <= max.x).then(|| Extent::between(min, max)))
         .collect()
 }
 

@@ -24,6 +24,9 @@ const DEFAULT_BUDGET: f32 = 0.0005;
 /// How far from a joint with no vertices its error is measured, in diagonals.
 const PROBE_DISTANCE: f32 = 0.05;
 
+/// The most joints above one another in any body. A longer chain is a rope, or a snake.
+pub const LONGEST_LIMB: usize = 32;
+
 /// How far one mesh's morph moves a vertex before it is skinned, at most, for a unit of weight.
 #[derive(Clone, Copy, Debug)]
 struct MorphReach {
@@ -131,6 +134,16 @@ impl Rig {
             radii,
             diagonal,
         })
+    }
+
+    /// The part of the usual tolerance that each joint starts with. Down a limb errors mostly cancel, but down a
+    /// rope they add up, and refining from a loose start would take many rounds.
+    pub fn depth_share(&self) -> f32 {
+        let mut depths: Vec<usize> = Vec::with_capacity(self.parents.len());
+        for parent in &self.parents {
+            depths.push(parent.map_or(1, |parent| depths[parent] + 1));
+        }
+        (LONGEST_LIMB as f32 / depths.into_iter().max().unwrap_or(1) as f32).min(1.0).sqrt()
     }
 
     /// The larger of `floor` and how far apart two poses put any vertex, morphs aside.

@@ -1,6 +1,6 @@
 //! Packed clips: their size, and their error at every time.
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 use headerify::{Baked, Config};
 use proptest::prelude::*;
 
@@ -46,6 +46,37 @@ fn captured_motion_is_small_at_any_budget() {
         assert!(bytes(&new) <= most, "{} bytes at {budget}", bytes(&new));
         assert_inside_at(&rig, &new, (0..2000).map(|step| step as f32 / 299.0));
     }
+}
+
+#[test]
+fn a_rope_whose_joints_all_bend_a_little_keeps_its_budget_in_a_few_bytes_a_key() {
+    const JOINTS: usize = 400;
+    let step = DVec3::Y / JOINTS as f64;
+    let link = |index: usize| {
+        let key = |time: f64| {
+            (time, Key::new(step.into(), (time * 3.0 + index as f64 / 70.0).sin() * 0.3))
+        };
+        Bone {
+            parent: index.checked_sub(1),
+            axis: DVec3::X,
+            skew_degrees: 0.0,
+            rest: Key::new(step.into(), 0.0),
+            keys: (0..=60).map(|frame| key(f64::from(frame) / 30.0)).collect(),
+            inverse_bind: DAffine3::from_translation(step * -((index + 1) as f64)),
+        }
+    };
+    let rig = Rig {
+        bones: (0..JOINTS).map(link).collect(),
+        bind_shape: DAffine3::IDENTITY,
+        positions: (1..=JOINTS)
+            .map(|index| [(index % 2) as f64 / 50.0, step.y * index as f64, 0.0])
+            .collect(),
+        weights: (0..JOINTS as i32).map(|bone| vec![(bone, 1.0)]).collect(),
+    };
+    let baked = bake(rig.text());
+    // Bytewise keys take over 4.
+    assert!(bytes(&baked) < 3 * JOINTS * 61, "{}", bytes(&baked));
+    assert_inside_at(&rig, &baked, (0..100).map(|step| step as f32 / 49.7));
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn smallest(metric: &ErrorMetric<'_>, budget: f32, tries_dense: bool) -> Measure
     let Some(dense) = dense else { return bytewise::smallest(&packer, metric, aim) };
     let size = dense.window.words.len() + WINDOW_WORDS + LEAST_SAVING;
     let holds = dense.error <= budget;
-    if holds && packer.least_words(bytewise::first_tolerance(aim), size) > size {
+    if holds && packer.least_words(bytewise::first_tolerance(metric.source.rig, aim), size) > size {
         return dense;
     }
     let plain = bytewise::smallest(&packer, metric, aim);
@@ -59,7 +59,7 @@ fn dense(packer: &Packer, metric: &ErrorMetric<'_>, aim: f32) -> Option<Measured
         rig: source.rig,
         timeline,
         reference: reference.map(|reference| reference.locals),
-        still: packer.still_channels(bytewise::first_tolerance(aim)),
+        still: packer.still_channels(bytewise::first_tolerance(source.rig, aim)),
         budget: aim - curves.morph_error(timeline).min(aim * 0.75),
     };
     Some(metric.measure(problem.solve(curves)?))

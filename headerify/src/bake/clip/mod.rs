@@ -24,6 +24,7 @@ use skin_runtime::{BoneMatrix, Bounds, Skeleton};
 use super::Block;
 use super::breakdown::{ErrorBreakdown, Errors};
 use super::extent::weight_ranges;
+use super::lod_errors::JointRanges;
 use super::mesh::{InfluenceReducer, Widths};
 use super::rest::Rig;
 use crate::cache::Cache;
@@ -71,17 +72,18 @@ struct Outcome {
     /// How far its last pose is from its first.
     seam: f32,
     widths: Widths,
+    ranges: JointRanges,
 }
 
 impl Baker<'_> {
-    /// The clips, and the meshes that need eight influences in any of them. Each clip's error is
-    /// added to `errors`.
+    /// The clips, the meshes that need eight influences in any of them, and how far they move each joint. Each
+    /// clip's error is added to `errors`.
     pub fn bake_all(
         &self,
         plans: &[ClipPlan],
         errors: &mut Errors,
         log: &mut Log,
-    ) -> Result<(Vec<Block>, Widths), Error> {
+    ) -> Result<(Vec<Block>, Widths, JointRanges), Error> {
         let source = |plan| Ok::<_, Error>(Source::new(self.scene, self.rig, plan));
         let sources = parallel::try_map(plans, source)?;
         let jobs = schedule(&sources)?;
@@ -102,13 +104,15 @@ impl Baker<'_> {
             self.cache.get_or(&key, || self.bake(job, reference.as_ref(), root_joint, growth))
         })?;
         let (mut clips, mut widths) = (Vec::new(), self.widths.clone());
+        let mut ranges = JointRanges::at_rest(self.rig);
         for (outcome, plan) in outcomes.into_iter().zip(plans) {
             errors.add(format!("clip `{}`", plan.name), plan.place.clone(), outcome.breakdown);
             self.check_seam(outcome.seam, plan, log);
             widths.include(&outcome.widths);
+            ranges.include(&outcome.ranges);
             clips.push(outcome.clip);
         }
-        Ok((clips, widths))
+        Ok((clips, widths, ranges))
     }
 
     fn bake(
@@ -128,6 +132,7 @@ impl Baker<'_> {
         let (mut windows, mut widths) = (Vec::new(), self.widths.clone());
         let (mut breakdown, mut bounds) = (ErrorBreakdown::default(), Bounds::EMPTY);
         let (mut first, mut seam, mut duration) = (None::<Vec<BoneMatrix>>, 0.0, 0.0);
+        let mut ranges = JointRanges::at_rest(rig);
         schedule.sample(source, reference, SampleLimit { window, growth }, |mut timeline| {
             let poses: Vec<_> = timeline.samples.iter().map(|sample| &sample.bones[..]).collect();
             let mut error = ErrorBreakdown::of_skinning(rig, self.reducer, &mut widths, &poses);
@@ -136,6 +141,7 @@ impl Baker<'_> {
                 poses[poses.len() - 1],
                 0.0,
             );
+            timeline.frames().for_each(|frame| ranges.add_pose(rig, source.moved(), &frame.locals));
             duration = timeline.end();
             if let Some(reference) = reference {
                 timeline.subtract(reference, source);
@@ -185,7 +191,7 @@ impl Baker<'_> {
             )
             .with(Section::Tracks, &tracks.words)
             .finish();
-        Ok(Outcome { clip: Block(clip), breakdown, seam, widths })
+        Ok(Outcome { clip: Block(clip), breakdown, seam, widths, ranges })
     }
 
     fn check_seam(

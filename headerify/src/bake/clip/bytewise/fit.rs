@@ -14,6 +14,7 @@ use crate::bake::clip::measure::{ErrorMetric, Fault, Measured};
 use crate::bake::clip::source::Role;
 use crate::bake::clip::windows::PackedWindow;
 use crate::bake::local::CHANNELS;
+use crate::bake::rest::Rig;
 
 /// The part of the budget that each channel may use at first.
 const FIRST_SHARE: f32 = 0.85;
@@ -25,14 +26,14 @@ const ROUNDS: usize = 12;
 const TRIES: i32 = 8;
 
 /// How far each joint's channel may move a vertex, at the first try.
-pub fn first_tolerance(budget: f32) -> f32 {
-    budget * FIRST_SHARE
+pub fn first_tolerance(rig: &Rig, budget: f32) -> f32 {
+    budget * FIRST_SHARE * rig.depth_share()
 }
 
 /// The first packing found inside `budget`, or else the most exact.
 pub fn smallest(packer: &Packer, metric: &ErrorMetric<'_>, budget: f32) -> Measured {
     let attempt = |tolerance| metric.measure(refined(packer, metric, tolerance, budget));
-    let mut tolerance = first_tolerance(budget);
+    let mut tolerance = first_tolerance(metric.source.rig, budget);
     let mut best = attempt(tolerance);
     let mut error = best.error;
     for tries in 1..TRIES {

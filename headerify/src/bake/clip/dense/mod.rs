@@ -74,7 +74,7 @@ impl Problem<'_> {
     /// For each group's channels, in order, their keys if they move.
     fn fit(&self, grid: &Grid) -> Option<Vec<Option<Entry>>> {
         let mut costs = BitCosts::new(self.rig, self.timeline, self.reference);
-        let levers = costs.levers();
+        let (levers, share) = (costs.levers(), self.rig.depth_share());
         let entry = |(index, still): (usize, &Option<Still>)| {
             let (first, channel) =
                 (index / CHANNELS.len() * LANES, CHANNELS[index % CHANNELS.len()]);
@@ -83,10 +83,15 @@ impl Problem<'_> {
                 Track::new(joint, channel, values, levers[joint][channel as usize])
             };
             let tracks = (first..self.rig.parents.len().min(first + LANES)).map(track);
-            still.is_none().then(|| Entry::new(tracks.collect(), grid, self.budget * FIRST_SHARE))
+            still
+                .is_none()
+                .then(|| Entry::new(tracks.collect(), grid, self.budget * FIRST_SHARE * share))
         };
         let mut entries: Vec<_> = self.still.iter().enumerate().map(entry).collect();
-        costs.start(entries.iter().flatten().map(Entry::point_count).sum(), self.budget);
+        costs.start(
+            entries.iter().flatten().map(Entry::point_count).sum(),
+            self.budget * share.sqrt(),
+        );
 
         let tracks = entries.iter().flatten().flat_map(|entry| &entry.tracks);
         let mut playback =

@@ -9,6 +9,7 @@ use super::grid::Grid;
 use super::playback::Fault;
 use crate::bake::clip::source::Role;
 use crate::bake::local::CHANNELS;
+use crate::bake::rest::LONGEST_LIMB;
 
 /// Rounding is to blame for a fault where it is this many times what keys can fix.
 const ROUNDING_SHARE: f32 = 0.8;
@@ -50,9 +51,15 @@ impl<'a> Refiner<'a> {
     pub fn refine(mut self, faults: &[Fault], budget: f32) -> BTreeSet<usize> {
         let (mut coarse, mut visits) =
             (BTreeSet::new(), VISITS * self.parents.len() * self.grid.points.len());
+        let mut has_long_fault = vec![false; self.grid.points.len()];
         for fault in faults {
+            // Down a rope, nearly every joint is at fault at once, and for the same causes as the worst.
+            if has_long_fault[fault.point] {
+                continue;
+            }
             let lineage: Vec<usize> =
                 std::iter::successors(Some(fault.joint), |&joint| self.parents[joint]).collect();
+            has_long_fault[fault.point] = lineage.len() > LONGEST_LIMB;
             let Some(left) = visits.checked_sub(lineage.len()) else { break };
             visits = left;
             if !self.add_keys(fault, &lineage, fault.error - budget) {
@@ -99,8 +106,11 @@ impl<'a> Refiner<'a> {
             return false;
         }
         open.sort_by(|a, b| b.0.total_cmp(&a.0));
+        // Down a rope there are many causes, and none of them is large.
+        let least = mendable
+            / if lineage.len() > LONGEST_LIMB { (2 * open.len()).max(16) as f32 } else { 16.0 };
         for (_, error, span, point) in open {
-            if excess <= 0.0 || error * error < mendable / 16.0 {
+            if excess <= 0.0 || error * error < least {
                 break;
             }
             self.new_keys.entry(span).or_insert(point);
