@@ -2,7 +2,7 @@
 
 use core::ops::Mul;
 
-use glam::{Affine3A, Vec3, Vec3A, Vec4};
+use glam::{Affine3A, Mat4, Vec3, Vec4};
 
 /// An affine transform as three rows of four `f32`: the last column is the translation.
 ///
@@ -72,10 +72,10 @@ impl BoneMatrix {
         inverse.is_finite().then(|| Self::from_affine(inverse))
     }
 
+    #[inline]
     pub(crate) fn to_affine(self) -> Affine3A {
         let [x, y, z] = self.rows;
-        let col = |i: usize| Vec3A::new(x[i], y[i], z[i]);
-        Affine3A::from_cols(col(0), col(1), col(2), col(3))
+        Affine3A::from_mat4(Mat4::from_cols(x.into(), y.into(), z.into(), Vec4::W).transpose())
     }
 
     pub(crate) fn from_affine(affine: Affine3A) -> Self {

@@ -1,6 +1,6 @@
 //! Boxes for culling.
 
-use glam::{Vec3, Vec4};
+use glam::{Mat4, Vec3, Vec4};
 
 use crate::BoneMatrix;
 
@@ -38,19 +38,28 @@ impl Bounds {
     #[must_use]
     pub fn transformed(self, placement: impl Into<BoneMatrix>) -> Self {
         let (min, max) = (Vec3::from(self.min), Vec3::from(self.max));
-        Self::around(&placement.into(), min.midpoint(max).into(), ((max - min) / 2.0).into())
+        Self::around(&[placement.into()], &[[min.midpoint(max).into(), ((max - min) / 2.0).into()]])
     }
 
-    /// The box around one with this centre and half size, moved by `matrix`. A negative size is empty.
-    pub(crate) fn around(matrix: &BoneMatrix, centre: [f32; 3], half: [f32; 3]) -> Self {
-        if half.iter().any(|&half| half < 0.0) {
+    /// The box around those with these centres and half sizes, each moved by its matrix. A negative size is empty.
+    pub(crate) fn around(matrices: &[BoneMatrix], boxes: &[[[f32; 3]; 2]]) -> Self {
+        let (mut min, mut max) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
+        for (matrix, &[[cx, cy, cz], [hx, hy, hz]]) in matrices.iter().zip(boxes) {
+            if hx < 0.0 || hy < 0.0 || hz < 0.0 {
+                continue;
+            }
+            let [a, b, c] = matrix.rows;
+            let Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: w } =
+                Mat4::from_cols(a.into(), b.into(), c.into(), Vec4::ZERO).transpose();
+            let (centre, reach) =
+                (x * cx + y * cy + (z * cz + w), x.abs() * hx + y.abs() * hy + z.abs() * hz);
+            (min, max) = (min.min(centre - reach), max.max(centre + reach));
+        }
+        if min.x > max.x {
             return Self::EMPTY;
         }
-        let centre = Vec3::from(matrix.transform_point(centre));
-        let half = Vec3::from(half).extend(0.0);
-        let reach = Vec3::from(matrix.rows.map(|row| Vec4::from(row).abs().dot(half)));
         // Skinning rounds in another order than this does.
-        let reach = reach + (reach + centre.abs()) * (8.0 * f32::EPSILON);
-        Self { min: (centre - reach).into(), max: (centre + reach).into() }
+        let slack = min.abs().max(max.abs()) * (8.0 * f32::EPSILON);
+        Self { min: (min - slack).truncate().into(), max: (max + slack).truncate().into() }
     }
 }

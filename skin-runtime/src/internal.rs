@@ -33,11 +33,7 @@ use crate::{
     BoneMatrix, Clip, Humanoid, Mask, Material, Mesh, Pose, Skeleton, SkinnedVertex, Texture,
 };
 #[cfg(feature = "std")]
-pub use crate::{
-    mask::owned::OwnedMask,
-    play::hosted,
-    pose::shared::{SharedSkeleton, skeleton_of},
-};
+pub use crate::{mask::owned::OwnedMask, play::hosted, pose::shared::SharedSkeleton};
 
 /// The model of a file with these sections, which the caller has made sound.
 #[cfg(feature = "alloc")]

@@ -1,6 +1,6 @@
 //! What the kernels share. Everything is inlined, so that it takes its caller's instruction set.
 
-use fearless_simd::{Level, f32x4, f32x8, f32x16, prelude::*};
+use fearless_simd::{Level, f32x4, f32x8, prelude::*};
 
 /// The best instruction set that is known to be there.
 pub fn level() -> Level {
@@ -53,13 +53,6 @@ fearless_simd::kernel!(
         ])
     }
 );
-
-/// One lane of each block of four, spread over its block.
-#[inline(always)]
-pub fn spread<S: Simd, const LANE: u8>(simd: S, blocks: f32x16<S>) -> f32x16<S> {
-    let bytes = u32::from_le_bytes([0, 1, 2, 3]) + u32::from_le_bytes([4 * LANE; 4]);
-    blocks.swizzle_dyn_within_blocks(fearless_simd::u32x16::splat(simd, bytes).to_bytes())
-}
 
 #[inline(always)]
 pub fn dot4<S: Simd>(a: &[f32x8<S>; 4], b: &[f32x8<S>; 4]) -> f32x8<S> {

@@ -9,6 +9,7 @@ mod extent;
 mod hit_shapes;
 pub mod humanoid;
 mod local;
+mod lod_errors;
 mod material;
 mod mesh;
 mod props;
@@ -18,7 +19,7 @@ mod skeleton;
 use std::path::Path;
 
 use skin_runtime::OwnedModel;
-use skin_runtime::internal::{Section, Writer, assemble};
+use skin_runtime::internal::{Baked, Section, Writer, assemble};
 
 use crate::Error;
 use crate::cache::Cache;
@@ -76,7 +77,10 @@ pub fn bake(
         widths: &widths,
         cache,
     };
-    let (clips, mut widths) = baker.bake_all(&plan.clips, &mut errors, log)?;
+    let (clips, mut widths, ranges) = baker.bake_all(&plan.clips, &mut errors, log)?;
+    blocks[0].1 = Writer::copy_of(skeleton.block())
+        .with(Section::LodErrors, &ranges.lod_errors(&rig))
+        .finish();
     errors.warn(rig.budget, log);
     if clips.is_empty() {
         reducer.widen_at_risk(&mut widths);
@@ -130,7 +134,7 @@ pub fn bake(
         let whole = file(&blocks);
         let meshes = blocks.iter_mut().filter(|(section, _)| *section == Section::Mesh);
         meshes
-            .zip(mesh::levels::bake(&whole.model()))
+            .zip(mesh::levels::bake(&whole.model(), cache)?)
             .for_each(|((_, block), with_levels)| *block = with_levels);
     }
     Ok(file(&blocks))

@@ -116,6 +116,9 @@ sections! {
     Animated = 50,
     /// A texture's image file.
     Image = 51,
+    /// For each of a skeleton's joints, how far a vertex may move if it takes its parent's bone. It is no less than
+    /// any child's, and the greatest `f32` for a root. Zeros fill the last group of eight.
+    LodErrors = 52,
 
     /// The joints whose subtrees make up a mask.
     Roots = 56,

@@ -7,7 +7,7 @@ use super::block::{Block, Section};
 use super::curve::{CurveDef, CurveKind, CurveRef};
 use super::joint::JointDef;
 use super::layout::{Identity, Layout};
-use crate::codec::Tracks;
+use crate::codec::{LANES, Tracks};
 use crate::{BoneMatrix, Bounds, Curve, Expression, Joint, Morph, check_len};
 
 /// A model's joints, with its rest pose and inverse binds. The rig's joints come first, in depth-first
@@ -30,6 +30,7 @@ pub struct Skeleton<'a> {
     pub(crate) inverse_binds: &'a [u32],
     pub(crate) extra_bones: &'a [u32],
     pub(crate) boxes: &'a [u32],
+    pub(crate) lod_errors: &'a [u32],
     pub(crate) block: Block<'a>,
 }
 
@@ -67,6 +68,7 @@ impl<'a> Skeleton<'a> {
             inverse_binds: block.words(Section::InverseBinds),
             extra_bones: block.words(Section::ExtraBones),
             boxes: block.words(Section::Boxes),
+            lod_errors: block.words(Section::LodErrors),
             block,
         }
     }
@@ -189,11 +191,7 @@ impl<'a> Skeleton<'a> {
     pub fn bounds(&self, bones: &[BoneMatrix]) -> Bounds {
         check_len("bone matrices", bones.len(), self.bone_count());
         let boxes: &[[[f32; 3]; 2]] = bytemuck::cast_slice(self.boxes);
-        let moved = bones
-            .iter()
-            .zip(boxes)
-            .map(|(bone, &[centre, half])| Bounds::around(bone, centre, half));
-        moved.fold(Bounds::EMPTY, Bounds::union)
+        Bounds::around(bones, boxes)
     }
 
     /// For each bone, the matrix that takes a mesh's vertices to the space of the bone's joint. With
@@ -216,6 +214,12 @@ impl<'a> Skeleton<'a> {
         let extra = bone.checked_sub(self.joint_count());
         let joint = extra.map_or(bone, |extra| self.extra_bones[extra] as usize);
         (joint < self.joint_count()).then(|| self.joint_at(joint))
+    }
+
+    /// A row for each group, or none.
+    #[inline(always)]
+    pub(crate) fn lod_errors(&self) -> &'a [[f32; LANES]] {
+        bytemuck::must_cast_slice(self.lod_errors).as_chunks().0
     }
 
     pub(crate) const fn joint_at(&self, index: usize) -> Joint {

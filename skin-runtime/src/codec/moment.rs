@@ -68,7 +68,7 @@ impl<'a> Moment<'a> {
         let entry = entries[channel as usize];
         let (row, width) = (entry.row_and_width as usize / 8, entry.row_and_width % 8);
         let mut value = [f32x8::splat(simd, 0.0); C];
-        if row == 0 {
+        if entry.is_identity() {
             for (value, identity) in value.iter_mut().zip(channel.identity()) {
                 *value = f32x8::splat(simd, identity);
             }

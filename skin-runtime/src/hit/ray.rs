@@ -63,7 +63,7 @@ impl Shapes<'_> {
         }
         let (distance, shape) = nearest?;
         let point = Vec3::from(origin + direction * distance);
-        let outward = (point - shape.capsule.nearest(Vec3::ZERO, point))
+        let outward = (point - Vec3::from(shape.capsule.nearest(Vec3A::ZERO, point.into())))
             .try_normalize()
             .filter(|_| distance > 0.0);
         Some(RayHit {
@@ -87,7 +87,7 @@ fn entry(capsule: &Collider, origin: Vec3A, direction: Vec3A) -> Option<f32> {
     let nearest = -from.dot(across) / across.length_squared();
     if (from + across * crate::simd::unit(nearest)).length_squared() > radius * radius {
         return None;
-    } else if capsule.nearest(origin.into(), Vec3::ZERO).length_squared() <= radius * radius {
+    } else if capsule.nearest(origin, Vec3A::ZERO).length_squared() <= radius * radius {
         return Some(0.0);
     }
     let sphere = |center: Vec3A| {

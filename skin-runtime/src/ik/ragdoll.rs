@@ -1,10 +1,11 @@
 //! Sets joints from model-space transforms.
 
-use glam::{Affine3A, Mat3A, Quat, Vec3A, Vec4};
+use glam::{Quat, Vec3A, Vec4};
 
+use crate::pose::joint::flip;
 use crate::pose::{Pose, Storage, View, ViewMut};
 use crate::simd::unit;
-use crate::{BoneMatrix, Joint, Transform};
+use crate::{Joint, Transform};
 
 impl<S: Storage + ?Sized> Pose<'_, S> {
     /// Puts each listed joint at a position and rotation in model space, as a ragdoll's bodies have
@@ -30,13 +31,46 @@ impl ViewMut<'_, '_> {
         for (joint, transform) in joints {
             let joint = self.state.skeleton.index_of(*joint);
             if weight > 0.0
-                && let Some(goal) = self.view().local_goal(joint, transform, joints)
+                && let Some((rotation, translation)) =
+                    self.view().local_goal(joint, transform, joints)
             {
-                let rotation = self.view().rotation(joint).slerp(goal.0, weight);
-                let translation = self.view().local(joint).translation.lerp(goal.1, weight);
-                self.set_rotation(joint, rotation);
-                self.set_translation(joint, translation);
+                let old = self.view().rotation(joint);
+                let signed = weight.copysign(old.dot(rotation));
+                self.set_rotation(joint, old * (1.0 - weight) + rotation * signed);
+                self.set_translation(
+                    joint,
+                    self.view().translation(joint).lerp(translation, weight),
+                );
             }
+        }
+    }
+}
+
+/// Takes a point to `translation + rotation * (scale * point)`. A mirror is in the sign of all three scales.
+#[derive(Clone, Copy)]
+struct Frame {
+    translation: Vec3A,
+    rotation: Quat,
+    scale: Vec3A,
+}
+
+impl Frame {
+    /// A goal, for a joint whose scale in model space is `scale`. `None` if it is not finite.
+    fn of_goal(goal: &Transform, scale: Vec3A) -> Option<Self> {
+        let (rotation, translation) = (
+            Quat::from_vec4(Vec4::from(goal.rotation).try_normalize()?),
+            Vec3A::from(goal.translation),
+        );
+        // `BoneMatrix::to_transform` shows any mirror in x.
+        let rotation = if scale.x < 0.0 { rotation * flip(Vec3A::NEG_X) } else { rotation };
+        translation.is_finite().then_some(Self { translation, rotation, scale })
+    }
+
+    fn times(self, below: Self) -> Self {
+        Self {
+            translation: self.translation + self.rotation * (self.scale * below.translation),
+            rotation: self.rotation * below.rotation,
+            scale: self.scale * below.scale,
         }
     }
 }
@@ -47,35 +81,51 @@ impl View<'_, '_> {
     fn local_goal(
         &self,
         joint: usize,
-        transform: &Transform,
+        goal: &Transform,
         joints: &[(Joint, Transform)],
     ) -> Option<(Quat, Vec3A)> {
         let skeleton = self.state.skeleton;
-        let mut parent = Affine3A::IDENTITY;
+        let mut parent = None::<Frame>;
         for above in skeleton.lineage(skeleton.parent_of(joint)) {
             let listed = joints.iter().find(|(joint, _)| skeleton.find(*joint) == Some(above));
-            if let Some(goal) = listed.and_then(|(_, goal)| self.model_goal(above, goal)) {
-                parent = goal * parent;
+            let placed = listed.and_then(|(_, goal)| Frame::of_goal(goal, self.model_scale(above)));
+            let frame = placed.unwrap_or_else(|| self.local_frame(above));
+            parent = Some(parent.map_or(frame, |below| frame.times(below)));
+            if placed.is_some() {
                 break;
             }
-            parent = self.local(above) * parent;
         }
-        let local = parent.inverse() * self.model_goal(joint, transform)?;
-        let unscaled = local.matrix3 * Mat3A::from_diagonal(self.scale(joint).recip().into());
-        let rotation = BoneMatrix::from_affine(Affine3A::from_mat3(unscaled.into())).to_transform();
-        let finite = unscaled.is_finite() && local.translation.is_finite();
-        finite.then(|| (Quat::from_array(rotation.rotation), local.translation))
+        let parent = parent.unwrap_or(Frame {
+            translation: Vec3A::ZERO,
+            rotation: Quat::IDENTITY,
+            scale: Vec3A::ONE,
+        });
+        let (own_scale, inverse) = (self.scale(joint), parent.rotation.conjugate());
+        let goal = Frame::of_goal(goal, parent.scale * unflipped(own_scale))?;
+        let translation = inverse * (goal.translation - parent.translation) / parent.scale;
+        translation
+            .is_finite()
+            .then(|| (inverse * goal.rotation * flip(own_scale).conjugate(), translation))
     }
 
-    /// `transform`, with the scale that the joint has in model space.
-    fn model_goal(&self, joint: usize, transform: &Transform) -> Option<Affine3A> {
-        let rotation = Quat::from_vec4(Vec4::from(transform.rotation).try_normalize()?);
-        let lineage = self.state.skeleton.lineage(Some(joint));
-        let scale: Vec3A = lineage.map(|joint| self.scale(joint)).product();
-        // `BoneMatrix::to_transform` shows any mirror in x.
-        let scale = scale.abs() * Vec3A::new(scale.signum().element_product(), 1.0, 1.0);
-        let translation = transform.translation.into();
-        Some(Affine3A::from_scale_rotation_translation(scale.into(), rotation, translation))
-            .filter(Affine3A::is_finite)
+    fn local_frame(&self, joint: usize) -> Frame {
+        let scale = self.scale(joint);
+        Frame {
+            translation: self.translation(joint),
+            rotation: self.rotation(joint) * flip(scale),
+            scale: unflipped(scale),
+        }
     }
+
+    fn model_scale(&self, joint: usize) -> Vec3A {
+        if self.state.is_rigid() {
+            return Vec3A::ONE;
+        }
+        unflipped(self.state.skeleton.lineage(Some(joint)).map(|joint| self.scale(joint)).product())
+    }
+}
+
+/// What is left of a scale once its [`flip`] is taken out.
+fn unflipped(scale: Vec3A) -> Vec3A {
+    if scale.is_negative_bitmask().count_ones() % 2 == 1 { -scale.abs() } else { scale.abs() }
 }

@@ -51,6 +51,18 @@ impl FittedMask<'_> {
         }
     }
 
+    /// A run of groups in which every weight is 1.
+    #[inline(always)]
+    pub fn whole_groups(&self) -> Range<usize> {
+        match self.mask.coverage {
+            Coverage::All if self.follows_anchors => 0..usize::MAX,
+            Coverage::Subtree(root) if self.follows_anchors => {
+                root.index().div_ceil(LANES)..usize::from(root.end) / LANES
+            }
+            _ => 0..0,
+        }
+    }
+
     /// The weights of one group of joints; `None` if all are 0.
     #[inline(always)]
     pub fn lanes<S: Simd>(&self, simd: S, group: usize) -> Option<f32x8<S>> {

@@ -8,7 +8,19 @@ use super::cue::Cue;
 use super::overrides::Overrides;
 use super::step::Firing;
 use super::{AnimatorState, Catalog, EVEN_STEP, Layer, RestoreError, Source, Step, finite};
-use crate::{Bounds, Clip, Event, Mask, Pose, RootMotion, Skeleton, WeightedClip};
+use crate::{Bounds, Clip, Event, Mask, Morph, Pose, RootMotion, Skeleton, WeightedClip};
+
+/// Whether a mask is for this skeleton.
+#[must_use]
+pub fn mask_fits(mask: &Mask<'_>, skeleton: &Skeleton<'_>) -> bool {
+    mask.fits(skeleton)
+}
+
+/// Whether a skeleton has this morph, or one of its name.
+#[must_use]
+pub fn has_morph(skeleton: &Skeleton<'_>, morph: Morph) -> bool {
+    skeleton.find_curve(morph.0).is_some()
+}
 
 /// A layer with nothing playing.
 #[must_use]

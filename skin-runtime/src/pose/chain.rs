@@ -1,64 +1,77 @@
 //! Reads and points the bones of a chain of joints, in one walk down it.
 
-use glam::{Affine3A, Vec3, Vec3A};
+use glam::{Affine3A, Mat3A, Vec3A};
 
-use super::joint::arc;
-use super::{Pose, View};
+use super::joint::scaled_arc;
+use super::{View, ViewMut};
 use crate::Joint;
 
-impl Pose<'_> {
-    /// Gives `each` the index of every bone and its vector, and returns where the first joint is, all
-    /// in model space. A bone runs to the next joint, and the last to `tip` in its own space.
-    #[track_caller]
-    pub(crate) fn read_chain(
-        &self,
-        joints: &[Joint],
-        tip: Vec3,
-        each: &mut dyn FnMut(usize, Vec3),
-    ) -> Vec3 {
-        let pose = self.view();
-        let mut model = pose.model(Some(self.state.skeleton.index_of(joints[0])));
-        let root = model.translation;
-        for index in 0..joints.len() {
-            let onward = pose.onward(joints, index, tip);
-            each(index, (model.matrix3 * onward.translation).into());
-            model *= onward;
-        }
-        root.into()
-    }
-
-    /// Turns each joint until its bone runs along `direction(index)` in model space.
-    pub(crate) fn point_chain(
-        &mut self,
-        joints: &[Joint],
-        tip: Vec3,
-        direction: &dyn Fn(usize) -> Vec3,
-    ) {
-        let mut pose = self.view_mut();
-        let skeleton = pose.state.skeleton;
-        let mut parent = pose.view().model(skeleton.parent_of(skeleton.index_of(joints[0])));
-        for (index, joint) in joints.iter().map(|&joint| skeleton.index_of(joint)).enumerate() {
-            let onward = pose.view().onward(joints, index, tip);
-            let bone = pose.view().local(joint).matrix3 * onward.translation;
-            let wanted = parent.matrix3.inverse() * Vec3A::from(direction(index));
-            pose.set_rotation(joint, arc(bone, wanted) * pose.view().rotation(joint));
-            if let Some(next) = joints.get(index + 1) {
-                parent = pose.view().parent_below(
-                    (joint, parent * pose.view().local(joint)),
-                    skeleton.index_of(*next),
-                );
-            }
-        }
-    }
+/// Joints from the top down. A bone runs to the next joint, and the last to `tip` in its own space.
+#[derive(Clone, Copy)]
+pub struct Chain<'j> {
+    pub joints: &'j [Joint],
+    pub tip: Vec3A,
 }
 
-impl View<'_, '_> {
-    /// The transform of the chain's next joint, or of its tip, in the space of the one at `index`.
-    fn onward(&self, joints: &[Joint], index: usize, tip: Vec3) -> Affine3A {
-        joints.get(index + 1).map_or(Affine3A::from_translation(tip), |&next| {
-            let [own, next] =
-                [joints[index], next].map(|joint| self.state.skeleton.index_of(joint));
-            self.between(own, next).map_or(self.local(next), |between| between * self.local(next))
-        })
+impl Chain<'_> {
+    /// Gives `each` the index of every bone and its vector, and returns where the first joint is. `above` takes the space
+    /// of the first joint's parent to that of the results.
+    #[inline]
+    #[track_caller]
+    pub fn read(
+        self,
+        pose: View<'_, '_>,
+        above: Affine3A,
+        mut each: impl FnMut(usize, Vec3A),
+    ) -> Vec3A {
+        let mut parent = above.matrix3;
+        for index in 0..self.joints.len() {
+            let (joint, between, end) = self.link(pose, index);
+            let axes = parent * pose.local(joint).matrix3;
+            each(index, axes * end);
+            parent = between.map_or(axes, |between| axes * between);
+        }
+        above.transform_point3a(pose.translation(pose.state.skeleton.index_of(self.joints[0])))
+    }
+
+    /// Rotates each joint until its bone runs along `direction(index)`. `above` is as for [`read`](Self::read).
+    #[inline]
+    pub fn point(
+        self,
+        pose: &mut ViewMut<'_, '_>,
+        above: Mat3A,
+        direction: impl Fn(usize) -> Vec3A,
+    ) {
+        let mut parent = above;
+        for index in 0..self.joints.len() {
+            let (view, (joint, between, end)) = (pose.view(), self.link(pose.view(), index));
+            let (Mat3A { x_axis: x, y_axis: y, z_axis: z }, wanted) = (parent, direction(index));
+            // By Cramer's rule, which is quicker than an inverse.
+            let across = wanted.cross(z);
+            let wanted = Vec3A::new(-across.dot(y), across.dot(x), x.cross(y).dot(wanted))
+                / parent.determinant();
+            let rotation =
+                scaled_arc(view.local(joint).matrix3 * end, wanted) * view.rotation(joint);
+            if index + 1 < self.joints.len() {
+                let axes = parent * view.local_with(joint, rotation).matrix3;
+                parent = between.map_or(axes, |between| axes * between);
+            }
+            pose.set_rotation(joint, rotation);
+        }
+    }
+
+    /// A joint's index, the axes of any joints before the next, and its bone's end in its own space.
+    #[inline]
+    #[track_caller]
+    fn link(self, pose: View<'_, '_>, index: usize) -> (usize, Option<Mat3A>, Vec3A) {
+        let joint = pose.state.skeleton.index_of(self.joints[index]);
+        let Some(&next) = self.joints.get(index + 1) else { return (joint, None, self.tip) };
+        let next = pose.state.skeleton.index_of(next);
+        match pose.between(joint, next) {
+            Some(between) => {
+                (joint, Some(between.matrix3), between.transform_point3a(pose.translation(next)))
+            }
+            None => (joint, None, pose.translation(next)),
+        }
     }
 }

@@ -144,6 +144,7 @@ impl Clock {
         }
         let is_running = dt.is_normal();
         if self.length - self.elapsed > dt {
+            pose.normalize_rotations();
             if self.frames == 0 || self.frames < SETTLING && is_running {
                 let history = [0, 2, 1].map(|back| shown[(self.newest + back) % 3].view());
                 let rate = if is_running { dt.recip() } else { 0.0 };
@@ -222,6 +223,8 @@ impl Start {
         self.each(offsets, [offset.values, velocity.values, drift.values]);
         offset.state.sheared =
             history.iter().any(|shown| shown.state.sheared) || animated.state.sheared;
+        offset.state.scaled = animated.state.scaled;
+        history.iter().for_each(|shown| offset.state.scaled.extend(shown.state.scaled));
     }
 
     /// `offsets` gives how far one number was, in each of the last three poses, from this frame's animation.
@@ -253,10 +256,15 @@ fn numbers(group: &Group) -> &[f32] {
 }
 
 impl ViewMut<'_, '_> {
+    fn normalize_rotations(&mut self) {
+        dispatch!(self.state.level, simd => mix::normalize_rotations(simd, self.groups));
+    }
+
     fn copy(&mut self, other: View<'_, '_>) {
         self.groups.copy_from_slice(other.groups);
+        self.normalize_rotations();
         self.values.copy_from_slice(other.values);
-        self.state.sheared = other.state.sheared;
+        (self.state.sheared, self.state.scaled) = (other.state.sheared, other.state.scaled);
     }
 
     fn add_transition(
@@ -277,7 +285,6 @@ impl ViewMut<'_, '_> {
                     (f32x8::load_array_ref(simd, row) + sum).store_array(row);
                 }
             }
-            mix::normalize_rotations(simd, self.groups);
         });
         for ((value, offset), velocity) in
             self.values.iter_mut().zip(offset.values).zip(velocity.values)
@@ -285,6 +292,7 @@ impl ViewMut<'_, '_> {
             *value += offset * kept + velocity * carried;
         }
         self.state.sheared |= offset.state.sheared;
+        self.state.scaled.extend(offset.state.scaled);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reads and overrides one joint.
 
-use glam::{Affine3A, Mat3A, Quat, Vec3A};
+use glam::{Affine3A, Mat3A, Quat, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use super::storage::Row;
 use super::{Pose, Storage, View, ViewMut};
@@ -17,9 +17,12 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     pub fn local_transform(&self, joint: Joint) -> Transform {
         let index = self.state.skeleton.index_of(joint);
         let group = &self.view().groups[index / LANES];
+        // One that is of unit length but for rounding keeps its bits.
+        let rotation = Quat::from_array(read(&group.rotation, index));
+        let is_unit = (rotation.length_squared() - 1.0).abs() <= 1e-6;
         Transform {
             translation: read(&group.translation, index),
-            rotation: read(&group.rotation, index),
+            rotation: if is_unit { rotation } else { rotation.normalize() }.into(),
             scale: read(&group.scale, index),
         }
     }
@@ -43,6 +46,9 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
         let group = &mut pose.groups[index / LANES];
         write(&mut group.translation, index, transform.translation);
         write(&mut group.scale, index, transform.scale);
+        if transform.scale != [1.0; 3] {
+            pose.state.scaled.insert(index / LANES);
+        }
     }
 
     /// A joint's transform in model space: the socket for a weapon, an effect or a camera. It costs
@@ -53,7 +59,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     #[must_use]
     #[track_caller]
     pub fn model_matrix(&self, joint: Joint) -> BoneMatrix {
-        BoneMatrix::from_affine(self.view().model(Some(self.state.skeleton.index_of(joint))))
+        self.view().model_matrix(self.state.skeleton.index_of(joint))
     }
 
     /// Turns a joint, and all below it, about its own position by a quaternion in model space. A
@@ -96,10 +102,12 @@ pub(crate) fn write<const C: usize>(rows: &mut [Row; C], joint: usize, value: [f
 }
 
 impl View<'_, '_> {
+    #[inline]
     pub(crate) fn rotation(&self, joint: usize) -> Quat {
-        Quat::from_array(read(&self.groups[joint / LANES].rotation, joint))
+        Quat::from_array(read(&self.groups[joint / LANES].rotation, joint)).normalize()
     }
 
+    #[inline]
     pub(crate) fn translation(&self, joint: usize) -> Vec3A {
         read(&self.groups[joint / LANES].translation, joint).into()
     }
@@ -108,10 +116,20 @@ impl View<'_, '_> {
         read(&self.groups[joint / LANES].scale, joint).into()
     }
 
+    #[inline]
     pub(crate) fn local(&self, joint: usize) -> Affine3A {
-        let group = &self.groups[joint / LANES];
-        let (axes, [x, y, z]) = (Mat3A::from_quat(self.rotation(joint)), read(&group.scale, joint));
-        let mut matrix3 = Mat3A::from_cols(axes.x_axis * x, axes.y_axis * y, axes.z_axis * z);
+        self.local_with(joint, Quat::from_array(read(&self.groups[joint / LANES].rotation, joint)))
+    }
+
+    /// With another rotation, which need not be of unit length.
+    #[inline]
+    pub(crate) fn local_with(&self, joint: usize, rotation: Quat) -> Affine3A {
+        let (group, axes) = (&self.groups[joint / LANES], axes_of(rotation.into()));
+        let mut matrix3 = axes;
+        if self.state.scaled.has(joint / LANES) {
+            let [x, y, z] = read(&group.scale, joint);
+            matrix3 = Mat3A::from_cols(axes.x_axis * x, axes.y_axis * y, axes.z_axis * z);
+        }
         if self.state.sheared {
             let [xy, xz, yz] = read(&group.shear, joint);
             matrix3.y_axis += axes.x_axis * xy;
@@ -122,28 +140,22 @@ impl View<'_, '_> {
 
     /// The identity for no joint.
     pub(crate) fn model(&self, joint: Option<usize>) -> Affine3A {
-        self.product(self.state.skeleton.lineage(joint))
+        joint.map_or(Affine3A::IDENTITY, |joint| self.model_matrix(joint).to_affine())
     }
 
     /// From the space of the parent of `lower` to that of `upper`, which is above it. `None` where they
     /// are one space.
+    #[inline]
     pub(crate) fn between(&self, upper: usize, lower: usize) -> Option<Affine3A> {
         let parent = self.state.skeleton.parent_of(lower).filter(|&parent| parent != upper)?;
-        Some(
-            self.product(
-                self.state.skeleton.lineage(Some(parent)).take_while(|&above| above != upper),
-            ),
-        )
+        let between = self.state.skeleton.lineage(Some(parent)).take_while(|&above| above != upper);
+        between.map(|joint| self.local(joint)).reduce(|below, local| local * below)
     }
 
     /// The model-space matrix of the parent of `lower`, from that of `upper`.
+    #[inline]
     pub(crate) fn parent_below(&self, (upper, model): (usize, Affine3A), lower: usize) -> Affine3A {
         self.between(upper, lower).map_or(model, |between| model * between)
-    }
-
-    fn product(&self, mut lineage: impl Iterator<Item = usize>) -> Affine3A {
-        let Some(lowest) = lineage.next() else { return Affine3A::IDENTITY };
-        lineage.fold(self.local(lowest), |below, joint| self.local(joint) * below)
     }
 
     pub(crate) fn position(&self, joint: usize) -> Vec3A {
@@ -158,8 +170,9 @@ impl View<'_, '_> {
 }
 
 impl ViewMut<'_, '_> {
+    #[inline]
     pub(crate) fn set_rotation(&mut self, joint: usize, rotation: Quat) {
-        if let Some(unit) = glam::Vec4::from(rotation).try_normalize() {
+        if let Some(unit) = Vec4::from(rotation).try_normalize() {
             write(&mut self.groups[joint / LANES].rotation, joint, unit.into());
         }
     }
@@ -186,24 +199,71 @@ impl ViewMut<'_, '_> {
     }
 }
 
-/// The shortest turn from one direction to another; none if either has no length.
+/// The matrix of a quaternion of any length.
+#[inline]
+fn axes_of(q: Vec4) -> Mat3A {
+    let (v, factor) = (Vec3A::from_vec4(q), 2.0 / q.dot_into_vec(q));
+    let (factor, w) = (Vec3A::from_vec4(factor), v * Vec3A::from_vec4(q.wwww()));
+    let (squares, pairs) = (v * v, v * v.yzx());
+    let diagonal = 1.0 - (squares.yzx() + squares.zxy()) * factor;
+    let (below, above) = ((pairs + w.zxy()) * factor, (pairs - w.zxy()) * factor);
+    Mat3A::from_cols(
+        Vec3A::new(diagonal.x, below.x, above.z),
+        Vec3A::new(above.x, diagonal.y, below.y),
+        Vec3A::new(below.z, above.y, diagonal.z),
+    )
+}
+
+/// The shortest rotation from one direction to another; none if either has no length.
+#[inline]
 pub(crate) fn arc(from: Vec3A, to: Vec3A) -> Quat {
-    let (Some(from), Some(to)) = (from.try_normalize(), to.try_normalize()) else {
+    scaled_arc(from, to).normalize()
+}
+
+/// [`arc`], for a caller that will normalise what it makes of it.
+#[inline]
+pub(crate) fn scaled_arc(from: Vec3A, to: Vec3A) -> Quat {
+    let scale = libm::sqrtf(from.length_squared() * to.length_squared()).recip();
+    if !scale.is_normal() {
         return Quat::IDENTITY;
-    };
+    }
     // glam's `from_rotation_arc` rounds angles under a thousandth of a radian to none.
-    let (cross, cosine) = (from.cross(to), from.dot(to));
-    let w = if cosine >= 0.0 { 1.0 + cosine } else { cross.length_squared() / (1.0 - cosine) };
-    let half_turn = || from.any_orthonormal_vector().extend(0.0);
-    Quat::from_vec4(cross.extend(w).try_normalize().unwrap_or_else(half_turn))
+    let (cross, cosine) = (from.cross(to) * scale, from.dot(to) * scale);
+    if cosine >= 0.0 {
+        return Quat::from_vec4(cross.extend(1.0 + cosine));
+    }
+    let half_turn = || from.normalize().any_orthonormal_vector().extend(0.0);
+    Quat::from_vec4(
+        cross
+            .extend(cross.length_squared() / (1.0 - cosine))
+            .try_normalize()
+            .unwrap_or_else(half_turn),
+    )
 }
 
 /// A `fraction` of a rotation, the shorter way round.
 pub(crate) fn fraction_of(rotation: Quat, fraction: f32) -> Quat {
+    if fraction == 1.0 {
+        return rotation;
+    } else if fraction == 0.5 {
+        // Halfway along the chord is halfway along the arc.
+        return (rotation + Quat::IDENTITY * 1.0_f32.copysign(rotation.w)).normalize();
+    }
     let (axis, sine) = Vec3A::from(rotation.xyz()).normalize_and_length();
-    if fraction == 1.0 || sine == 0.0 {
+    if sine == 0.0 {
         return rotation;
     }
     let (sine, cosine) = libm::sincosf(libm::atanf(sine / rotation.w) * fraction);
     Quat::from_vec4((axis * sine).extend(cosine))
+}
+
+/// The rotation in the signs of a scale. A mirror is a half turn and a negation of all three axes,
+/// and that negation commutes with every rotation, so it can be left out of a facing.
+pub(crate) fn flip(scale: Vec3A) -> Quat {
+    match scale.is_negative_bitmask() {
+        0b001 | 0b110 => Quat::from_xyzw(1.0, 0.0, 0.0, 0.0),
+        0b010 | 0b101 => Quat::from_xyzw(0.0, 1.0, 0.0, 0.0),
+        0b100 | 0b011 => Quat::from_xyzw(0.0, 0.0, 1.0, 0.0),
+        _ => Quat::IDENTITY,
+    }
 }

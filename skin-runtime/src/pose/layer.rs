@@ -2,11 +2,12 @@
 
 use fearless_simd::{dispatch, f32x8, prelude::*};
 
+use super::lod::is_left_out;
 use super::mix;
 use super::model_space::MaskRoots;
 use super::source::{GroupSource, Sampler, gather};
-use super::storage::Group;
-use super::{Pose, Share, Storage, ViewMut};
+use super::storage::{Group, GroupSet};
+use super::{Pose, Share, State, Storage, ViewMut};
 use crate::codec::Channel;
 use crate::{Clip, Mask};
 
@@ -80,16 +81,18 @@ impl ViewMut<'_, '_> {
         for index in sampler.shared_groups..self.groups.len() {
             self.mix_group(&mixer, index, &|| sampler.group(index));
         }
-        dispatch!(self.state.level, simd => {
-            let (moment, groups) = (sampler.moment, &mut *self.groups);
-            let (mut first, mut end) = (sampler.shared_groups, if sampler.shared_groups < groups.len() { groups.len() } else { 0 });
-            for (index, (entries, group)) in moment.entries(sampler.shared_groups).iter().zip(&mut *groups).enumerate() {
-                if let Some(weight) = share.lanes(simd, index) {
-                    mixer.mix(simd, &(moment, entries), group, index, weight);
-                    (first, end) = (first.min(index), end.max(index + 1));
+        let (State { skeleton, level, scaled, allowed_error, .. }, groups) =
+            (*self.state, &mut *self.groups);
+        self.state.scaled = dispatch!(level, simd => {
+            let (moment, mixer, mut scaled) = (sampler.moment, mixer, scaled);
+            let (whole, whole_weight) = (share.mask.whole_groups(), f32x8::splat(simd, share.under(1.0)));
+            for (index, (entries, group)) in moment.entries(sampler.shared_groups).iter().zip(groups).enumerate() {
+                let weight = if whole.contains(&index) { Some(whole_weight) } else { share.lanes(simd, index) };
+                if let Some(weight) = weight && !is_left_out(simd, skeleton, index, allowed_error) {
+                    mixer.mix(simd, &(moment, entries), (index, group), &mut scaled, weight);
                 }
             }
-            mix::normalize_rotations(simd, &mut groups[first.min(end)..end]);
+            scaled
         });
         if let Some(tops) = &tops {
             self.make_tops_local(tops);
@@ -117,10 +120,9 @@ impl ViewMut<'_, '_> {
         dispatch!(self.state.level, simd => {
             for (index, (source, group)) in other.groups[..shared].iter().zip(&mut *self.groups).enumerate() {
                 if let Some(weight) = mixer.share.lanes(simd, index) {
-                    mixer.mix(simd, source, group, index, weight);
+                    mixer.mix(simd, source, (index, group), &mut self.state.scaled, weight);
                 }
             }
-            mix::normalize_rotations(simd, self.groups);
         });
         let weight = mixer.share.weight;
         for (from, new) in other.values.iter().enumerate() {
@@ -134,7 +136,7 @@ impl ViewMut<'_, '_> {
     fn mix_group(&mut self, mixer: &Mixer<'_>, index: usize, source: &dyn Fn() -> Group) {
         dispatch!(self.state.level, simd => {
             if let Some(weight) = mixer.share.lanes(simd, index) {
-                mixer.mix(simd, &source(), &mut self.groups[index], index, weight);
+                mixer.mix(simd, &source(), (index, &mut self.groups[index]), &mut self.state.scaled, weight);
             }
         });
     }
@@ -150,14 +152,13 @@ struct Mixer<'a> {
 }
 
 impl Mixer<'_> {
-    /// The rotations must be normalised afterwards.
     #[inline(always)]
     fn mix<S: Simd>(
         &self,
         simd: S,
         source: &impl GroupSource,
-        group: &mut Group,
-        index: usize,
+        (index, group): (usize, &mut Group),
+        scaled: &mut GroupSet,
         weight: f32x8<S>,
     ) {
         let one = f32x8::splat(simd, 1.0);
@@ -180,11 +181,14 @@ impl Mixer<'_> {
             source.channel(simd, Channel::Translation),
             weight,
         );
-        let scale = source.channel(simd, Channel::Scale);
-        if self.adds {
-            mix::add_scales(simd, &mut group.scale, scale, weight);
-        } else {
-            mix::vectors(simd, &mut group.scale, keep, scale, weight);
+        if source.may_scale() || scaled.has(index) {
+            scaled.insert(index);
+            let scale = source.channel(simd, Channel::Scale);
+            if self.adds {
+                mix::add_scales(simd, &mut group.scale, scale, weight);
+            } else {
+                mix::vectors(simd, &mut group.scale, keep, scale, weight);
+            }
         }
         if self.shear {
             mix::vectors(

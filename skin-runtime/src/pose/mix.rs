@@ -35,25 +35,19 @@ pub fn vectors<S: Simd>(
     }
 }
 
-/// Towards `new` by the shorter way. [`normalize_rotations`] must follow.
+/// Towards `new` by the shorter way. The result is about as long as `new`.
 #[inline(always)]
 pub fn rotations<S: Simd>(simd: S, rows: &mut [Row; 4], new: [f32x8<S>; 4], weight: f32x8<S>) {
-    let old = load(simd, rows);
-    let (keep, signed) = (rest_of(simd, weight, &new), weight.copysign(dot4(&old, &new)));
+    let (old, one) = (load(simd, rows), f32x8::splat(simd, 1.0));
+    // The reciprocal need not wait for `new` to be decoded.
+    let ratio = (dot4(&new, &new) * dot4(&old, &old).recip()).sqrt();
+    let keep = weight.simd_gt(0.0).select((one - weight) * ratio, one);
+    let signed = weight.copysign(dot4(&old, &new));
     for c in 0..4 {
-        new[c].mul_add(signed, old[c] * keep).store_array(&mut rows[c]);
+        old[c].mul_add(keep, new[c] * signed).store_array(&mut rows[c]);
     }
 }
 
-/// `1 - weight`, times the length of `new`. A quaternion between two keys is short, and shortening
-/// what it is mixed with needs no division.
-#[inline(always)]
-fn rest_of<S: Simd>(simd: S, weight: f32x8<S>, new: &[f32x8<S>; 4]) -> f32x8<S> {
-    let one = f32x8::splat(simd, 1.0);
-    weight.simd_gt(0.0).select((one - weight) * dot4(new, new).sqrt(), one)
-}
-
-/// A pass of its own: at the end of a longer loop, the processor would wait for each square root.
 /// A quaternion that is of unit length but for rounding keeps its bits.
 #[inline(always)]
 pub fn normalize_rotations<S: Simd>(simd: S, groups: &mut [Group]) {
@@ -66,8 +60,7 @@ pub fn normalize_rotations<S: Simd>(simd: S, groups: &mut [Group]) {
     }
 }
 
-/// Follows each rotation with `weight` of `delta`, about the joint's own axes.
-/// [`normalize_rotations`] must follow.
+/// Follows each rotation with `weight` of `delta`, about the joint's own axes. The result is about as long as `delta`.
 #[inline(always)]
 pub fn add_rotations<S: Simd>(
     simd: S,
@@ -75,10 +68,12 @@ pub fn add_rotations<S: Simd>(
     delta: [f32x8<S>; 4],
     weight: f32x8<S>,
 ) {
-    let signed = weight.copysign(delta[3]);
+    let (old, one, is_used) = (load(simd, rows), f32x8::splat(simd, 1.0), weight.simd_gt(0.0));
+    let to_unit = dot4(&old, &old).sqrt().recip();
+    let rest = is_used.select((one - weight) * to_unit * dot4(&delta, &delta).sqrt(), one);
+    let signed = (weight * to_unit).copysign(delta[3]);
     let (x, y, z) = (delta[0] * signed, delta[1] * signed, delta[2] * signed);
-    let w = delta[3].mul_add(signed, rest_of(simd, weight, &delta));
-    store(rows, product(load(simd, rows), [x, y, z, w]));
+    store(rows, product(old, [x, y, z, delta[3].mul_add(signed, rest)]));
 }
 
 /// The product of quaternions.

@@ -1,12 +1,13 @@
 //! A skeleton's local transforms at one moment, and what can be done to them.
 
-mod chain;
+pub mod chain;
 mod curves;
 pub mod expression;
 mod fk;
 mod inertia;
 pub mod joint;
 mod layer;
+mod lod;
 mod mix;
 mod model_space;
 mod sample;
@@ -25,9 +26,9 @@ use crate::Skeleton;
 use crate::check_len;
 pub use inertia::Inertializer;
 use share::Share;
-use storage::Group;
 #[cfg(feature = "alloc")]
 pub use storage::Heap;
+use storage::{Group, GroupSet};
 pub use storage::{Inline, Storage};
 pub use weighted::WeightedClip;
 
@@ -57,6 +58,28 @@ pub(crate) struct State<'a> {
     pub level: Level,
     /// While this is false every shear is zero, and the kernels skip it.
     sheared: bool,
+    /// The same for scales, which are 1 in the other groups.
+    scaled: GroupSet,
+    /// Above 0 only if the skeleton has LOD errors.
+    allowed_error: f32,
+}
+
+impl<'a> State<'a> {
+    /// For groups that may hold anything.
+    fn new(skeleton: &'a Skeleton<'a>) -> Self {
+        Self {
+            skeleton,
+            level: crate::simd::level(),
+            sheared: true,
+            scaled: GroupSet::first(crate::codec::groups(skeleton.joint_count())),
+            allowed_error: 0.0,
+        }
+    }
+
+    /// Whether no joint is scaled or sheared.
+    pub fn is_rigid(&self) -> bool {
+        !self.sheared && self.scaled == GroupSet::NONE
+    }
 }
 
 /// A pose of any size, to read.
@@ -90,8 +113,7 @@ impl<'a, S: Storage> Pose<'a, S> {
         let (groups, values) = storage.parts();
         check_len("joint groups", groups.len(), crate::codec::groups(skeleton.joint_count()));
         check_len("curves", values.len(), skeleton.curves.len());
-        let state = State { skeleton, level: crate::simd::level(), sheared: false };
-        let mut pose = Self { state, storage };
+        let mut pose = Self { state: State::new(skeleton), storage };
         pose.reset();
         pose
     }

@@ -5,9 +5,9 @@
 
 use core::ops::Range;
 
-use glam::{Quat, Vec3A};
+use glam::Quat;
 
-use super::joint::read;
+use super::joint::{flip, read};
 use super::source::Sampler;
 use super::storage::Group;
 use super::{Pose, Share, Storage, ViewMut};
@@ -110,17 +110,6 @@ impl ViewMut<'_, '_> {
     fn model_rotation(&self, joint: Option<usize>) -> Quat {
         let (pose, lineage) = (self.view(), self.state.skeleton.lineage(joint));
         chain(lineage.map(|joint| pose.rotation(joint) * flip(pose.scale(joint))))
-    }
-}
-
-/// The rotation in the signs of a scale. A mirror is a half turn and a negation of all three axes,
-/// and that negation commutes with every rotation, so it can be left out of a facing.
-fn flip(scale: Vec3A) -> Quat {
-    match scale.is_negative_bitmask() {
-        0b001 | 0b110 => Quat::from_xyzw(1.0, 0.0, 0.0, 0.0),
-        0b010 | 0b101 => Quat::from_xyzw(0.0, 1.0, 0.0, 0.0),
-        0b100 | 0b011 => Quat::from_xyzw(0.0, 0.0, 1.0, 0.0),
-        _ => Quat::IDENTITY,
     }
 }
 

@@ -1,11 +1,10 @@
 //! Sets a whole pose from a clip.
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::dispatch;
 
-use super::mix::normalize_rotations;
-use super::source::{Sampler, copy_group};
-use super::storage::Group;
-use super::{Pose, Storage, ViewMut};
+use super::lod::is_left_out;
+use super::source::{GroupSource, Sampler, copy_group};
+use super::{Pose, State, Storage, ViewMut};
 use crate::codec::Moment;
 use crate::{Clip, Mask};
 
@@ -47,6 +46,7 @@ impl ViewMut<'_, '_> {
         let sampler = Sampler::new(*self.state, clip, time);
         for index in sampler.shared_groups..self.groups.len() {
             self.groups[index] = sampler.group(index);
+            self.state.scaled.insert(index);
         }
         self.decode(&sampler.moment, sampler.shared_groups, sampler.is_sheared());
     }
@@ -56,27 +56,26 @@ impl ViewMut<'_, '_> {
         self.decode(&moment, self.groups.len(), moment.is_sheared());
     }
 
-    /// Sets the curves and the first `count` groups, and normalises all groups.
-    #[inline]
+    /// Sets the curves and the first `count` groups.
     fn decode(&mut self, moment: &Moment<'_>, count: usize, is_sheared: bool) {
-        let shear = core::mem::replace(&mut self.state.sheared, is_sheared) || is_sheared;
-        dispatch!(self.state.level, simd => decode_groups(simd, *moment, self.groups, count, shear));
+        let State { skeleton, level, sheared, scaled, allowed_error } = *self.state;
+        // A group that is left out keeps its shear.
+        self.state.sheared = is_sheared || sheared && allowed_error > 0.0;
+        let (shear, groups) = (sheared || is_sheared, &mut *self.groups);
+        self.state.scaled = dispatch!(level, simd => {
+            let (moment, mut scaled) = (*moment, scaled);
+            for (index, (entries, group)) in moment.entries(count).iter().zip(groups).enumerate() {
+                let source = (moment, entries);
+                if is_left_out(simd, skeleton, index, allowed_error) {
+                    continue;
+                }
+                copy_group(simd, &source, group, source.may_scale() || scaled.has(index), shear);
+                if source.may_scale() { scaled.insert(index) } else { scaled.remove(index) }
+            }
+            scaled
+        });
         if !self.values.is_empty() {
             self.sample_curves(moment);
         }
     }
-}
-
-#[inline(always)]
-fn decode_groups<S: Simd>(
-    simd: S,
-    moment: Moment<'_>,
-    groups: &mut [Group],
-    count: usize,
-    shear: bool,
-) {
-    for (entries, group) in moment.entries(count).iter().zip(&mut *groups) {
-        copy_group(simd, &(moment, entries), group, shear);
-    }
-    normalize_rotations(simd, groups);
 }

@@ -31,9 +31,3 @@ impl SharedSkeleton {
         self.0.1.call_once(|| core::mem::forget(self.clone()));
     }
 }
-
-/// A pose's skeleton, for no longer than the pose is borrowed.
-#[must_use]
-pub const fn skeleton_of<'p>(pose: &'p Pose<'_, Heap>) -> &'p Skeleton<'p> {
-    pose.state.skeleton
-}

@@ -16,12 +16,20 @@ use crate::{Clip, Skeleton};
 pub trait GroupSource {
     /// A rotation need not be of unit length.
     fn channel<S: Simd, const C: usize>(&self, simd: S, channel: Channel) -> [f32x8<S>; C];
+
+    /// If not, every scale is 1.
+    fn may_scale(&self) -> bool;
 }
 
 impl GroupSource for (Moment<'_>, &[Entry; 4]) {
     #[inline(always)]
     fn channel<S: Simd, const C: usize>(&self, simd: S, channel: Channel) -> [f32x8<S>; C] {
         self.0.channel(simd, self.1, channel)
+    }
+
+    #[inline(always)]
+    fn may_scale(&self) -> bool {
+        !self.1[Channel::Scale as usize].is_identity()
     }
 }
 
@@ -35,13 +43,26 @@ impl GroupSource for Group {
         }
         value
     }
+
+    #[inline(always)]
+    fn may_scale(&self) -> bool {
+        self.scale != Self::IDENTITY.scale
+    }
 }
 
 #[inline(always)]
-pub fn copy_group<S: Simd>(simd: S, source: &impl GroupSource, group: &mut Group, shear: bool) {
+pub fn copy_group<S: Simd>(
+    simd: S,
+    source: &impl GroupSource,
+    group: &mut Group,
+    scale: bool,
+    shear: bool,
+) {
     store(&mut group.rotation, source.channel(simd, Channel::Rotation));
     store(&mut group.translation, source.channel(simd, Channel::Translation));
-    store(&mut group.scale, source.channel(simd, Channel::Scale));
+    if scale {
+        store(&mut group.scale, source.channel(simd, Channel::Scale));
+    }
     if shear {
         store(&mut group.shear, source.channel(simd, Channel::Shear));
     }
@@ -99,7 +120,7 @@ impl<'a> Sampler<'a> {
 
 fn decode(level: Level, moment: &Moment<'_>, index: usize) -> Group {
     let mut group = Group::ZERO;
-    dispatch!(level, simd => copy_group(simd, &(*moment, &moment.entries(index + 1)[index]), &mut group, true));
+    dispatch!(level, simd => copy_group(simd, &(*moment, &moment.entries(index + 1)[index]), &mut group, true, true));
     group
 }
 
@@ -128,7 +149,7 @@ pub fn gather(
 impl Skeleton<'_> {
     /// A joint's matrix in model space at rest, for code that has no pose at hand.
     pub(crate) fn rest_matrix(&self, joint: usize) -> Affine3A {
-        let state = State { skeleton: self, level: crate::simd::level(), sheared: true };
+        let state = State::new(self);
         self.lineage(Some(joint)).fold(Affine3A::IDENTITY, |below, joint| {
             let groups = &[decode(state.level, &Moment::new(self.rest, 0.0), joint / LANES)];
             View { state, groups, values: &[] }.local(joint % LANES) * below

@@ -9,6 +9,7 @@ pub type Row = [f32; LANES];
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(32))]
 pub struct Group {
+    /// Of about unit length. Each reader allows for that, which costs less than normalising after each step.
     pub rotation: [Row; 4],
     pub translation: [Row; 3],
     pub scale: [Row; 3],
@@ -38,6 +39,41 @@ impl Group {
     #[inline(always)]
     pub(super) fn rows_mut(&mut self) -> &mut [Row] {
         bytemuck::cast_slice_mut(core::slice::from_mut(self))
+    }
+}
+
+/// Some of a pose's groups. The last bit stands for all from the 64th on, and stays set once it is.
+#[derive(Clone, Copy, PartialEq)]
+pub struct GroupSet(u64);
+
+impl GroupSet {
+    pub const NONE: Self = Self(0);
+    const LAST: usize = u64::BITS as usize - 1;
+
+    /// The first `count` groups.
+    pub fn first(count: usize) -> Self {
+        if count > Self::LAST { Self(u64::MAX) } else { Self((1 << count) - 1) }
+    }
+
+    #[inline(always)]
+    pub fn has(self, group: usize) -> bool {
+        self.0 >> group.min(Self::LAST) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, group: usize) {
+        self.0 |= 1 << group.min(Self::LAST);
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, group: usize) {
+        if group < Self::LAST {
+            self.0 &= !(1 << group);
+        }
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.0 |= other.0;
     }
 }
 

@@ -118,7 +118,7 @@ impl<'a> Retargeter<'a> {
                 * (turn(&turns, link.own) * link.after);
             set(link.target, Vec4::from(local).normalize());
         }
-        turns[usize::from(self.links.hips)]
+        turns[usize::from(self.links.hips)].normalize()
     }
 
     /// From a point of the source's body space to the target's, about where each stands.

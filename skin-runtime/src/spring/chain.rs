@@ -1,6 +1,6 @@
 //! A spring chain and its settings.
 
-use glam::Vec3;
+use glam::Vec3A;
 
 use super::Collider;
 use super::solver::{Bone, Solver, positive};
@@ -50,7 +50,7 @@ impl<const N: usize> SpringChain<N> {
             rest = tail;
         }
         let solver = Solver {
-            tip: Vec3::from_array(tip),
+            tip: Vec3A::from_array(tip),
             stiffness: 100.0,
             damping: 8.0,
             drag: 1.0,
@@ -89,7 +89,7 @@ impl<const N: usize> SpringChain<N> {
     /// second squared, down the skeleton's up axis.
     #[must_use]
     pub const fn with_gravity(mut self, gravity: [f32; 3]) -> Self {
-        self.solver.gravity = Some(Vec3::from_array(gravity));
+        self.solver.gravity = Some(Vec3A::from_array(gravity));
         self
     }
 

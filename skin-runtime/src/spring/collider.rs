@@ -50,12 +50,12 @@ impl Collider {
     /// Whether the two touch.
     #[must_use]
     pub fn overlaps(&self, other: &Self) -> bool {
-        let ([a, b], [c, d]) = (self.ends, other.ends);
+        let ([a, b], [c, d]) = (self.ends.map(Vec3A::from), other.ends.map(Vec3A::from));
         // The point of this axis that is nearest to the other's line, and then each end's limit in turn.
         let across = (d - c).cross((b - a).cross(d - c));
         let start = a + (b - a) * unit((c - a).dot(across) / (b - a).dot(across));
-        let theirs = other.nearest(Vec3::ZERO, start);
-        self.nearest(Vec3::ZERO, theirs).distance(theirs) <= self.radius + other.radius
+        let theirs = other.nearest(Vec3A::ZERO, start);
+        self.nearest(Vec3A::ZERO, theirs).distance(theirs) <= self.radius + other.radius
     }
 
     pub(crate) fn moved_by(self, matrix: &Affine3A) -> Self {
@@ -68,15 +68,16 @@ impl Collider {
 
     /// The nearest point at which a sphere that is inside it would only touch it.
     pub(super) fn push_out(&self, center: Vec3A, radius: f32) -> Option<Vec3A> {
-        let (nearest, reach) =
-            (Vec3A::from(self.nearest(Vec3::ZERO, center.into())), self.radius + radius);
+        let (nearest, reach) = (self.nearest(Vec3A::ZERO, center), self.radius + radius);
         (center.distance_squared(nearest) < reach * reach)
             .then(|| nearest + (center - nearest).normalize_or_zero() * reach)
     }
 
     /// The point of its axis that is nearest to `point`. Both are relative to `origin`.
-    pub(crate) fn nearest(&self, origin: Vec3, point: Vec3) -> Vec3 {
-        let (start, axis) = (self.ends[0] - origin, self.ends[1] - self.ends[0]);
+    #[inline]
+    pub(crate) fn nearest(&self, origin: Vec3A, point: Vec3A) -> Vec3A {
+        let (start, end) = (Vec3A::from(self.ends[0]), Vec3A::from(self.ends[1]));
+        let (start, axis) = (start - origin, end - start);
         start + axis * unit((point - start).dot(axis) / axis.length_squared())
     }
 }

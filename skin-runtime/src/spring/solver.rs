@@ -1,8 +1,9 @@
 //! Simulates a chain of bones, each a pendulum that a spring pulls towards its animated direction.
 
-use glam::{Mat3A, Vec3};
+use glam::{Mat3A, Vec3A};
 
 use super::collider::{Collider, greatest_scale};
+use crate::pose::chain::Chain;
 use crate::{BoneMatrix, Joint, Pose};
 
 /// The longest step of the simulation, in seconds. A frame is cut into equal ones.
@@ -13,12 +14,12 @@ const LONGEST_FRAME: f32 = 0.25;
 /// All of a chain whose size does not depend on its length.
 #[derive(Clone, Copy, Debug)]
 pub struct Solver {
-    pub tip: Vec3,
+    pub tip: Vec3A,
     pub stiffness: f32,
     pub damping: f32,
     pub drag: f32,
     /// `None` for the earth's, down the skeleton's up axis.
-    pub gravity: Option<Vec3>,
+    pub gravity: Option<Vec3A>,
     pub radius: f32,
     pub teleport_speed: f32,
     /// `None` before the first update.
@@ -28,8 +29,8 @@ pub struct Solver {
 /// The chain's first joint in the last frame, in the world.
 #[derive(Clone, Copy, Debug)]
 pub struct Anchor {
-    position: Vec3,
-    velocity: Vec3,
+    position: Vec3A,
+    velocity: Vec3A,
     /// The placement's axes.
     axes: Mat3A,
 }
@@ -38,20 +39,20 @@ pub struct Anchor {
 #[derive(Clone, Copy, Debug)]
 pub struct Bone {
     /// From its joint to its end.
-    simulated: Vec3,
+    simulated: Vec3A,
     /// The same as animated, in the last frame and in this one.
-    was_animated: Vec3,
-    animated: Vec3,
+    was_animated: Vec3A,
+    animated: Vec3A,
     /// Of its end.
-    velocity: Vec3,
+    velocity: Vec3A,
 }
 
 impl Bone {
     pub const ZERO: Self = Self {
-        simulated: Vec3::ZERO,
-        was_animated: Vec3::ZERO,
-        animated: Vec3::ZERO,
-        velocity: Vec3::ZERO,
+        simulated: Vec3A::ZERO,
+        was_animated: Vec3A::ZERO,
+        animated: Vec3A::ZERO,
+        velocity: Vec3A::ZERO,
     };
 }
 
@@ -66,15 +67,16 @@ impl Solver {
         colliders: &[Collider],
         dt: f32,
     ) {
-        let (dt, to_world) = (positive(dt), placement.to_affine());
-        let root = pose.read_chain(joints, self.tip, &mut |index, bone| {
-            let bone = to_world.transform_vector3(bone);
+        let (dt, to_world, mut pose) = (positive(dt), placement.to_affine(), pose.view_mut());
+        let (chain, skeleton) = (Chain { joints, tip: self.tip }, pose.state.skeleton);
+        let above = to_world * pose.view().model(skeleton.parent_of(skeleton.index_of(joints[0])));
+        let root = chain.read(pose.view(), above, |index, bone| {
             bones[index].was_animated = core::mem::replace(&mut bones[index].animated, bone);
         });
-        let anchor = self.follow(to_world.transform_point3(root), to_world.matrix3, bones, dt);
+        let anchor = self.follow(root, to_world.matrix3, bones, dt);
 
         let forces = Forces {
-            gravity: self.gravity.unwrap_or(Vec3::from(pose.state.skeleton.up()) * -9.81),
+            gravity: self.gravity.unwrap_or(Vec3A::from(skeleton.up()) * -9.81),
             radius: self.radius * greatest_scale(&to_world.matrix3),
             colliders,
         };
@@ -83,23 +85,24 @@ impl Solver {
             self.step(bones, &anchor, &forces, step as f32 / steps, dt.min(LONGEST_FRAME) / steps);
         }
 
-        let to_model = to_world.matrix3.inverse();
-        if bones.iter().all(|bone| (to_model * bone.simulated + bone.velocity).is_finite()) {
-            pose.point_chain(joints, self.tip, &|index| to_model * bones[index].simulated);
+        if bones.iter().all(|bone| (bone.simulated + bone.velocity).is_finite())
+            && to_world.matrix3.determinant().is_normal()
+        {
+            chain.point(&mut pose, above.matrix3, |index| bones[index].simulated);
         } else {
             self.anchor = None;
         }
     }
 
     /// Moves the anchor to this frame's place.
-    fn follow(&mut self, position: Vec3, axes: Mat3A, bones: &mut [Bone], dt: f32) -> Anchor {
+    fn follow(&mut self, position: Vec3A, axes: Mat3A, bones: &mut [Bone], dt: f32) -> Anchor {
         let velocity = match self.anchor {
             None => {
                 for bone in bones {
                     (bone.simulated, bone.was_animated) = (bone.animated, bone.animated);
-                    bone.velocity = Vec3::ZERO;
+                    bone.velocity = Vec3A::ZERO;
                 }
-                Vec3::ZERO
+                Vec3A::ZERO
             }
             Some(last) if position.distance(last.position) < self.teleport_speed * dt => {
                 (position - last.position) / dt
@@ -128,16 +131,17 @@ impl Solver {
         progress: f32,
         dt: f32,
     ) {
-        let (mut joint, mut joint_velocity) = (Vec3::ZERO, anchor.velocity);
+        let (mut joint, mut joint_velocity) = (Vec3A::ZERO, anchor.velocity);
+        let slowing = (1.0 + (self.damping + self.drag + self.stiffness * dt) * dt).recip();
         for bone in bones {
             let goal = bone.was_animated.lerp(bone.animated, progress);
             let length = bone.animated.length();
             // Implicit Euler, which no stiffness or damping can make unstable.
             let pull = (goal - bone.simulated) * self.stiffness + forces.gravity;
             let push = bone.velocity - joint_velocity + (pull - joint_velocity * self.drag) * dt;
-            let mut swing = push / (1.0 + (self.damping + self.drag + self.stiffness * dt) * dt);
+            let mut swing = push * slowing;
             let moved = bone.simulated + swing * dt;
-            let mut direction = moved.try_normalize().unwrap_or(goal.normalize_or_zero());
+            let mut direction = moved.try_normalize().unwrap_or_else(|| goal.normalize_or_zero());
 
             // A second pass settles a bone that one collider pushed into another.
             for _ in 0..2 {
@@ -167,13 +171,13 @@ impl Solver {
 
 /// What acts on a chain from outside, in the world.
 struct Forces<'a> {
-    gravity: Vec3,
+    gravity: Vec3A,
     radius: f32,
     colliders: &'a [Collider],
 }
 
 /// The nearest direction in which a bone ends on a sphere, or else as far from its centre as it can.
-fn onto_sphere(direction: Vec3, length: f32, center: Vec3, radius: f32) -> Vec3 {
+fn onto_sphere(direction: Vec3A, length: f32, center: Vec3A, radius: f32) -> Vec3A {
     let Some(towards) = center.try_normalize().filter(|_| length > 0.0) else { return direction };
     let distance = center.length();
     let cosine =

@@ -2,7 +2,9 @@
 
 use headerify::Config;
 use skin_runtime::wgpu_31::{Blending, ClipId, Crowd, GpuMesh, Library, MaskId, Member};
-use skin_runtime::{Animator, BlendSpace, Locomotion, Mask, Model, Playhead, Pose, Source};
+use skin_runtime::{
+    Animator, BlendSpace, BoneMatrix, Locomotion, Mask, Model, Playhead, Pose, Source,
+};
 
 use crate::device::{DEFAULT, Gpu, TIGHT, WEBGL2};
 use crate::expected::{Posed, assert_draws, assert_draws_range, placement};
@@ -16,6 +18,8 @@ struct Script<'a> {
     blending: Blending,
     clips: Vec<ClipId>,
     masks: Vec<(MaskId, Vec<f32>)>,
+    /// For every third character.
+    allowed_error: f32,
 }
 
 struct Step {
@@ -39,7 +43,7 @@ impl<'a> Script<'a> {
                 (library.add_mask(&mask), skeleton.joints().map(|j| mask.weight(j)).collect())
             });
         let crowd = Crowd::with_blending(&gpu.skinning, library, blending);
-        (Self { model, blending, clips, masks: masks.into() }, crowd)
+        (Self { model, blending, clips, masks: masks.into(), allowed_error: 0.0 }, crowd)
     }
 
     /// The first is the clip that is sampled.
@@ -56,10 +60,15 @@ impl<'a> Script<'a> {
         })
     }
 
+    fn allowed_error(&self, character: usize) -> f32 {
+        if character.is_multiple_of(3) { self.allowed_error } else { 0.0 }
+    }
+
     fn member(&self, character: usize) -> Member {
         let mut steps = self.steps(character);
         let first = steps.next().unwrap();
-        let member = Member::new(placement(character), self.clips[first.clip], first.time);
+        let member = Member::new(placement(character), self.clips[first.clip], first.time)
+            .with_allowed_error(self.allowed_error(character));
         steps.fold(member, |member, Step { clip, time, mask, weight }| match mask {
             Some(mask) => member.layer(self.clips[clip], time, self.masks[mask].0, weight),
             None => member.blend(self.clips[clip], time, weight),
@@ -70,6 +79,7 @@ impl<'a> Script<'a> {
         let (mut pose, clips) = (Pose::new(self.model.skeleton()), self.model.clips());
         let mut steps = self.steps(character);
         let first = steps.next().unwrap();
+        pose.set_allowed_error(self.allowed_error(character));
         pose.sample(clips[first.clip], first.time);
         for Step { clip, time, mask, weight } in steps {
             let mask = mask.map_or(Mask::ALL, |mask| Mask::weights(&self.masks[mask].1));
@@ -114,6 +124,36 @@ fn with_sample_character(test: impl FnOnce(&Model<'_>)) {
 #[test]
 fn fades_layers_and_additive_clips_match() {
     check(&DEFAULT, Rig::PLAIN, 200, Blending::Linear);
+}
+
+#[test]
+fn small_joints_are_left_out_as_on_the_cpu() {
+    let check = |model: &Model<'_>| {
+        let (mut script, mut crowd) = Script::new(&DEFAULT, model, Blending::Linear);
+        let bones = |script: &Script| {
+            let (mut pose, mut bones) = (
+                Pose::new(model.skeleton()),
+                vec![BoneMatrix::IDENTITY; model.skeleton().bone_count()],
+            );
+            pose.set_allowed_error(script.allowed_error);
+            pose.sample(model.clips()[0], 0.4);
+            pose.bone_matrices(&mut bones);
+            bones
+        };
+        let (whole, mut left_out) = (bones(&script), Vec::new());
+        for allowed_error in [0.25, 1.0, 4.0, 64.0] {
+            script.allowed_error = allowed_error;
+            left_out.push(bones(&script).iter().zip(&whole).filter(|(a, b)| a != b).count());
+            script.update(&DEFAULT, &mut crowd, 0..12);
+            let cast: Vec<_> = (0..12).map(|character| script.posed(character)).collect();
+            assert_draws(&DEFAULT, model, crowd.characters(), &cast, &[Field::Position]);
+        }
+        assert!(left_out[0] < left_out[3], "{left_out:?}");
+    };
+    with_sample_character(check);
+    for joints in [40, 600] {
+        Rig { joints, extra_bones: false, ..Rig::EVERYTHING }.bake().with_model(check);
+    }
 }
 
 #[test]

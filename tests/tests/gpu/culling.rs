@@ -139,15 +139,27 @@ fn each_member_gets_a_coarse_level_whose_error_is_under_a_pixel_in_each_view() {
             let mut used = vec![0; levels.len()];
             for (index, got) in stage.capture(number, mesh, 24).iter().enumerate() {
                 let Transform { translation: [_, _, z], scale, .. } = placement(index);
-                let positions = Posed::new(&pose, placement(index), Blending::Linear)
-                    .field(mesh, Field::Position);
+                let pixel = -z * 2.0 * 0.5_f32.tan() / SIZE[1] as f32 / scale[1];
+                // It is posed once, for the finer view, and may leave out the joints that a pixel allows.
+                let [finer, coarser] = [0.8, 1.0].map(|pixels| {
+                    pose.set_allowed_error(pixels * pixel);
+                    Posed::new(&pose, placement(index), Blending::Linear)
+                        .field(mesh, Field::Position)
+                });
                 let is_drawn =
-                    |level| drawn_at(level, &positions).iter().zip(got).all(|(a, b)| a.w == b.w);
+                    |level| drawn_at(level, &finer).iter().zip(got).all(|(a, b)| a.w == b.w);
                 let level = levels.iter().position(is_drawn).expect("it is drawn at one level");
-                assert_close(got, &drawn_at(&levels[level], &positions), "position");
+                let wanted = [finer, coarser].map(|positions| drawn_at(&levels[level], &positions));
+                let gap = |wanted: &&Vec<Vec4>| {
+                    wanted.iter().zip(got).map(|(a, b)| a.distance(*b)).sum::<f32>()
+                };
+                assert_close(
+                    got,
+                    wanted.iter().min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap(),
+                    "position",
+                );
                 used[level] += 1;
 
-                let pixel = -z * 2.0 * 0.5_f32.tan() / SIZE[1] as f32 / scale[1];
                 assert!(levels[level].error() <= pixels * pixel, "member {index} is too coarse");
                 if z < -20.0 {
                     assert!(

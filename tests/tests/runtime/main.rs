@@ -14,6 +14,7 @@ mod ik;
 mod inertia;
 mod layers;
 mod locomotion;
+mod lod;
 mod misuse;
 mod morphs;
 mod owned;

@@ -15,7 +15,7 @@ use crate::asset::layout::{Layout, MOST_JOINTS, Prop};
 use crate::asset::mesh::MeshInfo;
 use crate::asset::skeleton::SkeletonInfo;
 use crate::asset::{Checked, require};
-use crate::codec::{Tracks, groups};
+use crate::codec::{LANES, Tracks, groups};
 use crate::hit::shape::{HitShapeRow, MOST_SHAPES};
 use crate::material::rows::MapRow;
 use crate::pose::expression::{ExpressionBind, ExpressionRow};
@@ -91,6 +91,11 @@ fn skeleton(block: Block<'_>) -> Checked<Rig<'_>> {
     let bones = joints.len() + block.words(Section::ExtraBones).len();
     let lens = [Section::InverseBinds, Section::Boxes].map(|section| block.words(section).len());
     require(bones <= MOST_JOINTS && lens == [12 * bones, 6 * bones], "the bones' sizes disagree")?;
+    let lod_errors = block.words(Section::LodErrors).len();
+    require(
+        lod_errors == 0 || lod_errors == joints.len().next_multiple_of(LANES),
+        "the LOD errors do not match the joints",
+    )?;
     require(
         Tracks::Keys(block.words(Section::Tracks)).are_sound(groups(joints.len())),
         "the rest pose is malformed",

@@ -63,3 +63,10 @@ pub struct Entry {
     pub index_at: u32,
 }
 crate::pod!(Entry, 8);
+
+impl Entry {
+    #[inline(always)]
+    pub(crate) const fn is_identity(self) -> bool {
+        self.row_and_width < 8
+    }
+}

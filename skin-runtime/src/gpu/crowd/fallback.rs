@@ -42,6 +42,7 @@ impl CpuPoser {
         };
         let joints = skeleton.joint_count();
         for Member { words: member } in members {
+            pose.set_allowed_error(member.allowed_error());
             pose.sample(clip(member.clip), member.time);
             for layer in member.layers() {
                 let weights = &self.masks[usize::from(layer.mask) * joints..][..joints];

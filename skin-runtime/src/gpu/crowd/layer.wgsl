@@ -28,7 +28,7 @@ fn first_play(mate: u32) -> u32 {
 }
 
 fn find_play(member: u32, slot: u32) -> Play {
-    var clip = members[member].clip_and_layer_count & 0xffffu;
+    var clip = members[member].clip_and_allowed_error & 0xffffu;
     var time = members[member].time;
     var weight = 1.0;
     var mask = 0u;

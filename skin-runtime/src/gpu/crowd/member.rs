@@ -24,7 +24,8 @@ pub struct Words {
     pub library: u32,
     pub time: f32,
     pub clip: u16,
-    layer_count: u16,
+    /// The high half of an `f32`.
+    allowed_error: u16,
     layers: [Layer; 3],
 }
 crate::pod!(Words, 96);
@@ -50,7 +51,7 @@ impl Member {
             library: clip.library,
             time: clip.clamp(time),
             clip: clip.index,
-            layer_count: 0,
+            allowed_error: 0,
             layers: bytemuck::Zeroable::zeroed(),
         };
         Self { words }
@@ -81,21 +82,30 @@ impl Member {
             "a member's clips and masks must all be from one library"
         );
         let weight = unit(weight);
-        let Words { layers, layer_count, .. } = &mut self.words;
-        if usize::from(*layer_count) == layers.len() {
+        let (mut count, layers) = (self.words.layers().len(), &mut self.words.layers);
+        if count == layers.len() {
             let lightest =
                 (0..layers.len()).min_by(|&a, &b| layers[a].weight.total_cmp(&layers[b].weight));
             let Some(lightest) = lightest.filter(|&layer| layers[layer].weight < weight) else {
                 return self;
             };
             layers[lightest..].rotate_left(1);
-            *layer_count -= 1;
+            count -= 1;
         }
         if weight > 0.0 {
-            layers[usize::from(*layer_count)] =
+            layers[count] =
                 Layer { weight, time: clip.clamp(time), clip: clip.index, mask: mask.index };
-            *layer_count += 1;
         }
+        self
+    }
+
+    /// Leaves out the joints that cannot move a vertex this far, as
+    /// [`Pose::set_allowed_error`](crate::Pose::set_allowed_error) does.
+    #[doc(alias = "lod")]
+    #[inline]
+    pub const fn with_allowed_error(mut self, error: f32) -> Self {
+        self.words.allowed_error =
+            if error > 0.0 { (error.min(f32::MAX).to_bits() >> 16) as u16 } else { 0 };
         self
     }
 
@@ -115,7 +125,12 @@ impl Member {
 }
 
 impl Words {
+    #[inline]
     pub fn layers(&self) -> &[Layer] {
-        &self.layers[..usize::from(self.layer_count)]
+        &self.layers[..self.layers.iter().take_while(|layer| layer.weight > 0.0).count()]
+    }
+
+    pub fn allowed_error(&self) -> f32 {
+        f32::from_bits(u32::from(self.allowed_error) << 16)
     }
 }

@@ -29,6 +29,8 @@ pub struct Packed {
     pub jump_count: usize,
     /// For each joint, its nearest ancestor in an earlier tile.
     pub anchors_at: usize,
+    /// For each joint, its LOD error and then its parent.
+    pub lod_at: usize,
     pub sheared: bool,
     /// Whether any clip lists its lanes.
     pub remaps: bool,
@@ -81,6 +83,11 @@ impl Packed {
             ancestors = ancestors.iter().map(|&ancestor| ancestors[ancestor?]).collect();
         }
 
+        let lod = joints.clone().flat_map(|joint| {
+            let error = skeleton.lod_errors().as_flattened().get(joint);
+            let parent = skeleton.parent_of(joint);
+            [parent.and(error).map_or(f32::MAX, |&error| error).to_bits(), word(parent)]
+        });
         let defaults = skeleton.curves.iter().map(|curve| curve.default.to_bits());
         Self {
             masks_at: append(&mut words, library.masks.iter().map(|weight| weight.to_bits())),
@@ -90,6 +97,7 @@ impl Packed {
             jump_count: jumps.len() / joints.len(),
             jumps_at: append(&mut words, jumps),
             anchors_at: append(&mut words, anchors.into_iter().map(word)),
+            lod_at: append(&mut words, lod),
             sheared,
             remaps,
             words,

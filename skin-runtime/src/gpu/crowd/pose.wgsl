@@ -5,7 +5,9 @@
 // 2. Each thread samples and layers its joint. Eight neighbours read one row of a clip.
 // 3. FK runs in workgroup memory. Each step doubles the chain of ancestors that a matrix covers, so
 //    a depth of 16 takes 4 steps with every thread at work.
-// 4. Each thread writes rows of bones, with neighbours writing neighbouring rows.
+// 4. Each thread binds its joint, and then neighbours write neighbouring rows of the bones.
+//
+// The thread of a joint that is too small to see idles, and the joint takes an ancestor's bone.
 //
 // A skeleton of more than TILE joints goes through 2 and 3 a tile at a time, and keeps its model
 // matrices in its record until step 4 replaces them. Only the thread that wrote one reads it there, since a
@@ -21,7 +23,7 @@ struct Member {
     placement: array<vec4f, 3>,
     library: u32,
     time: f32,
-    clip_and_layer_count: u32,
+    clip_and_allowed_error: u32,
     layers: array<Layer, 3>,
 }
 
@@ -36,6 +38,9 @@ const THREADS = (BATCH * TILE + 31u) / 32u * 32u;
 
 // Three rows a thread.
 var<workgroup> rows: array<vec4f, BATCH * TILE * 3u>;
+
+// For each thread, the one whose bone its joint takes.
+var<workgroup> sources: array<u32, BATCH * TILE>;
 
 fn shared_matrix(thread: u32) -> mat3x4f {
     return mat3x4(rows[thread * 3u], rows[thread * 3u + 1u], rows[thread * 3u + 2u]);
@@ -75,13 +80,31 @@ fn stored_bone(member: u32, bone: u32) -> mat3x4f {
     return mat3x4(records[at], records[at + 1u], records[at + 2u]);
 }
 
+// The joint whose bone this one takes: itself, unless it is too small to see.
+fn kept_joint(member: u32, own: u32) -> u32 {
+    let allowed = bitcast<f32>(members[member].clip_and_allowed_error & 0xffff0000u);
+    var joint = own;
+    while float(LOD_AT + joint * 2u) < allowed {
+        joint = words[LOD_AT + joint * 2u + 1u];
+    }
+    return joint;
+}
+
 fn pose_tile(thread: u32, first_member: u32, mates: u32, first_joint: u32) {
     let mate = thread / TILE;
     let joint = first_joint + thread % TILE;
-    let working = mate < mates && joint < JOINTS;
-    var matrix = mat3x4f();
-    if working {
+    var kept = NONE;
+    if mate < mates && joint < JOINTS {
+        kept = kept_joint(first_member + mate, joint);
+        sources[thread] = thread - (joint - kept);
+    }
+    // An ancestor may be in another tile. There a joint that is left out goes through FK, to get its matrix.
+    let working = select(kept == joint, kept != NONE, TILED);
+    var matrix = mat3x4(1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0);
+    if kept == joint {
         matrix = local_matrix(mate, joint);
+    }
+    if working {
         share_matrix(thread, matrix);
     }
     for (var jump = 0u; jump < JUMP_COUNT; jump++) {
@@ -119,43 +142,37 @@ fn pose_tile(thread: u32, first_member: u32, mates: u32, first_joint: u32) {
         workgroupBarrier();
         for (var bone = JOINTS + thread; bone < BONES; bone += THREADS) {
             if joint_of(bone) / TILE == first_joint / TILE || (joint_of(bone) == NONE && first_joint == 0u) {
-                bind_bone(first_member, bone, model_matrix(0u, joint_of(bone)));
+                store_bone(first_member, bone, bind(model_matrix(0u, joint_of(bone)), bone));
             }
+        }
+        workgroupBarrier();
+    } else {
+        if BONES > JOINTS {
+            const EXTRAS = max(BONES - JOINTS, 1u);
+            for (var i = thread; i < mates * EXTRAS; i += THREADS) {
+                let bone = JOINTS + i % EXTRAS;
+                store_bone(first_member + i / EXTRAS, bone, bind(model_matrix(i / EXTRAS, joint_of(bone)), bone));
+            }
+            workgroupBarrier();
+        }
+        if working {
+            share_matrix(thread, bind(matrix, joint));
         }
         workgroupBarrier();
     }
 }
 
-fn bind_bone(member: u32, bone: u32, model: mat3x4f) {
+fn bind(model: mat3x4f, bone: u32) -> mat3x4f {
     let matrix = skin_product(model, inverse_binds[bone]);
     if DUAL_QUAT == 1u {
-        store_bone(member, bone, to_dual_quat(matrix));
-    } else {
-        store_bone(member, bone, matrix);
+        return to_dual_quat(matrix);
     }
+    return matrix;
 }
 
+// That of an extra bone.
 fn joint_of(bone: u32) -> u32 {
-    if bone < JOINTS {
-        return bone;
-    }
     return words[EXTRA_BONES_AT + bone - JOINTS];
-}
-
-// Writes each character's bones, where one tile holds all joints.
-fn bind_bones(thread: u32, first_member: u32, mates: u32) {
-    if DUAL_QUAT == 1u {
-        for (var i = thread; i < mates * BONES; i += THREADS) {
-            bind_bone(first_member + i / BONES, i % BONES, model_matrix(i / BONES, joint_of(i % BONES)));
-        }
-        return;
-    }
-    for (var i = thread; i < mates * BONES * 3u; i += THREADS) {
-        let mate = i / (BONES * 3u);
-        let bone = i / 3u % BONES;
-        let at = bone_at(first_member + mate, bone) + i % 3u;
-        records[at] = skin_row_product(model_row(mate, joint_of(bone), i % 3u), inverse_binds[bone]);
-    }
 }
 
 @compute @workgroup_size(THREADS)
@@ -175,10 +192,12 @@ fn main(@builtin(workgroup_id) batch: vec3u, @builtin(local_invocation_index) th
 
     if TILED {
         for (var joint = thread; joint < JOINTS; joint += TILE) {
-            bind_bone(first_member, joint, stored_bone(first_member, joint));
+            store_bone(first_member, joint, bind(stored_bone(first_member, joint), kept_joint(first_member, joint)));
         }
     } else {
-        bind_bones(thread, first_member, mates);
+        for (var i = thread; i < mates * JOINTS * 3u; i += THREADS) {
+            records[bone_at(first_member + i / (JOINTS * 3u), 0u) + i % (JOINTS * 3u)] = rows[sources[i / 3u] * 3u + i % 3u];
+        }
     }
 
     for (var i = thread; i < mates * 3u; i += THREADS) {

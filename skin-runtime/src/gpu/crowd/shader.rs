@@ -9,10 +9,10 @@ use super::Library;
 use super::pack::Packed;
 use crate::gpu::{Blending, RecordLayout};
 
-/// The most threads in a workgroup, and so the most joints in its memory: 12 of its 16 KiB.
+/// The most threads in a workgroup, and so the most joints in its memory: 13 of its 16 KiB.
 const THREADS: usize = 256;
 /// The most characters in a workgroup. Their moments take 200 bytes each.
-const BATCH: usize = 16;
+const BATCH: usize = 15;
 
 /// A compute shader that makes a record of each [`Member`](super::Member) of one library. It needs
 /// workgroups of 256 threads with 16 KiB of memory, which it writes before it reads.
@@ -105,6 +105,7 @@ fn source(
         ("JUMPS_AT", packed.jumps_at),
         ("JUMP_COUNT", packed.jump_count),
         ("ANCHORS_AT", packed.anchors_at),
+        ("LOD_AT", packed.lod_at),
     ];
     let constants = constants.map(|(name, value)| format!("const {name} = {value}u;\n"));
     let code = concat!(

@@ -47,7 +47,7 @@ struct Member {
     placement: array<vec4f, 3>,
     library: u32,
     time: f32,
-    clip_and_layer_count: u32,
+    clip_and_allowed_error: u32,
     layers: array<Layer, 3>,
 }
 
@@ -138,7 +138,7 @@ fn time_after(play: Play, whole_seconds: u32, fraction: f32) -> f32 {
 }
 
 // As `Resident::after` and then `Resident::to_member`.
-fn write_member(slot: u32, member: u32, whole_seconds: u32, fraction: f32, moved: vec3f) {
+fn write_member(slot: u32, member: u32, whole_seconds: u32, fraction: f32, moved: vec3f, allowed: f32) {
     members[slot].placement[0] = states[member].placement[0] + vec4(0.0, 0.0, 0.0, moved.x);
     members[slot].placement[1] = states[member].placement[1] + vec4(0.0, 0.0, 0.0, moved.y);
     members[slot].placement[2] = states[member].placement[2] + vec4(0.0, 0.0, 0.0, moved.z);
@@ -149,14 +149,13 @@ fn write_member(slot: u32, member: u32, whole_seconds: u32, fraction: f32, moved
         let time = time_after(play, whole_seconds, fraction);
         if i == 0u || ((play.flags & REPLACES) != 0u && weight == 1.0) {
             members[slot].time = time;
-            members[slot].clip_and_layer_count = play.clip_and_mask & 0xffffu;
+            members[slot].clip_and_allowed_error = (play.clip_and_mask & 0xffffu) | (bitcast<u32>(allowed) & 0x7fff0000u);
             layers = 0u;
         } else if weight > 0.0 {
             members[slot].layers[layers] = Layer(weight, time, play.clip_and_mask);
             layers++;
         }
     }
-    // `pose.wgsl` goes by the weights, and not by the count.
     for (; layers < 3u; layers++) {
         members[slot].layers[layers] = Layer();
     }
@@ -183,13 +182,16 @@ fn classify(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_
     let half_size = states[member].half_size + (abs(centre) + abs(moved)) * 1e-6;
 
     var shows = false;
+    var least_allowed = 1e30;
     for (var view = 0u; view < frame.view_count; view++) {
         atomicStore(&in_band[thread], 0u);
         workgroupBarrier();
         let allowed = allowed_error(frame.views[view], centre, half_size);
         var band = HIDDEN;
         if allowed >= 0.0 && is_present {
-            band = band_of(allowed / max(states[member].stretch, 1e-30));
+            let own = allowed / max(states[member].stretch, 1e-30);
+            band = band_of(own);
+            least_allowed = min(least_allowed, own);
             atomicOr(&in_band[band * 2u + thread / 32u], 1u << (thread % 32u));
             shows = true;
         }
@@ -207,7 +209,7 @@ fn classify(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_
     if shows {
         let slot = atomicAdd(&work[SHOWN_AT], 1u);
         atomicStore(&work[places_at(member)], slot);
-        write_member(slot, member, whole_seconds, fraction, moved);
+        write_member(slot, member, whole_seconds, fraction, moved, least_allowed);
     }
 }
 

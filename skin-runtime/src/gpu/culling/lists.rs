@@ -38,16 +38,22 @@ impl Lists {
         self.members.clear();
         let mut counts = [[0; BANDS]; MAX_VIEWS];
         for (index, state) in (0..).zip(states) {
-            let mut found = [HIDDEN; MAX_VIEWS];
+            let (mut found, mut least_allowed) = ([HIDDEN; MAX_VIEWS], f32::MAX);
             for (view, camera) in views.iter().enumerate() {
-                if let Some(band) = state.band(camera, bands, now) {
+                if let Some(allowed) = state.allowed_error(camera, now) {
+                    let band = bands.of_error(allowed);
+                    least_allowed = least_allowed.min(allowed);
                     found[view] = band as u8;
                     counts[view][band] += 1;
                 }
             }
             if found != [HIDDEN; MAX_VIEWS] {
                 self.shown.push((index, found));
-                self.members.extend(state.resident(now).map(|resident| resident.to_member()));
+                self.members.extend(
+                    state
+                        .resident(now)
+                        .map(|resident| resident.to_member().with_allowed_error(least_allowed)),
+                );
             }
         }
 

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::resident::Play;
 use super::view::stretch;
-use super::{Bands, Clock, Reach, Resident, View};
+use super::{Clock, Reach, Resident, View};
 use crate::{BoneMatrix, Bounds};
 
 /// `State` in `cull.wgsl`. All zeros is the place of a member that was removed.
@@ -63,8 +63,8 @@ impl State {
             .then(|| Resident { placement, velocity, library, plays }.after(now.since(self.since)))
     }
 
-    /// The band that it is drawn in; `None` if it does not show.
-    pub fn band(&self, view: &View, bands: &Bands, now: Clock) -> Option<usize> {
+    /// The error that a view allows it, in the model's units; `None` if it does not show.
+    pub fn allowed_error(&self, view: &View, now: Clock) -> Option<f32> {
         if !self.is_present() {
             return None;
         }
@@ -72,7 +72,7 @@ impl State {
         let centre = Vec3::from(self.centre) + moved;
         // Far from the origin, the placement and the planes round by about this much.
         let half = Vec3::from(self.half) + (centre.abs() + moved.abs()) * 1e-6;
-        Some(bands.of_error(view.allowed_in_world(centre, half)? / self.stretch))
+        Some(view.allowed_in_world(centre, half)? / self.stretch)
     }
 
     /// No library has the id 0.

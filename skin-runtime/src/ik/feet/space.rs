@@ -60,7 +60,7 @@ impl Body {
                 let (rest, [centre, half]) = (to_body * skeleton.rest_matrix(joint), boxes[joint]);
                 let bone = crate::BoneMatrix::from_affine(rest) * skeleton.inverse_binds()[joint];
                 let own = Bounds { min: rest.translation.into(), max: rest.translation.into() };
-                bounds.union(own).union(Bounds::around(&bone, centre, half))
+                bounds.union(own).union(Bounds::around(&[bone], &[[centre, half]]))
             },
         )
     }

@@ -258,9 +258,8 @@ impl CulledCrowd {
     #[must_use]
     pub fn count(&self, view: &View) -> Visible {
         let (mut members, now) = ([0; BANDS], Clock::at(self.seconds));
-        let bands =
-            self.roster.states.iter().filter_map(|state| state.band(view, &self.draws.bands, now));
-        bands.for_each(|band| members[band] += 1);
+        let errors = self.roster.states.iter().filter_map(|state| state.allowed_error(view, now));
+        errors.for_each(|error| members[self.draws.bands.of_error(error)] += 1);
         let triangles = (0..BANDS).map(|band| members[band] as u64 * self.draws.triangles_in(band));
         Visible { members: members.iter().sum(), triangles: triangles.sum() }
     }

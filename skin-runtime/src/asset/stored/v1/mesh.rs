@@ -53,21 +53,35 @@ pub struct Mesh<'a> {
 
 impl<'a> Mesh<'a> {
     pub const fn build(self) -> crate::Mesh<'a> {
-        crate::Mesh {
-            name: self.name,
-            bone_count: self.bone_count,
-            morph_count: self.morph_count,
-            vertices: self.vertices,
-            indices: self.indices,
-            submeshes: self.submeshes,
-            extra_influences: self.extra_influences,
-            colors: self.colors,
-            second_uvs: self.second_uvs,
-            tangents: self.tangents,
-            morph_starts: self.morph_starts,
-            morph_deltas: self.morph_deltas,
+        let Self {
+            name,
+            bone_count,
+            morph_count,
+            vertices,
+            indices,
+            submeshes,
+            extra_influences,
+            colors,
+            second_uvs,
+            tangents,
+            morph_starts,
+            morph_deltas,
+        } = self;
+        crate::v2::Mesh {
+            name,
+            bone_count,
+            morph_count,
+            vertices,
+            indices,
+            submeshes,
+            extra_influences,
+            colors,
+            second_uvs,
+            tangents,
+            morph_starts,
+            morph_deltas,
             levels: &[],
-            block: crate::asset::block::Block::EMPTY,
         }
+        .build()
     }
 }

@@ -57,6 +57,7 @@ impl<'a> Skeleton<'a> {
             inverse_binds,
             extra_bones,
             boxes,
+            lod_errors: &[],
         }
     }
 }

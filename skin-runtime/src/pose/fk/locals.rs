@@ -1,0 +1,88 @@
+//! Turns eight joints' local transforms into matrices at once.
+
+use fearless_simd::{f32x8, prelude::*};
+
+use crate::codec::LANES;
+use crate::pose::View;
+use crate::pose::mix::load;
+use crate::simd::transpose;
+
+/// Row `r` of the matrix of a group's joint `j` is at `8 * r + 2 * (j % 4) + j / 4`, as a transpose leaves it.
+#[derive(Default)]
+#[repr(align(32))]
+pub struct Locals([[f32; 4]; 3 * LANES]);
+
+impl Locals {
+    #[inline(always)]
+    pub fn of(&self, joint: usize) -> [&[f32; 4]; 3] {
+        let rows = &self.0[(0x7531_6420_u32 >> (joint % LANES * 4)) as usize % LANES..];
+        [&rows[0], &rows[LANES], &rows[2 * LANES]]
+    }
+
+    #[inline(always)]
+    pub fn fill<S: Simd>(&mut self, simd: S, pose: &View<'_, '_>, index: usize) {
+        let group = &pose.groups[index];
+        let [x, y, z, w] = load(simd, &group.rotation);
+        let (xx, zz) = (x * x, z * z);
+        let xx_yy = y.mul_add(y, xx);
+        // The rotation is not of unit length. This comes in last, so that the rest need not wait for it.
+        let factor = f32x8::splat(simd, 2.0) / (xx_yy + w.mul_add(w, zz));
+        let (wx, wy, wz) = (w * x, w * y, w * z);
+        let products = [
+            [y.mul_add(y, zz), x.mul_sub(y, wz), x.mul_add(z, wy)],
+            [x.mul_add(y, wz), xx + zz, y.mul_sub(z, wx)],
+            [x.mul_sub(z, wy), y.mul_add(z, wx), xx_yy],
+        ];
+        if pose.state.sheared {
+            let ([x, y, z], [xy, xz, yz]) = (load(simd, &group.scale), load(simd, &group.shear));
+            self.store(
+                simd,
+                products,
+                factor,
+                &group.translation,
+                #[inline(always)]
+                |[a, b, c]| [a * x, a.mul_add(xy, b * y), a.mul_add(xz, b.mul_add(yz, c * z))],
+            );
+        } else if pose.state.scaled.has(index) {
+            let [x, y, z] = load(simd, &group.scale);
+            self.store(
+                simd,
+                products,
+                factor,
+                &group.translation,
+                #[inline(always)]
+                |[a, b, c]| [a * x, b * y, c * z],
+            );
+        } else {
+            self.store(
+                simd,
+                products,
+                factor,
+                &group.translation,
+                #[inline(always)]
+                |row| row,
+            );
+        }
+    }
+
+    /// Each caller gets a copy with no branch in it, which keeps its numbers in registers.
+    #[inline(always)]
+    fn store<S: Simd>(
+        &mut self,
+        simd: S,
+        products: [[f32x8<S>; 3]; 3],
+        factor: f32x8<S>,
+        translation: &[[f32; LANES]; 3],
+        stretch: impl Fn([f32x8<S>; 3]) -> [f32x8<S>; 3],
+    ) {
+        for (r, [a, b, c]) in products.into_iter().enumerate() {
+            let mut row = [a * factor, b * factor, c * factor];
+            row[r] = (-products[r][r]).mul_add(factor, 1.0);
+            let [a, b, c] = stretch(row);
+            let pairs = transpose([a, b, c, f32x8::load_array_ref(simd, &translation[r])]);
+            for (out, pair) in self.0[r * LANES..].as_chunks_mut::<2>().0.iter_mut().zip(pairs) {
+                pair.store_slice(out.as_flattened_mut());
+            }
+        }
+    }
+}

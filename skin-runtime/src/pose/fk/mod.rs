@@ -1,0 +1,157 @@
+//! Forward kinematics for a whole pose.
+
+mod locals;
+mod product;
+mod walk;
+
+use fearless_simd::{dispatch, prelude::*};
+
+use super::lod::is_left_out;
+use super::{Pose, Storage, View};
+use crate::codec::LANES;
+use crate::{BoneMatrix, DualQuatBone, check_len};
+use locals::Locals;
+use product::{Narrow, Rows, Wide, has_wide_vectors};
+use walk::Unbound;
+
+impl<S: Storage + ?Sized> Pose<'_, S> {
+    /// Writes what skinning takes: each joint's model-space matrix times its inverse bind.
+    ///
+    /// # Panics
+    /// If `bones` is not [`Skeleton::bone_count`](crate::Skeleton::bone_count) long.
+    #[inline]
+    #[track_caller]
+    pub fn bone_matrices(&self, bones: &mut [BoneMatrix]) {
+        check_len("bone matrices", bones.len(), self.state.skeleton.bone_count());
+        self.view().bone_matrices(bones);
+    }
+
+    /// As [`bone_matrices`](Self::bone_matrices), for dual-quaternion skinning.
+    ///
+    /// # Panics
+    /// If `bones` is not [`Skeleton::bone_count`](crate::Skeleton::bone_count) long.
+    #[track_caller]
+    pub fn dual_quat_bones(&self, bones: &mut [DualQuatBone]) {
+        check_len("bone matrices", bones.len(), self.state.skeleton.bone_count());
+        self.view().dual_quat_bones(bones);
+    }
+
+    /// Writes every joint's [`model_matrix`](Self::model_matrix), in one pass.
+    ///
+    /// # Panics
+    /// If `matrices` is not [`Skeleton::joint_count`](crate::Skeleton::joint_count) long.
+    #[track_caller]
+    pub fn model_matrices(&self, matrices: &mut [BoneMatrix]) {
+        check_len("joint matrices", matrices.len(), self.state.skeleton.joint_count());
+        self.view().model_matrices(matrices);
+    }
+}
+
+impl View<'_, '_> {
+    fn bone_matrices(&self, out: &mut [BoneMatrix]) {
+        let skeleton = self.state.skeleton;
+        if self.state.allowed_error > 0.0 {
+            return dispatch!(self.state.level, simd => self.coarse_bones(simd, out));
+        }
+        let anchors = skeleton.layout.props.iter().map(|prop| usize::from(prop.anchor));
+        let extras = skeleton.extra_bones.iter().map(|&joint| joint as usize);
+        let unbound = anchors.chain(extras).fold(Unbound::NONE, Unbound::with);
+        self.walk(&mut out[..skeleton.joint_count()], unbound);
+        if unbound != Unbound::NONE {
+            dispatch!(self.state.level, simd => {
+                self.write_extra_bones(simd, out);
+                unbound.for_each(skeleton.joint_count(), #[inline(always)] |joint| {
+                    bind(simd, &mut out[joint], &skeleton.inverse_binds()[joint]);
+                });
+            });
+        }
+    }
+
+    /// `out` may end early.
+    pub(crate) fn model_matrices(&self, out: &mut [BoneMatrix]) {
+        self.walk(out, Unbound::ALL);
+    }
+
+    /// One joint's model-space matrix. Its ancestors mostly share a group or two, and a whole group's matrices cost
+    /// about what one joint's does.
+    pub(crate) fn model_matrix(&self, joint: usize) -> BoneMatrix {
+        let (mut locals, mut group, mut model) =
+            (Locals::default(), usize::MAX, BoneMatrix::IDENTITY);
+        dispatch!(self.state.level, simd => {
+            for above in self.state.skeleton.lineage(Some(joint)) {
+                if group != above / LANES {
+                    group = above / LANES;
+                    locals.fill(simd, self, group);
+                }
+                let [x, y, z] = locals.of(above);
+                let local = Narrow::load(simd, &BoneMatrix::from_rows([*x, *y, *z]));
+                Narrow::child(&local.spread(), model.rows.each_ref()).store(&mut model);
+            }
+        });
+        model
+    }
+
+    fn dual_quat_bones(&self, out: &mut [DualQuatBone]) {
+        self.bone_matrices(bytemuck::must_cast_slice_mut(out));
+        for bone in out {
+            *bone = bytemuck::must_cast::<_, BoneMatrix>(*bone).into();
+        }
+    }
+
+    fn walk(&self, out: &mut [BoneMatrix], unbound: Unbound) {
+        dispatch!(self.state.level, simd => {
+            if has_wide_vectors(simd) {
+                walk::walk::<_, Wide<_>>(simd, *self, out, unbound);
+            } else {
+                walk::walk::<_, Narrow<_>>(simd, *self, out, unbound);
+            }
+        });
+    }
+
+    /// A joint that is left out takes its parent's bone. It is never a root, and all below it are left out too.
+    #[inline(always)]
+    fn coarse_bones<S: Simd>(&self, simd: S, out: &mut [BoneMatrix]) {
+        let (skeleton, allowed) = (self.state.skeleton, self.state.allowed_error);
+        let (joints, errors) = (skeleton.joints, skeleton.lod_errors().as_flattened());
+        let mut locals = Locals::default();
+        for (index, (joint, &error)) in joints.iter().zip(errors).enumerate() {
+            if index % LANES == 0 && !is_left_out(simd, skeleton, index / LANES, allowed) {
+                locals.fill(simd, self, index / LANES);
+            }
+            if error >= allowed {
+                let parent =
+                    out[..index].get(usize::from(joint.parent)).unwrap_or(&BoneMatrix::IDENTITY);
+                Narrow::child(&Narrow::load(simd, parent).spread(), locals.of(index))
+                    .store(&mut out[index]);
+            }
+        }
+        self.write_extra_bones(simd, out);
+        let rows = joints.iter().zip(errors).zip(skeleton.inverse_binds());
+        for (index, ((joint, &error), inverse_bind)) in rows.enumerate() {
+            if error >= allowed {
+                bind(simd, &mut out[index], inverse_bind);
+            } else {
+                out[index] = out[usize::from(joint.parent)];
+            }
+        }
+    }
+
+    /// Their joints' model-space matrices must be in `out`.
+    #[inline(always)]
+    fn write_extra_bones<S: Simd>(&self, simd: S, out: &mut [BoneMatrix]) {
+        let skeleton = self.state.skeleton;
+        let (joints, extras) = out.split_at_mut(skeleton.joint_count());
+        let inverse_binds = &skeleton.inverse_binds()[joints.len()..];
+        for ((extra, &joint), inverse_bind) in
+            extras.iter_mut().zip(skeleton.extra_bones).zip(inverse_binds)
+        {
+            let model = joints.get(joint as usize).unwrap_or(&BoneMatrix::IDENTITY);
+            Narrow::bone(&Narrow::load(simd, model).spread(), inverse_bind).store(extra);
+        }
+    }
+}
+
+#[inline(always)]
+fn bind<S: Simd>(simd: S, model: &mut BoneMatrix, inverse_bind: &BoneMatrix) {
+    Narrow::bone(&Narrow::load(simd, model).spread(), inverse_bind).store(model);
+}
