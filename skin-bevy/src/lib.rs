@@ -43,6 +43,11 @@ mod socket;
 #[doc = include_str!("../../docs/bevy.md")]
 mod manual {}
 
+/// The last release's, which `scripts/promises` unpacks.
+#[cfg(all(doctest, released_manual))]
+#[doc = include_str!(concat!(env!("RELEASED_MANUAL"), "/docs/bevy.md"))]
+mod released {}
+
 pub use animator::{Animator, ApplyRootMotion, ClipEvent, ClipFinished, Inertialize, Layer};
 pub use asset::CharacterModel;
 #[cfg(feature = "loader")]

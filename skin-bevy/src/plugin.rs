@@ -83,7 +83,13 @@ impl Plugin for SkinPlugin {
 fn add_frame(app: &mut App) {
     use SkinSystems::{Adjust, Animate, Apply};
     // An observer of an event may swap the model, which the game's IK must then find.
-    let animate = (animator::restore, animator::animate, character::spawn, effects::place_feet);
+    let animate = (
+        animator::restore,
+        body::measure_on_screen,
+        animator::animate,
+        character::spawn,
+        effects::place_feet,
+    );
     let apply = (
         effects::swing_springs,
         body::write_bones,

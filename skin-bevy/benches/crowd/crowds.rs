@@ -4,11 +4,12 @@ use std::path::Path;
 
 use bevy::animation::AnimationPlugin;
 use bevy::asset::LoadState;
+use bevy::camera::RenderTargetInfo;
 use bevy::gltf::GltfPlugin;
 use bevy::image::{CompressedImageFormatSupport, CompressedImageFormats};
 use bevy::prelude::*;
 use bevy::world_serialization::WorldSerializationPlugin;
-use skin_bevy::{Animator, Character, SkinPlugin};
+use skin_bevy::{Animator, Character, LodSettings, SkinPlugin};
 use skin_runtime::{Clip, Mask, Model, Playhead};
 
 use crate::{fail, frame};
@@ -24,10 +25,14 @@ pub struct Crowd {
 struct Member;
 
 impl Crowd {
-    pub fn ours(model: &Model<'static>, clips: [&'static Clip<'static>; 2]) -> Self {
+    pub fn ours(
+        model: &Model<'static>,
+        clips: [&'static Clip<'static>; 2],
+        lod: LodSettings,
+    ) -> Self {
         let mut app = frame::new_app(Path::new("."));
-        app.add_plugins(SkinPlugin).finish();
-        let mut crowd = Self::spawn(app, Character::new(model));
+        app.add_plugins(SkinPlugin).insert_resource(lod).finish();
+        let mut crowd = Self::spawn(app, Character::new(model), clips[0]);
         for (index, &member) in crowd.members.iter().enumerate() {
             let mut animator = Animator::new([Mask::ALL; 2]);
             for (layer, clip) in clips.into_iter().enumerate() {
@@ -54,7 +59,7 @@ impl Crowd {
         }));
         let graph = app.world_mut().resource_mut::<Assets<AnimationGraph>>().add(graph);
 
-        let mut crowd = Self::spawn(app, WorldAssetRoot(scene));
+        let mut crowd = Self::spawn(app, WorldAssetRoot(scene), clips[0]);
         for (index, &member) in crowd.members.iter().enumerate() {
             let world = crowd.app.world_mut();
             for entity in descendants(world, member) {
@@ -69,8 +74,31 @@ impl Crowd {
         crowd
     }
 
-    fn spawn(mut app: App, member: impl Bundle + Clone) -> Self {
-        let place = |index| Transform::from_xyz((index % 32) as f32, 0.0, (index / 32) as f32);
+    /// Leaves only the first `count` in view.
+    pub fn hide_all_but(mut self, count: usize) -> Self {
+        for &member in &self.members[count..] {
+            for part in descendants(self.app.world(), member) {
+                self.app.world_mut().entity_mut(part).insert(ViewVisibility::HIDDEN);
+            }
+        }
+        self
+    }
+
+    /// They stand in a square, shoulder to shoulder, and fill a 1080p camera's view.
+    fn spawn(mut app: App, member: impl Bundle + Clone, clip: &Clip) -> Self {
+        let size = (Vec3::from(clip.bounds().max) - Vec3::from(clip.bounds().min)).max_element();
+        let mut camera = Camera::default();
+        camera.computed.target_info =
+            Some(RenderTargetInfo { physical_size: UVec2::new(1920, 1080), scale_factor: 1.0 });
+        let eye = Transform::from_translation(Vec3::new(16.0, 16.0, -20.0) * size)
+            .looking_at(Vec3::new(16.0, 0.0, 10.0) * size, Vec3::Y);
+        app.world_mut().spawn((Camera3d::default(), camera, eye));
+
+        let place = |index| {
+            Transform::from_translation(
+                Vec3::new((index % 32) as f32, 0.0, (index / 32) as f32) * size,
+            )
+        };
         let spawn = |index| app.world_mut().spawn((member.clone(), Member, place(index))).id();
         let members = (0..COUNT).map(spawn).collect();
         app.update();

@@ -4,20 +4,27 @@ use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
-use bevy::camera::visibility::VisibilitySystems;
+use bevy::camera::visibility::{VisibilityPlugin, VisibilitySystems};
 use bevy::ecs::schedule::{MultiThreadedExecutor, SingleThreadedExecutor};
 use bevy::log::LogPlugin;
 use bevy::mesh::MeshPlugin;
 use bevy::pbr::{SkinUniforms, extract_skins};
 use bevy::prelude::*;
-use bevy::render::RenderApp;
-use bevy::render::extract_plugin::ExtractPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::render::{MainWorld, RenderApp};
 use bevy::tasks::{ComputeTaskPool, TaskPool};
 use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use bevy::transform::systems::StaticTransformOptimizations;
 use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
+
+/// Each crowd says what is in view by itself.
+const CULLING: (VisibilitySystems, VisibilitySystems, VisibilitySystems, VisibilitySystems) = (
+    VisibilitySystems::CalculateBounds,
+    VisibilitySystems::VisibilityPropagate,
+    VisibilitySystems::CheckVisibility,
+    VisibilitySystems::MarkNewlyHiddenEntitiesInvisible,
+);
 
 pub fn new_app(assets: &Path) -> App {
     // By default Bevy keeps half of a small machine's cores for loading.
@@ -31,13 +38,22 @@ pub fn new_app(assets: &Path) -> App {
         TransformPlugin,
         MeshPlugin,
         ImagePlugin::default(),
-        ExtractPlugin::default(),
+        VisibilityPlugin,
     ))
     .init_asset::<StandardMaterial>()
-    .register_required_components::<Mesh3d, Visibility>()
     .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60))
-    .configure_sets(PostUpdate, VisibilitySystems::CalculateBounds.run_if(|| false));
-    app.sub_app_mut(RenderApp).insert_resource(skins()).add_systems(ExtractSchedule, extract_skins);
+    .configure_sets(PostUpdate, CULLING.run_if(|| false));
+    let mut renderer = SubApp::new();
+    renderer
+        .insert_resource(skins())
+        .init_resource::<MainWorld>()
+        .add_systems(ExtractSchedule, extract_skins);
+    renderer.set_extract(|main, own| {
+        std::mem::swap(main, &mut own.resource_mut::<MainWorld>());
+        own.run_schedule(ExtractSchedule);
+        std::mem::swap(main, &mut own.resource_mut::<MainWorld>());
+    });
+    app.insert_sub_app(RenderApp, renderer);
     app
 }
 

@@ -15,6 +15,7 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 use crowds::Crowd;
 use frame::Settings;
+use skin_bevy::LodSettings;
 use skin_runtime::{Clip, Model};
 
 const ROUNDS: usize = 15;
@@ -27,7 +28,12 @@ fn main() {
     let file = Path::new(&file);
     let model = headerify::Config::new(file).bake().unwrap_or_else(|error| fail(error)).leak();
     let clips = two_clips(&model);
-    let mut crowds = [Crowd::ours(&model, clips), Crowd::bevys(file, clips)];
+    let mut crowds = [
+        Crowd::bevys(file, clips),
+        Crowd::ours(&model, clips, LodSettings { max_pixels: 0.0 }),
+        Crowd::ours(&model, clips, default()),
+        Crowd::ours(&model, clips, default()).hide_all_but(10),
+    ];
     println!(
         "{} characters of {} joints and {} meshes, blending `{}` and `{}`, on {} threads",
         crowds::COUNT,
@@ -39,7 +45,7 @@ fn main() {
     );
 
     // Both play the same frames, so they must end in the same pose.
-    let mut times = [(); 2].map(|()| Settings::ALL.map(|_| Vec::new()));
+    let mut times = [(); 4].map(|()| Settings::ALL.map(|_| Vec::new()));
     for _ in 0..ROUNDS {
         for (index, settings) in Settings::ALL.iter().enumerate() {
             for (crowd, times) in crowds.iter_mut().zip(&mut times) {
@@ -47,19 +53,26 @@ fn main() {
             }
         }
     }
-    let apart = vertices::distance(&mut crowds);
+    let apart = vertices::distance([&crowds[0], &crowds[1]]);
     println!("their skinned vertices are within {:.3}% of the model's size", apart * 100.0);
     if apart > 0.005 {
         fail("the two crowds are in different poses");
     }
 
-    let [ours, bevys] = times.map(|times| {
+    let best @ [bevys, every_joint, ours, few] = times.map(|times| {
         let medians = times.into_iter().map(|mut times| *times.select_nth_unstable(ROUNDS / 2).1);
         medians.zip(Settings::ALL).min_by_key(|(time, _)| *time).unwrap()
     });
-    for (name, (time, settings)) in [("skin-bevy", ours), ("bevy_animation", bevys)] {
+    let names =
+        ["bevy_animation", "skin-bevy with every joint", "skin-bevy", "skin-bevy with 10 in view"];
+    for (name, (time, settings)) in names.into_iter().zip(best) {
         println!("{name}: {:.3} ms a frame, at best with {settings}", time.as_secs_f64() * 1e3);
     }
+    println!("the time with 10 in view over that with all: {:.2}", few.0.div_duration_f64(ours.0));
+    println!(
+        "bevy_animation's time over that with every joint: {:.2}",
+        bevys.0.div_duration_f64(every_joint.0)
+    );
     println!("bevy_animation's time over skin-bevy's: {:.2}", bevys.0.div_duration_f64(ours.0));
 }
 

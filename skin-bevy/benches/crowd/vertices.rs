@@ -10,9 +10,9 @@ use crate::crowds::{COUNT, Crowd, descendants};
 
 /// How far any vertex of a few members is from the nearest one of the other crowd's, as a share of
 /// the member's size. The two order their vertices differently.
-pub fn distance(crowds: &mut [Crowd; 2]) -> f32 {
+pub fn distance(crowds: [&Crowd; 2]) -> f32 {
     let of_member = |member| {
-        let [ours, bevys] = crowds.each_ref().map(|crowd| vertices(crowd, member));
+        let [ours, bevys] = crowds.map(|crowd| vertices(crowd, member));
         assert!(!ours.is_empty() && !bevys.is_empty(), "the model has no meshes");
         let (low, high) =
             (ours.iter().copied().reduce(Vec3::min), ours.iter().copied().reduce(Vec3::max));

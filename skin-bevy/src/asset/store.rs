@@ -35,6 +35,9 @@ pub fn open_store(world: &mut World) -> Option<Store> {
     fn provider<A: Asset>(world: &World) -> Option<AssetHandleProvider> {
         Some(world.get_resource::<Assets<A>>()?.get_handle_provider())
     }
+    if let Some(store) = &world.resource::<CompiledModels>().store {
+        return Some(store.clone());
+    }
     let store = Store {
         meshes: provider::<Mesh>(world)?,
         materials: provider::<StandardMaterial>(world)?,
@@ -44,14 +47,8 @@ pub fn open_store(world: &mut World) -> Option<Store> {
             .map_or(CompressedImageFormats::NONE, |support| support.0),
         queue: default(),
     };
-    Some(
-        world
-            .resource_mut::<CompiledModels>()
-            .bypass_change_detection()
-            .store
-            .get_or_insert(store)
-            .clone(),
-    )
+    world.resource_mut::<CompiledModels>().store = Some(store.clone());
+    Some(store)
 }
 
 pub fn receive(world: &mut World) {

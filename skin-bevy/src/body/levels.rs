@@ -1,10 +1,10 @@
-//! Chooses each part's level of detail.
+//! Finds how small each character is on the screen, and chooses its parts' levels of detail.
 
 use bevy::prelude::*;
 
 use super::{Body, Drawn};
 
-/// How coarse a model may be drawn, if it was converted with `levels`.
+/// How coarse a character may be drawn. It loses its small joints, and if it was converted with `levels`, triangles too.
 #[derive(Resource, Clone, Copy, Debug, Reflect)]
 #[reflect(Resource, Clone, Debug, Default)]
 pub struct LodSettings {
@@ -18,6 +18,10 @@ impl Default for LodSettings {
     }
 }
 
+/// Marks a part that has more than one level.
+#[derive(Component)]
+pub struct HasLevels;
+
 /// A pixel's height in the world is `fixed + growth * distance`.
 struct View {
     position: Vec3,
@@ -25,11 +29,12 @@ struct View {
     growth: f32,
 }
 
-pub fn choose_levels(
+/// Finds the error that the cameras allow each character.
+pub fn measure_on_screen(
     settings: Res<LodSettings>,
     cameras: Query<(Entity, &Camera, &Projection), With<Camera3d>>,
-    (bodies, transforms): (Query<&Body>, TransformHelper),
-    mut parts: Query<(&Drawn, &mut Mesh3d)>,
+    mut characters: Query<(Entity, &mut Body, &Transform, Has<ChildOf>)>,
+    transforms: TransformHelper,
 ) {
     let view = |(entity, camera, projection): (Entity, &Camera, &Projection)| {
         let clip = projection.get_clip_from_view();
@@ -40,26 +45,36 @@ pub fn choose_levels(
         Some(View { position, fixed: pixel * clip.w_axis.w, growth: pixel * -clip.z_axis.w })
     };
     let views: Vec<_> = cameras.iter().filter_map(view).collect();
-    for (Drawn { character, asset, .. }, mut mesh) in
-        parts.iter_mut().filter(|(drawn, _)| drawn.asset.levels.len() > 1)
-    {
-        let (Ok(body), Ok(placement)) =
-            (bodies.get(*character), transforms.compute_global_transform(*character))
-        else {
-            continue;
+    for (entity, mut body, &transform, has_parent) in &mut characters {
+        let placement = match has_parent {
+            true => transforms
+                .compute_global_transform(entity)
+                .map_or(transform, |own| own.compute_transform()),
+            false => transform,
         };
-        let [min, max] = [body.bounds.min, body.bounds.max]
-            .map(|corner| placement.transform_point(corner.into()));
-        let distance = |view: &View| {
-            (view.position.distance(min.midpoint(max)) - min.distance(max) / 2.0).max(0.0)
+        let (min, max, scale) = (
+            Vec3::from(body.bounds.min),
+            Vec3::from(body.bounds.max),
+            placement.scale.abs().max_element(),
+        );
+        let (centre, radius) =
+            (placement.transform_point(min.midpoint(max)), min.distance(max) / 2.0 * scale);
+        let pixel = |view: &View| {
+            view.fixed + view.growth * (view.position.distance(centre) - radius).max(0.0)
         };
-        let pixel = views
-            .iter()
-            .map(|view| view.fixed + view.growth * distance(view))
-            .reduce(f32::min)
-            .unwrap_or(0.0);
-        let error = settings.max_pixels * pixel / placement.scale().abs().max_element();
-        let level = &asset.levels[asset.levels[1..].partition_point(|level| level.error < error)];
+        body.bypass_change_detection().allowed_error =
+            settings.max_pixels * views.iter().map(pixel).reduce(f32::min).unwrap_or(0.0) / scale;
+    }
+}
+
+pub fn choose_levels(
+    bodies: Query<&Body>,
+    mut parts: Query<(&Drawn, &mut Mesh3d), With<HasLevels>>,
+) {
+    for (Drawn { character, asset, .. }, mut mesh) in &mut parts {
+        let Ok(body) = bodies.get(*character) else { continue };
+        let level = &asset.levels
+            [asset.levels[1..].partition_point(|level| level.error < body.allowed_error)];
         // A mesh that the game has put there stays.
         if mesh.0 != level.mesh && asset.levels.iter().any(|level| level.mesh == mesh.0) {
             mesh.0 = level.mesh.clone();

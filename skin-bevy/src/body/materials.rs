@@ -52,9 +52,8 @@ pub fn write_materials(
         for Animated { source: [mesh, submesh], own, written, .. } in
             &mut body.bypass_change_detection().materials
         {
-            let posed: Material = pose
-                .get()
-                .material(pose.model.value.meshes()[*mesh].submeshes()[*submesh].material());
+            let source = pose.model.value.meshes()[*mesh].submeshes()[*submesh].material();
+            let posed: Material = pose.with_curves(|pose| pose.material(source));
             let values = (factors(&posed), uv_transform(&posed));
             if written.replace(values) != Some(values)
                 && let Some(mut material) = materials.get_mut(&*own)

@@ -13,7 +13,7 @@ use skin_runtime::{BoneMatrix, Bounds};
 
 pub use self::bounds::write_bounds;
 pub use self::extract::extract_bones;
-pub use self::levels::{LodSettings, choose_levels};
+pub use self::levels::{LodSettings, choose_levels, measure_on_screen};
 pub use self::materials::write_materials;
 pub use self::part::{Drawn, Part, write_globals, write_parts, write_sheared_globals};
 use crate::CharacterPose;
@@ -39,6 +39,9 @@ pub struct Body {
     /// Exact while it is awake.
     pub bounds: Bounds,
     bounds_state: bounds::State,
+    /// In the model's units: what the cameras allow, and what its bones are posed with.
+    allowed_error: f32,
+    joint_error: f32,
     /// A mesh that clips show and hide must be known before anything is culled.
     never_sleeps: bool,
     awake_frames: u8,
@@ -72,6 +75,8 @@ impl Body {
             rest_bounds,
             bounds: rest_bounds,
             bounds_state: default(),
+            allowed_error: 0.0,
+            joint_error: 0.0,
             awake_frames: AWAKE_FRAMES,
             is_due: true,
             has_stale_bones: true,
@@ -90,7 +95,14 @@ impl Body {
     /// Returns whether it must be posed, whatever its animator shows.
     pub const fn begin_frame(&mut self, was_read: bool, has_effects: bool) -> bool {
         let is_needed = was_read || self.never_sleeps || has_effects && self.parts.is_empty();
-        let is_new = self.has_stale_bones || is_needed && !self.is_awake();
+        // Rounded down to a power of two, so that a moving camera seldom poses a paused character again.
+        let joint_error = if was_read {
+            0.0
+        } else {
+            f32::from_bits(self.allowed_error.max(0.0).to_bits() & f32::INFINITY.to_bits())
+        };
+        let is_finer = std::mem::replace(&mut self.joint_error, joint_error) > joint_error;
+        let is_new = self.has_stale_bones || if self.is_awake() { is_finer } else { is_needed };
         self.awake_frames =
             if is_needed { AWAKE_FRAMES } else { self.awake_frames.saturating_sub(1) };
         self.is_adjusted |= has_effects;
@@ -99,9 +111,14 @@ impl Body {
     }
 
     /// Writes its bones while the pose is still in this core's cache, unless that is likely to change again.
-    pub fn pose_changed(&mut self, pose: &CharacterPose) {
+    pub fn pose_changed(&mut self, pose: &mut CharacterPose) {
         (self.is_due, self.has_stale_bones) = (true, self.is_adjusted);
-        if !self.is_adjusted {
+        if self.is_adjusted {
+            return;
+        }
+        if self.joint_error > 0.0 {
+            pose.write_coarse_bones(self.joint_error, &mut self.bones);
+        } else {
             pose.get().bone_matrices(&mut self.bones);
         }
     }

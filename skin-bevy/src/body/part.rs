@@ -11,6 +11,7 @@ use bevy::prelude::*;
 use skin_runtime::{BoneMatrix, Model};
 
 use super::Body;
+use super::levels::HasLevels;
 use crate::asset::{PartAsset, Skin};
 use crate::{CharacterPose, ToBevy};
 
@@ -35,6 +36,10 @@ pub struct Drawn {
     /// Whether its bone has a shear, which a `Transform` cannot hold.
     is_sheared: bool,
 }
+
+/// Marks a part that takes more from its pose than a skin's bones.
+#[derive(Component)]
+pub struct FollowsPose;
 
 pub fn spawn(
     world: &mut World,
@@ -67,6 +72,12 @@ pub fn spawn(
             SimplifiedMesh(Handle::default()),
         )),
     };
+    if asset.levels.len() > 1 {
+        part.insert(HasLevels);
+    }
+    if !asset.only_has_bones() {
+        part.insert(FollowsPose);
+    }
     if !asset.morphs.is_empty() {
         part.insert(MeshMorphWeights::Value { weights: vec![0.0; asset.morphs.len()] });
     }
@@ -81,12 +92,12 @@ type Posed = (
 );
 
 /// Gives parts their morph weights, shows and hides them, and moves the rigid ones.
-pub fn write_parts(mut parts: Query<Posed>, characters: Query<(&CharacterPose, &Body)>) {
+pub fn write_parts(
+    mut parts: Query<Posed, With<FollowsPose>>,
+    characters: Query<(&CharacterPose, &Body)>,
+) {
     parts.par_iter_mut().for_each(|(mut drawn, mut transform, mut visibility, weights)| {
         let Drawn { character, asset, is_sheared } = drawn.bypass_change_detection();
-        if asset.only_has_bones() {
-            return;
-        }
         let Some((pose, body)) = characters.get(*character).ok().filter(|(_, body)| body.is_due)
         else {
             return;
@@ -97,19 +108,19 @@ pub fn write_parts(mut parts: Query<Posed>, characters: Query<(&CharacterPose, &
             *is_sheared = has_shear(&bone);
         }
         if asset.has_visibility {
-            let shows = pose.get().shows(pose.model.value.meshes()[asset.mesh]);
+            let shows = pose.with_curves(|own| own.shows(pose.model.value.meshes()[asset.mesh]));
             visibility.set_if_neq(if shows { Visibility::Inherited } else { Visibility::Hidden });
         }
-        if let Some(mut weights) = weights {
-            let posed =
-                asset.morphs.iter().map(|&morph| pose.get().morph_weights()[morph as usize]);
+        let Some(mut weights) = weights else { return };
+        pose.with_curves(|pose| {
+            let posed = asset.morphs.iter().map(|&morph| pose.morph_weights()[morph as usize]);
             if let MeshMorphWeights::Value { weights: old } = weights.bypass_change_detection()
                 && !old.iter().copied().eq(posed.clone())
             {
                 old.iter_mut().zip(posed).for_each(|(old, new)| *old = new);
                 weights.set_changed();
             }
-        }
+        });
     });
 }
 
@@ -120,8 +131,10 @@ fn has_shear(bone: &BoneMatrix) -> bool {
         .any(|&(a, b)| a.dot(b).powi(2) > 1e-7 * a.length_squared() * b.length_squared())
 }
 
-type Parts<'w, 's> = Query<'w, 's, (&'static Drawn, &'static mut GlobalTransform)>;
-type Characters<'w, 's> = Query<'w, 's, (&'static Body, &'static GlobalTransform), Without<Drawn>>;
+type Parts<'w, 's> =
+    Query<'w, 's, (&'static Drawn, &'static mut GlobalTransform), With<FollowsPose>>;
+type Characters<'w, 's> =
+    Query<'w, 's, (&'static Body, &'static GlobalTransform), Without<FollowsPose>>;
 
 pub fn write_sheared_globals(mut parts: Parts, characters: Characters) {
     parts

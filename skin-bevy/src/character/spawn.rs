@@ -71,7 +71,7 @@ fn build(world: &mut World, entity: Entity) {
     }
     clear(world, entity);
     asset::receive(world);
-    let mut pose = CharacterPose::new(model.clone(), rest);
+    let mut pose = CharacterPose::new(model.clone(), rest, name(world, entity));
     let body = Body::spawn(world, entity, &pose, looks);
     if let Some(animator) = world.get::<Animator>(entity) {
         pose.show(animator, world.get::<Expressions>(entity), true, &name(world, entity));

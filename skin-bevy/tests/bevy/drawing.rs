@@ -1,7 +1,10 @@
 //! Morphs, culling and adjusted poses, in Bevy's renderer.
 
+use std::collections::HashSet;
+
 use bevy::camera::primitives::Aabb;
 use bevy::mesh::VertexAttributeValues::{Float32x3, Float32x4, Uint16x4};
+use bevy::mesh::skinning::SkinnedMesh;
 use bevy::pbr::SkinUniforms;
 use bevy::prelude::*;
 use bevy::render::RenderApp;
@@ -137,6 +140,40 @@ fn a_far_character_is_drawn_with_fewer_triangles() {
     assert_eq!(indices_from(1.0), whole);
     assert!(indices_from(500.0) < whole * 3 / 4);
     assert_eq!(indices_from(1.0), whole);
+}
+
+#[test]
+fn a_far_character_leaves_out_its_fingers_until_its_pose_is_read() {
+    use hero::joints::{RIGHT_HAND, RIGHT_HAND_INDEX2};
+    let mut studio = Studio::new(camera_at(Vec3::Z * 3.0));
+    let aiming = Animator::playing(Playhead::new(&hero::clips::AIM).with_speed(0.0));
+    let hero = studio.app.world_mut().spawn((Character::new(&hero::MODEL), aiming)).id();
+    let mut distinct_bones_from = |distance| {
+        move_camera(&mut studio, Vec3::Z * distance);
+        studio.run(4);
+        let world = studio.app.world();
+        let joints =
+            |&part: &Entity| world.get::<SkinnedMesh>(part).map_or(0, |skin| skin.joints.len());
+        let body =
+            crate::headless::parts(&studio.app, hero).into_iter().max_by_key(joints).unwrap();
+        let skins = studio.app.sub_app(RenderApp).world().resource::<SkinUniforms>();
+        let bones = &skins.current_staging_buffer
+            [skins.skin_index(body.into()).unwrap() as usize..][..joints(&body)];
+        bones
+            .iter()
+            .map(|bone| bone.to_cols_array().map(f32::to_bits))
+            .collect::<HashSet<_>>()
+            .len()
+    };
+    let [near, far, near_again, _] = [3.0, 300.0, 3.0, 300.0].map(&mut distinct_bones_from);
+    assert!(far + 10 <= near && near_again == near, "{near}, {far} and {near_again}");
+
+    let (mut whole, pose) =
+        (hero::rest_pose(), studio.app.world().get::<CharacterPose>(hero).unwrap());
+    whole.sample(&hero::clips::AIM, 0.0);
+    for joint in [RIGHT_HAND, RIGHT_HAND_INDEX2] {
+        assert_eq!(pose.model_matrix(joint), whole.model_matrix(joint));
+    }
 }
 
 /// A square of 1,600 vertices, each with its own weights on eight bones, which the clip pulls far apart.

@@ -10,6 +10,7 @@ mod materials;
 mod memory;
 mod parts;
 mod picking;
+mod props;
 mod saving;
 mod studio;
 mod swapping;

@@ -2,8 +2,11 @@
 
 use std::path::Path;
 
-use bevy::image::{ImageAddressMode, ImageSampler};
+use bevy::image::{
+    CompressedImageFormatSupport, CompressedImageFormats, ImageAddressMode, ImageSampler,
+};
 use bevy::prelude::*;
+use bevy::render::render_resource::TextureFormat;
 use skin_bevy::prelude::*;
 use skin_runtime::Model;
 
@@ -12,7 +15,10 @@ use crate::headless::{client, run_until};
 
 /// The app, and the material of the model's first part.
 fn first_material(model: &Model<'static>) -> (App, StandardMaterial) {
-    let mut app = client();
+    first_material_in(client(), model)
+}
+
+fn first_material_in(mut app: App, model: &Model<'static>) -> (App, StandardMaterial) {
     let character = app.world_mut().spawn(Character::new(model)).id();
     run_until(&mut app, |world| world.resource::<CompiledModels>().is_ready(model));
     let world = app.world();
@@ -87,4 +93,46 @@ fn a_texture_gets_mipmaps_and_a_visor_is_clear() {
         (3, &[188, 0, 0, 255][..])
     );
     assert_eq!(found.specular_transmission, 0.9);
+}
+
+#[test]
+fn bc7_stays_compressed_where_the_device_takes_it_and_is_decoded_elsewhere() {
+    let folder = tempfile::tempdir().unwrap();
+    image::RgbImage::from_pixel(8, 8, image::Rgb([200, 100, 50]))
+        .save(folder.path().join("a.png"))
+        .unwrap();
+    let material = r#"{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}"#;
+    Flag { material, ..Flag::PLAIN }.write(folder.path());
+    let model = headerify::Config::new(folder.path().join("flag.gltf"))
+        .compress_textures(true)
+        .bake()
+        .unwrap()
+        .leak();
+
+    let (app, found) = first_material(&model);
+    let decoded = image(&app, &found.base_color_texture);
+    assert_eq!(
+        (decoded.texture_descriptor.format, decoded.texture_descriptor.mip_level_count),
+        (TextureFormat::Rgba8UnormSrgb, 4)
+    );
+    assert!(
+        decoded
+            .data
+            .as_ref()
+            .unwrap()
+            .iter()
+            .zip([200, 100, 50, 255])
+            .all(|(found, wanted)| found.abs_diff(wanted) <= 2)
+    );
+
+    let mut app = client();
+    app.insert_resource(CompressedImageFormatSupport(CompressedImageFormats::BC));
+    app.world_mut().insert_resource(CompiledModels::default());
+    let (app, found) = first_material_in(app, &model);
+    let kept = image(&app, &found.base_color_texture);
+    // Four blocks, and one for each of the three smaller levels.
+    assert_eq!(
+        (kept.texture_descriptor.format, kept.data.as_ref().unwrap().len()),
+        (TextureFormat::Bc7RgbaUnormSrgb, 7 * 16)
+    );
 }

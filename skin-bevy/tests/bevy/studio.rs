@@ -94,7 +94,8 @@ impl Studio {
         assert!(area > 1000 && wrong * 200 < area, "{name}: {wrong} of {area} pixels differ");
     }
 
-    fn picture(&mut self, name: &str) -> Vec<u8> {
+    /// Three bytes a pixel, in rows of 640.
+    pub fn picture(&mut self, name: &str) -> Vec<u8> {
         // New meshes and pipelines take a few frames to show.
         self.run(5);
         let (sender, receiver) = mpsc::channel();

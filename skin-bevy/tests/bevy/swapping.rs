@@ -83,3 +83,19 @@ fn what_is_of_another_skeleton_is_left_out_and_logged_once_by_name() {
         assert_eq!(errors_with(text).len(), 1, "{text}");
     }
 }
+
+#[test]
+fn the_games_ik_on_another_skeletons_joints_is_logged_once_and_has_no_effect() {
+    let (mut app, flag) = (client(), Flag::PLAIN.bake());
+    let adjust = |mut pose: Single<&mut CharacterPose>| {
+        assert!(!pose.aim(&[joints::NECK], joints::HEAD, [0.0, 0.0, 1.0], [1.0; 3], 1.0));
+        pose.translate_in_model_space(joints::HIPS, [1.0; 3]);
+        pose.layer(&clips::RUN, 0.0, &Mask::ALL, 1.0);
+        assert_eq!(pose.joint_transform(joints::HEAD), Transform::IDENTITY);
+    };
+    app.add_systems(PostUpdate, adjust.in_set(SkinSystems::Adjust));
+    let aimer = app.world_mut().spawn((Name::new("Aimer"), Character::new(&flag))).id();
+    run(&mut app, 3);
+    assert_eq!(joint_at(app.world(), aimer, "tip"), Vec3::ZERO);
+    assert_eq!(errors_with("Aimer: its pose was given a joint").len(), 1);
+}

@@ -1,5 +1,7 @@
 //! A character's pose, which is worked out only when something looks at it.
 
+mod checked;
+
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,10 +9,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use bevy::prelude::*;
 use skin_runtime::internal::hosted::{Misfit, Snapshot};
-use skin_runtime::{Bounds, Expression, Heap, Joint, Pose, Skeleton};
+use skin_runtime::{BoneMatrix, Bounds, Expression, Heap, Pose, Skeleton};
 
 use crate::shared::{Owner, SharedModel};
-use crate::{Animator, Expressions, Layer, ToBevy};
+use crate::{Animator, Expressions, Layer};
 
 /// A character's [`Pose`], which it has once it is [ready](crate::CharacterReady).
 ///
@@ -23,6 +25,8 @@ pub struct CharacterPose {
     posed: OnceLock<Pose<'static, Heap>>,
     /// Holds the pose while it is out of date.
     spare: Mutex<Option<Pose<'static, Heap>>>,
+    /// Whether that is up to date but for its small joints.
+    spare_is_coarse: bool,
     snapshot: Snapshot<'static>,
     expressions: Vec<(Expression, f32)>,
     /// Of what the snapshot borrows.
@@ -33,6 +37,9 @@ pub struct CharacterPose {
     pub(crate) is_adjusted: bool,
     /// The last error that was logged, so that it is not repeated in every frame.
     misfit: Option<usize>,
+    has_logged_misuse: AtomicBool,
+    /// Its entity, for errors.
+    name: String,
 }
 
 impl CharacterPose {
@@ -42,20 +49,11 @@ impl CharacterPose {
         self.model.value.skeleton()
     }
 
-    /// Where a joint is, relative to the character.
-    ///
-    /// # Panics
-    /// If the joint is from another skeleton.
-    #[must_use]
-    #[track_caller]
-    pub fn joint_transform(&self, joint: Joint) -> Transform {
-        self.model_matrix(joint).to_transform().to_bevy()
-    }
-
-    pub(crate) fn new(model: SharedModel, rest: Pose<'static, Heap>) -> Self {
+    pub(crate) fn new(model: SharedModel, rest: Pose<'static, Heap>, name: String) -> Self {
         Self {
             posed: OnceLock::new(),
             spare: Mutex::new(Some(rest)),
+            spare_is_coarse: false,
             snapshot: Snapshot::default(),
             expressions: Vec::new(),
             owners: Vec::new(),
@@ -63,6 +61,8 @@ impl CharacterPose {
             was_read: AtomicBool::new(false),
             is_adjusted: false,
             misfit: None,
+            has_logged_misuse: AtomicBool::new(false),
+            name,
         }
     }
 
@@ -112,7 +112,8 @@ impl CharacterPose {
         }
     }
 
-    pub(crate) fn invalidate(&mut self) {
+    fn invalidate(&mut self) {
+        self.spare_is_coarse = false;
         if let Some(pose) = self.posed.take() {
             *self.spare.get_mut().unwrap_or_else(PoisonError::into_inner) = Some(pose);
         }
@@ -132,17 +133,43 @@ impl CharacterPose {
         self.posed.get_or_init(|| {
             let spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner).take();
             let mut pose = spare.expect("a pose is either up to date or spare");
-            self.snapshot.apply(&mut pose);
-            for &(expression, weight) in &self.expressions {
-                pose.set_expression(expression, weight);
-            }
+            apply(&self.snapshot, &self.expressions, &mut pose);
             pose
         })
+    }
+
+    /// Writes its bones, and leaves out the joints that `allowed_error` does. No reader gets such a pose.
+    pub(crate) fn write_coarse_bones(&mut self, allowed_error: f32, bones: &mut [BoneMatrix]) {
+        let Some(pose) = self.spare.get_mut().unwrap_or_else(PoisonError::into_inner) else {
+            return self.get().bone_matrices(bones);
+        };
+        pose.set_allowed_error(allowed_error);
+        apply(&self.snapshot, &self.expressions, pose);
+        pose.bone_matrices(bones);
+        pose.set_allowed_error(0.0);
+        self.spare_is_coarse = true;
+    }
+
+    /// Lends a pose whose morphs and other curves are up to date.
+    pub(crate) fn with_curves<R>(&self, read: impl FnOnce(&Pose<'static, Heap>) -> R) -> R {
+        if self.spare_is_coarse
+            && let Some(pose) = &*self.spare.lock().unwrap_or_else(PoisonError::into_inner)
+        {
+            return read(pose);
+        }
+        read(self.get())
     }
 
     pub(crate) fn get_mut(&mut self) -> &mut Pose<'static, Heap> {
         self.get();
         self.posed.get_mut().expect("it has just been posed")
+    }
+}
+
+fn apply(snapshot: &Snapshot<'_>, expressions: &[(Expression, f32)], pose: &mut Pose<'_>) {
+    snapshot.apply(pose);
+    for &(expression, weight) in expressions {
+        pose.set_expression(expression, weight);
     }
 }
 
