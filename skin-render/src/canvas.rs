@@ -1,4 +1,4 @@
-//! What is drawn to.
+//! The render target that frames and text are drawn to.
 
 use std::sync::PoisonError;
 
@@ -20,7 +20,7 @@ impl Canvas {
     /// The format of [`view`](Self::view), which has one sample a pixel.
     pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 
-    /// One of this width and height, in pixels.
+    /// An off-screen canvas of this width and height, in pixels.
     ///
     /// # Errors
     /// If a side is 0, or over 8,192 or the device's limit.
@@ -51,7 +51,7 @@ impl Canvas {
     /// Replaces the picture.
     ///
     /// # Panics
-    /// If a shape is from another [`Gpu`].
+    /// If a character or a prop is from another [`Gpu`].
     pub fn draw(&mut self, frame: &Frame) {
         self.record(|passes, view| render::draw(passes, frame, view));
     }
@@ -97,7 +97,7 @@ impl Canvas {
     }
 
     fn record<'a>(&'a mut self, draw: impl FnOnce(&mut Passes<'a>, &wgpu::TextureView)) {
-        let _turn = self.gpu.drawing.lock().unwrap_or_else(PoisonError::into_inner);
+        let _guard = self.gpu.drawing.lock().unwrap_or_else(PoisonError::into_inner);
         let size = UVec2::from(self.size());
         let mut passes = Passes::new(&self.gpu, size, &mut self.targets);
         draw(&mut passes, &self.view);

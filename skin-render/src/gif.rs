@@ -16,9 +16,9 @@ const NEW_COLORS: usize = 40;
 const UNCHANGED: u8 = 255;
 /// Browsers slow a shorter frame down. In hundredths of a second.
 const SHORTEST_DELAY: u16 = 2;
-/// A squared colour distance that nobody sees, and how much more a sharp edge hides.
-const UNSEEN: i32 = 12;
-const UNSEEN_AT_EDGES: i32 = 300;
+/// The squared colour distance that is too small to see, and the most that a sharp edge adds to it.
+const TOLERANCE: i32 = 12;
+const EDGE_TOLERANCE: i32 = 300;
 /// An ordered dither, in 8-bit steps. Unlike error diffusion, it stays still where the picture does.
 const DITHER: [[i8; 4]; 4] = [[-2, 0, -2, 1], [1, -1, 2, -1], [-1, 1, -2, 0], [2, 0, 1, -1]];
 
@@ -29,13 +29,13 @@ pub struct Gif {
     size: [u16; 2],
     encoder: gif::Encoder<Draft>,
     /// Frames that wait for a palette, each with its delay.
-    waiting: Vec<(Image, u16)>,
+    pending: Vec<(Image, u16)>,
     /// Which coarse colours the first of them has.
-    known: Vec<bool>,
+    known_colors: Vec<bool>,
     /// What a viewer shows after the frames that are written.
     shown: Vec<Option<[u8; 3]>>,
     /// Hundredths of a second that rounding has left out.
-    owed: f32,
+    delay_error: f32,
 }
 
 impl Gif {
@@ -48,32 +48,34 @@ impl Gif {
             path: path.into(),
             size: [width, height],
             encoder,
-            waiting: Vec::new(),
-            known: Vec::new(),
+            pending: Vec::new(),
+            known_colors: Vec::new(),
             shown,
-            owed: 0.0,
+            delay_error: 0.0,
         })
     }
 
     /// A GIF counts in hundredths of a second, so each frame makes up for the last one's rounding.
     pub fn add(&mut self, frame: Image, seconds: f32) -> Result<(), Error> {
-        let wanted = self.owed + seconds * 100.0;
+        let wanted = self.delay_error + seconds * 100.0;
         let delay = (wanted.round() as u16).max(SHORTEST_DELAY);
-        self.owed = (wanted - f32::from(delay)).clamp(-0.5, 0.5);
-        let new =
-            frame.pixels().iter().filter(|pixel| self.known.get(coarse(pixel)) != Some(&true));
+        self.delay_error = (wanted - f32::from(delay)).clamp(-0.5, 0.5);
+        let new = frame
+            .pixels()
+            .iter()
+            .filter(|pixel| self.known_colors.get(coarse(pixel)) != Some(&true));
         if new.count() * NEW_COLORS > self.shown.len()
-            || self.waiting.len() * self.shown.len() >= PIXELS_PER_PALETTE
+            || self.pending.len() * self.shown.len() >= PIXELS_PER_PALETTE
         {
             self.flush()?;
-            self.known = vec![false; 1 << 12];
-            frame.pixels().iter().for_each(|pixel| self.known[coarse(pixel)] = true);
+            self.known_colors = vec![false; 1 << 12];
+            frame.pixels().iter().for_each(|pixel| self.known_colors[coarse(pixel)] = true);
         }
-        self.waiting.push((frame, delay));
+        self.pending.push((frame, delay));
         Ok(())
     }
 
-    /// Completes the file, and puts it in place.
+    /// Completes the file, and moves it to its path.
     pub fn finish(mut self) -> Result<(), Error> {
         self.flush()?;
         let file =
@@ -82,7 +84,7 @@ impl Gif {
     }
 
     fn flush(&mut self) -> Result<(), Error> {
-        let frames = std::mem::take(&mut self.waiting);
+        let frames = std::mem::take(&mut self.pending);
         if frames.is_empty() {
             return Ok(());
         }
@@ -109,19 +111,20 @@ impl Gif {
     /// stays as it was: both compress well.
     fn changes(&mut self, image: &Image, palette: &mut Palette) -> Vec<u8> {
         let (width, pixels) = (usize::from(self.size[0]), image.pixels());
-        let rgb = |at: usize| pixels.get(at).map(|&[r, g, b, _]| [r, g, b]);
+        let rgb = |pixel: usize| pixels.get(pixel).map(|&[r, g, b, _]| [r, g, b]);
         let mut last = UNCHANGED;
-        let change = |(at, shown): (usize, &mut Option<[u8; 3]>)| {
-            let [r, g, b, _] = pixels[at];
-            let offset = DITHER[at / width % 4][at % width % 4];
+        let change = |(pixel, shown): (usize, &mut Option<[u8; 3]>)| {
+            let [r, g, b, _] = pixels[pixel];
+            let offset = DITHER[pixel / width % 4][pixel % width % 4];
             let wanted = [r, g, b].map(|channel| channel.saturating_add_signed(offset));
             let nearest = palette.nearest(wanted);
-            let around = [at.wrapping_sub(1), at + 1, at.wrapping_sub(width), at + width];
+            let neighbors =
+                [pixel.wrapping_sub(1), pixel + 1, pixel.wrapping_sub(width), pixel + width];
             let contrast =
-                around.into_iter().filter_map(rgb).map(|other| distance(other, [r, g, b]));
+                neighbors.into_iter().filter_map(rgb).map(|other| distance(other, [r, g, b]));
             let allowed = distance(palette.colors[usize::from(nearest)], wanted)
-                + UNSEEN
-                + (contrast.max().unwrap_or(0) / 4).min(UNSEEN_AT_EDGES);
+                + TOLERANCE
+                + (contrast.max().unwrap_or(0) / 4).min(EDGE_TOLERANCE);
             let color = |index| match index {
                 UNCHANGED => *shown,
                 _ => Some(palette.colors[usize::from(index)]),
@@ -157,19 +160,19 @@ impl Palette {
         for &[r, g, b, _] in pixels.step_by(5) {
             *counts.entry([r, g, b, 255]).or_default() += 1;
         }
-        // By the square root of its count, a backdrop cannot take the entries that a small,
-        // colourful character needs.
+        // Each colour is weighted by the square root of its count, so that a backdrop cannot take
+        // the entries that a small, colourful character needs.
         let mut samples: Vec<_> = counts
             .into_iter()
             .flat_map(|(color, count)| std::iter::repeat_n(color, count.isqrt() as usize))
             .collect();
         samples.sort_unstable();
-        // The quantiser learns as it reads, and needs a long lesson.
+        // NeuQuant needs many samples to converge.
         samples = samples.repeat(300_000_usize.div_ceil(samples.len().max(1)));
         fastrand::Rng::with_seed(0).shuffle(&mut samples);
-        let learnt = NeuQuant::new(1, UNCHANGED.into(), samples.as_flattened());
+        let quantizer = NeuQuant::new(1, UNCHANGED.into(), samples.as_flattened());
         let colors = std::array::from_fn(|index| {
-            learnt.lookup(index).map_or([0; 3], |[r, g, b, _]| [r, g, b])
+            quantizer.lookup(index).map_or([0; 3], |[r, g, b, _]| [r, g, b])
         });
         Self { colors, found: vec![UNCHANGED; 1 << 24] }
     }
@@ -177,8 +180,8 @@ impl Palette {
     fn nearest(&mut self, color: [u8; 3]) -> u8 {
         let found = &mut self.found[u32::from_be_bytes([0, color[0], color[1], color[2]]) as usize];
         if *found == UNCHANGED {
-            let far = |&index: &u8| distance(self.colors[usize::from(index)], color);
-            *found = (0..UNCHANGED).min_by_key(far).unwrap_or(0);
+            let error = |&index: &u8| distance(self.colors[usize::from(index)], color);
+            *found = (0..UNCHANGED).min_by_key(error).unwrap_or(0);
         }
         *found
     }

@@ -1,4 +1,4 @@
-//! The device, and the small things that every pass makes on it.
+//! The device, and helpers for the buffers, samplers and bind groups that passes create.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -22,7 +22,7 @@ pub struct Gpu {
     pipelines: Arc<Mutex<HashMap<PipelineKey, wgpu::RenderPipeline>>>,
     /// Held from a frame's uploads until it is submitted, since a character has one set of bones.
     pub(crate) drawing: Arc<Mutex<()>>,
-    exhausted: Arc<AtomicBool>,
+    out_of_memory: Arc<AtomicBool>,
 }
 
 impl Gpu {
@@ -64,7 +64,7 @@ impl Gpu {
         let (device, queue) = adapter.request_device(&wanted).await.map_err(|cause| {
             Error::new(format!("cannot open {}: {cause}", adapter.get_info().name))
         })?;
-        let exhausted = watch_memory(&device);
+        let out_of_memory = watch_memory(&device);
         let layouts = Layouts::new(&device, &queue);
         Ok(Self {
             instance,
@@ -74,18 +74,18 @@ impl Gpu {
             queue,
             pipelines: Arc::default(),
             drawing: Arc::default(),
-            exhausted,
+            out_of_memory,
         })
     }
 
     /// Whether shaders can read a multisampled texture, which WebGL2's cannot.
-    pub(crate) fn reads_samples(&self) -> bool {
+    pub(crate) fn can_read_multisampled(&self) -> bool {
         self.adapter.get_info().backend != wgpu::Backend::Gl
     }
 
-    /// Fails for good once the device's memory has run out.
+    /// Fails permanently once the device's memory has run out.
     pub(crate) fn check_memory(&self) -> Result<(), Error> {
-        if self.exhausted.load(Ordering::Relaxed) {
+        if self.out_of_memory.load(Ordering::Relaxed) {
             return Err(Error::new(
                 "the graphics device ran out of memory; draw a smaller picture",
             ));
@@ -138,8 +138,8 @@ impl Gpu {
 
     pub(crate) fn buffer<T: Pod>(&self, usage: wgpu::BufferUsages, items: &[T]) -> wgpu::Buffer {
         // An empty buffer cannot be bound.
-        let spare = [T::zeroed()];
-        let contents = bytemuck::cast_slice(if items.is_empty() { &spare } else { items });
+        let placeholder = [T::zeroed()];
+        let contents = bytemuck::cast_slice(if items.is_empty() { &placeholder } else { items });
         self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
             label: None,
             contents,
@@ -187,16 +187,16 @@ impl Gpu {
     }
 }
 
-/// A flag for running out of memory, which is no fault of the program's, and nor are the errors
-/// that follow from it. Any other panics, as it does by default.
+/// Returns a flag that is set when the device runs out of memory. That error and all later ones are
+/// not the program's fault, and do not panic. Any other error panics, as it does by default.
 fn watch_memory(device: &wgpu::Device) -> Arc<AtomicBool> {
-    let exhausted = Arc::new(AtomicBool::new(false));
-    let flag = exhausted.clone();
+    let out_of_memory = Arc::new(AtomicBool::new(false));
+    let flag = out_of_memory.clone();
     device.on_uncaptured_error(Arc::new(move |error| match error {
         wgpu::Error::OutOfMemory { .. } => flag.store(true, Ordering::Relaxed),
         _ => assert!(flag.load(Ordering::Relaxed), "wgpu error: {error}"),
     }));
-    exhausted
+    out_of_memory
 }
 
 /// What a shader can bind.

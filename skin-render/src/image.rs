@@ -19,8 +19,8 @@ impl Image {
     /// Calls `pixel(x, y)` for each pixel. A side of 0 counts as 1.
     pub fn from_fn(size: [u32; 2], mut pixel: impl FnMut(u32, u32) -> [u8; 4]) -> Self {
         let size = size.map(|side| side.max(1));
-        let places = (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (x, y)));
-        Self { size, pixels: places.map(|(x, y)| pixel(x, y)).collect() }
+        let positions = (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| (x, y)));
+        Self { size, pixels: positions.map(|(x, y)| pixel(x, y)).collect() }
     }
 
     /// Reads the bytes of a PNG, JPEG, TGA or Radiance HDR file. Light above 1 is clamped.

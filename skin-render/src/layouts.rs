@@ -19,7 +19,7 @@ pub const MAP_KINDS: [MapKind; 8] = [
 #[derive(Clone, Debug)]
 pub struct Layouts {
     pub scene: wgpu::BindGroupLayout,
-    pub shape: wgpu::BindGroupLayout,
+    pub drawable: wgpu::BindGroupLayout,
     pub material: wgpu::BindGroupLayout,
     pub skinning: Skinning,
 }
@@ -60,7 +60,7 @@ impl Layouts {
                 texture(TextureSampleType::Depth),
                 texture(TextureSampleType::Float { filterable: false }),
             ]),
-            shape: layout(&[table, table]),
+            drawable: layout(&[table, table]),
             material: layout(
                 &[&[uniform], [[image, sampler]; MAP_KINDS.len()].as_flattened()].concat(),
             ),

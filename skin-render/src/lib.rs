@@ -34,7 +34,11 @@
 //!
 //! It does not cull, and it allocates in every frame.
 
+// Layers, lowest first; a module imports only from those before it. error, srgb, output, image, gif;
+// layouts, pipeline, gpu, texture, table, pass, text; drawable, frame, scene, looks, render; canvas,
+// window, record.
 mod canvas;
+mod drawable;
 mod error;
 mod frame;
 mod gif;
@@ -48,7 +52,6 @@ mod pipeline;
 mod record;
 mod render;
 mod scene;
-mod shape;
 mod srgb;
 mod table;
 mod text;
@@ -56,13 +59,12 @@ mod texture;
 mod window;
 
 pub use canvas::Canvas;
+pub use drawable::{Character, Paint, Prop, Vertex};
 pub use error::Error;
-pub use frame::{Camera, Frame, Ground, Light, Object};
+pub use frame::{Camera, Frame, Ground, Light, Lightmap, Look, Object, Sky, Style};
 pub use gpu::Gpu;
 pub use image::Image;
-pub use looks::{Lightmap, Look, Sky, Style};
 pub use record::record;
-pub use shape::{Character, Paint, Prop, Vertex};
 pub use text::Corner;
 #[cfg(target_arch = "wasm32")]
 pub use window::run_in_page;

@@ -1,4 +1,4 @@
-//! Output that is whole or absent.
+//! Atomic file output: a file is complete or absent.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Seek};

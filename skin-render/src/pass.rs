@@ -1,4 +1,4 @@
-//! One frame's passes: their targets, and shaders that cover them.
+//! One frame's passes: their targets, and full-screen effects.
 
 use std::collections::HashMap;
 
@@ -28,7 +28,7 @@ pub const OVER: BlendState = BlendState::PREMULTIPLIED_ALPHA_BLENDING;
 pub type Targets = HashMap<(&'static str, u32), TextureView>;
 
 impl Effect {
-    /// One that runs at every pixel of its target.
+    /// An effect that runs at every pixel of its target.
     pub const fn new(
         wgsl: &'static str,
         fragment: &'static str,
@@ -109,7 +109,7 @@ pub fn attach(view: &TextureView, clear: Option<Color>) -> wgpu::RenderPassColor
     wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
 }
 
-/// Tests against `view`, after clearing it to the far distance if asked.
+/// Tests against `view`, after clearing it to the far plane if asked.
 pub fn attach_depth(view: &TextureView, clear: bool) -> wgpu::RenderPassDepthStencilAttachment<'_> {
     let load = if clear { wgpu::LoadOp::Clear(0.0) } else { wgpu::LoadOp::Load };
     let depth_ops = Some(wgpu::Operations { load, store: wgpu::StoreOp::Store });
@@ -119,12 +119,12 @@ pub fn attach_depth(view: &TextureView, clear: bool) -> wgpu::RenderPassDepthSte
 }
 
 /// A multisampled target, and the plain one that it resolves to.
-pub struct Smooth {
+pub struct Multisampled {
     pub samples: TextureView,
     pub resolved: TextureView,
 }
 
-impl Smooth {
+impl Multisampled {
     pub fn cleared(&self, color: Color) -> wgpu::RenderPassColorAttachment<'_> {
         let mut attachment = attach(&self.samples, Some(color));
         attachment.resolve_target = Some(&self.resolved);
@@ -150,7 +150,7 @@ impl<'a> Passes<'a> {
         Self { gpu, size, sampler: gpu.sampler(wgpu::AddressMode::ClampToEdge), encoder, targets }
     }
 
-    /// The canvas's size, divided.
+    /// The canvas's size divided by `divisor`, rounded up.
     pub fn smaller(&self, divisor: u32) -> UVec2 {
         self.size.map(|side| side.div_ceil(divisor))
     }
@@ -161,15 +161,20 @@ impl<'a> Passes<'a> {
         size: UVec2,
         format: TextureFormat,
     ) -> TextureView {
-        self.sampled(name, size, format, 1)
+        self.target_with_samples(name, size, format, 1)
     }
 
-    pub fn smooth(&mut self, name: &'static str, size: UVec2, format: TextureFormat) -> Smooth {
-        let samples = self.sampled(name, size, format, texture::SAMPLES);
-        Smooth { samples, resolved: self.target(name, size, format) }
+    pub fn multisampled(
+        &mut self,
+        name: &'static str,
+        size: UVec2,
+        format: TextureFormat,
+    ) -> Multisampled {
+        let samples = self.target_with_samples(name, size, format, texture::SAMPLES);
+        Multisampled { samples, resolved: self.target(name, size, format) }
     }
 
-    pub fn sampled(
+    pub fn target_with_samples(
         &mut self,
         name: &'static str,
         size: UVec2,
@@ -197,7 +202,7 @@ impl<'a> Passes<'a> {
     }
 
     /// Runs `effect` at every pixel of `target`.
-    pub fn cover(
+    pub fn fullscreen(
         &mut self,
         effect: Effect,
         target: &TextureView,

@@ -30,7 +30,7 @@ pub struct Stage {
 pub enum Source {
     Character,
     Prop,
-    /// This vertex shader makes them, and binds only the scene.
+    /// This vertex shader generates them, and binds only the scene.
     Shader(&'static str),
 }
 

@@ -1,4 +1,4 @@
-//! An array that shaders read at random. It is a texture, since WebGL2 has no storage buffers.
+//! An array that shaders index freely. It is a texture, since WebGL2 has no storage buffers.
 
 use bytemuck::Pod;
 use glam::UVec2;

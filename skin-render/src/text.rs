@@ -30,8 +30,8 @@ pub fn draw(
     let font = if large { RasterHeight::Size32 } else { RasterHeight::Size16 };
     let cell = UVec2::new(get_raster_width(FontWeight::Regular, font) as u32, font.val() as u32);
     let margin = cell.y / 2;
-    let room = passes.size.saturating_sub(UVec2::splat(margin * 4)) / cell;
-    let lines = wrap(text, room);
+    let capacity = passes.size.saturating_sub(UVec2::splat(margin * 4)) / cell;
+    let lines = wrap(text, capacity);
     let Some(columns) = lines.iter().map(Vec::len).max().filter(|&columns| columns > 0) else {
         return;
     };
@@ -45,33 +45,33 @@ pub fn draw(
             else {
                 continue;
             };
-            let at = UVec2::new(column, row) * cell + margin;
-            for (y, pixels) in (at.y..).zip(glyph.raster()) {
-                ink[(y * size.x + at.x) as usize..][..pixels.len()].copy_from_slice(pixels);
+            let origin = UVec2::new(column, row) * cell + margin;
+            for (y, pixels) in (origin.y..).zip(glyph.raster()) {
+                ink[(y * size.x + origin.x) as usize..][..pixels.len()].copy_from_slice(pixels);
             }
         }
     }
 
-    let far = passes.size - size - margin;
+    let last_start = passes.size - size - margin;
     let start = match corner {
         Corner::TopLeft => UVec2::splat(margin),
-        Corner::TopRight => far.with_y(margin),
-        Corner::BottomLeft => far.with_x(margin),
-        Corner::BottomRight => far,
+        Corner::TopRight => last_start.with_y(margin),
+        Corner::BottomLeft => last_start.with_x(margin),
+        Corner::BottomRight => last_start,
     };
     let [start, extent]: [Vec2; 2] =
         [start, size].map(|pixels| pixels.as_vec2() / passes.size.as_vec2());
-    let place = passes.gpu.uniform(Vec4::from((start, extent)));
+    let rectangle = passes.gpu.uniform(Vec4::from((start, extent)));
     let ink = passes.gpu.texture(size, wgpu::TextureFormat::R8Unorm, 1, &ink);
-    passes.draw(PANEL, pass::attach(target, None), &[(0, &place), (1, &ink)], 6);
+    passes.draw(PANEL, pass::attach(target, None), &[(0, &rectangle), (1, &ink)], 6);
 }
 
-/// The lines that fit in `room` columns and rows.
-fn wrap(text: &str, room: UVec2) -> Vec<Vec<char>> {
+/// The lines that fit in `capacity` columns and rows.
+fn wrap(text: &str, capacity: UVec2) -> Vec<Vec<char>> {
     let lines = text.lines().map(|line| line.replace('\t', " ").chars().collect::<Vec<_>>());
     let pieces = lines.flat_map(|line| match line.len() {
         0 => vec![line],
-        _ => line.chunks(room.x.max(1) as usize).map(<[char]>::to_vec).collect(),
+        _ => line.chunks(capacity.x.max(1) as usize).map(<[char]>::to_vec).collect(),
     });
-    pieces.take(if room.x == 0 { 0 } else { room.y as usize }).collect()
+    pieces.take(if capacity.x == 0 { 0 } else { capacity.y as usize }).collect()
 }

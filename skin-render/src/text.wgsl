@@ -1,4 +1,4 @@
-// The panel's corner and size, as parts of the canvas.
+// The panel's corner and size, as fractions of the canvas.
 @group(0) @binding(0) var<uniform> place: vec4f;
 @group(0) @binding(1) var ink: texture_2d<f32>;
 

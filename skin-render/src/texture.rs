@@ -8,8 +8,10 @@ use wgpu::{TextureFormat, TextureUsages, TextureView};
 
 use crate::{Gpu, Image};
 
-/// Linear light, which may pass 1.
+/// Linear light, which may exceed 1.
 pub const HDR: TextureFormat = TextureFormat::Rgba16Float;
+/// A depth target that shaders can read, such as the shadow map.
+pub const DEPTH_ONLY: TextureFormat = TextureFormat::Depth32Float;
 /// Samples a pixel, wherever triangles are drawn.
 pub const SAMPLES: u32 = 4;
 
@@ -40,7 +42,7 @@ impl Gpu {
         let readable = if samples == 1 { TextureUsages::COPY_SRC } else { TextureUsages::empty() };
         let mut texture = describe(size, format, TextureUsages::RENDER_ATTACHMENT | readable);
         texture.sample_count = samples;
-        if samples > 1 && !self.reads_samples() {
+        if samples > 1 && !self.can_read_multisampled() {
             texture.usage.remove(TextureUsages::TEXTURE_BINDING);
         }
         self.device().create_texture(&texture).create_view(&Default::default())

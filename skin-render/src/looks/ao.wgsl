@@ -1,4 +1,4 @@
-// The blur's reach in UV, the near plane's distance, and the reach in metres.
+// The blur's radius in UV, the near plane's distance, and the radius in metres.
 @group(0) @binding(0) var<uniform> setting: vec4f;
 @group(0) @binding(1) var depth: texture_2d<f32>;
 // What the last pass wrote.

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
-use skin_runtime::{BoneMatrix, Mesh, Skeleton};
+use skin_runtime::{BoneMatrix, Skeleton};
 use wgpu::TextureView;
 
 use crate::Look;
@@ -25,36 +25,23 @@ struct Bone {
     padding: Vec2,
 }
 
-/// Whether each bone moves any vertex. It ends with the last that does.
-pub fn weighted(meshes: &[&Mesh<'_>]) -> Vec<bool> {
-    let mut weighted = Vec::new();
-    for vertex in meshes.iter().flat_map(|mesh| mesh.vertices()) {
-        let set = vertex.influences();
-        for (bone, _) in set.bones().into_iter().zip(set.weights()).filter(|pair| pair.1 > 0.0) {
-            weighted.resize(weighted.len().max(usize::from(bone) + 1), false);
-            weighted[usize::from(bone)] = true;
-        }
-    }
-    weighted
-}
-
-/// Whether each joint only places the rig, as Blender's armature object does. It stays at the
+/// Whether each joint only positions the rig, as Blender's armature object does. It stays at the
 /// origin, so a bone from it would look like a third leg.
-fn placers(skeleton: &Skeleton<'_>, weighted: &[bool]) -> Vec<bool> {
+fn placement_joints(skeleton: &Skeleton<'_>, weighted: &[bool]) -> Vec<bool> {
     let mut children = vec![0; skeleton.joint_count()];
     let parents = skeleton.joints().filter_map(|joint| skeleton.parent(joint));
     parents.for_each(|parent| children[parent.index()] += 1);
-    let mut placers = Vec::new();
+    let mut is_placement = Vec::new();
     for joint in skeleton.joints() {
         let parent = skeleton.parent(joint);
-        placers.push(if weighted.is_empty() {
+        is_placement.push(if weighted.is_empty() {
             parent.is_none() && children[joint.index()] == 1
         } else {
             let is_weighted = weighted.get(joint.index()) == Some(&true);
-            !is_weighted && parent.is_none_or(|parent| placers[parent.index()])
+            !is_weighted && parent.is_none_or(|parent| is_placement[parent.index()])
         });
     }
-    placers
+    is_placement
 }
 
 pub fn draw(passes: &mut Passes<'_>, scene: &Scene<'_>, color: &TextureView) {
@@ -66,9 +53,9 @@ pub fn draw(passes: &mut Passes<'_>, scene: &Scene<'_>, color: &TextureView) {
         let skeleton = pose.skeleton();
         let mut joints = vec![BoneMatrix::IDENTITY; skeleton.joint_count()];
         pose.model_matrices(&mut joints);
-        let placers = placers(skeleton, &object.shape.weighted);
+        let is_placement = placement_joints(skeleton, &object.drawable.weighted_bones);
         for joint in skeleton.joints() {
-            let parent = skeleton.parent(joint).filter(|parent| !placers[parent.index()]);
+            let parent = skeleton.parent(joint).filter(|parent| !is_placement[parent.index()]);
             let [from, to] = [parent.unwrap_or(joint), joint].map(|end| {
                 let world = object.placement.transform_point(joints[end.index()].translation());
                 scene.clip_from_world * Vec3::from(world).extend(1.0)

@@ -7,5 +7,9 @@ use crate::{Frame, Look};
 
 pub fn draw(passes: &mut Passes<'_>, frame: &Frame<'_>, color: &TextureView, canvas: &TextureView) {
     let fragment = if frame.has(Look::Dither) { "dithered" } else { "plain" };
-    passes.cover(Effect::new(include_str!("dither.wgsl"), fragment, None), canvas, &[(0, color)]);
+    passes.fullscreen(
+        Effect::new(include_str!("dither.wgsl"), fragment, None),
+        canvas,
+        &[(0, color)],
+    );
 }

@@ -4,13 +4,15 @@ use glam::{Vec2, Vec4};
 use wgpu::{BlendComponent, BlendFactor, BlendState, TextureView};
 
 use super::outline::Border;
+use super::view::View;
 use crate::Look;
 use crate::pass::{self, Effect, Passes};
-use crate::scene::{Scene, Stage, Surface};
+use crate::pipeline::Stage;
+use crate::scene::{Scene, Surface};
 use crate::texture::{HDR, SAMPLES};
 
 const WGSL: &str = include_str!("glow_blur.wgsl");
-/// The blur's standard deviation, as a part of the picture's shorter side.
+/// The blur's standard deviation, as a fraction of the picture's shorter side.
 const SPREAD: f32 = 0.014;
 /// The smaller target's shorter side stays under twice this, so that the blur's cost is bounded.
 const SIDE: u32 = 200;
@@ -47,16 +49,16 @@ pub fn draw(
     }
     let size = passes.smaller((passes.size.min_element() / SIDE).max(2));
     let (light, across) =
-        (passes.smooth("glow", size, HDR), passes.target("glow across", size, HDR));
+        (passes.multisampled("glow", size, HDR), passes.target("glow across", size, HDR));
     let targets = [Some(light.cleared(wgpu::Color::TRANSPARENT))];
-    scene.camera_view().draw(&mut passes.begin(&targets, None), &EMIT, glows);
+    View::from_camera(scene).draw(&mut passes.begin(&targets, None), &EMIT, glows);
 
     let (gpu, sampler, light) = (passes.gpu, passes.sampler.clone(), light.resolved);
     if let Some(border) = border.filter(|border| border.is_lightning) {
         border.paint(passes, &light);
     }
     let mut filter = |name, blend, from: &TextureView, to, setting: Vec4| {
-        passes.cover(
+        passes.fullscreen(
             Effect::new(WGSL, name, blend),
             to,
             &[(0, &sampler), (1, from), (2, &gpu.uniform(setting))],

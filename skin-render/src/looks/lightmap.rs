@@ -3,21 +3,11 @@
 use glam::Vec3;
 use image::DynamicImage;
 
-use crate::{Error, Gpu, Image};
+use crate::{Error, Gpu, Image, Lightmap};
 
-/// Alpha steps in each 1 that the multiplier grows by. `lightmap.wgsl` has it too.
+/// Alpha steps per unit of the multiplier. `lightmap.wgsl` has it too.
 const STEPS: f32 = 32.0;
 const BRIGHTEST: f32 = 8.0;
-
-/// Light on the second UV set, or on the first where there is only one, for
-/// [`Look::Lightmap`](crate::Look::Lightmap).
-///
-/// It is linear, and 0.5 changes nothing. Alpha holds a multiplier, which is 1 at 255 and grows by
-/// 1 for each 32 less. So an opaque image is a lightmap as it is, and dark colours keep all 8 bits.
-#[derive(Clone, Debug)]
-pub struct Lightmap {
-    pub(crate) view: wgpu::TextureView,
-}
 
 impl Lightmap {
     /// Uploads the bytes of a PNG, JPEG or TGA file, or of a Radiance HDR file, which it encodes.

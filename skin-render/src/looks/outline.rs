@@ -5,22 +5,25 @@ use glam::Vec4;
 use wgpu::{CompareFunction, StencilOperation, TextureFormat, TextureView};
 
 use super::phong::{DEPTH, Solid};
+use super::stage::depth_test;
+use super::view::View;
 use super::wibbly;
 use crate::Look;
+use crate::drawable::Alpha;
 use crate::pass::{self, Effect, Passes};
-use crate::scene::{Scene, Stage, Surface, depth_test};
-use crate::shape::Alpha;
+use crate::pipeline::Stage;
+use crate::scene::{Scene, Surface};
 use crate::texture::SAMPLES;
 
 const WGSL: &str = include_str!("outline.wgsl");
 const MASK: TextureFormat = TextureFormat::R8Unorm;
-/// As a part of the picture's shorter side.
+/// The border's width, as a fraction of the picture's shorter side.
 const WIDTH: f32 = 0.006;
 const INK: Vec4 = Vec4::new(1.0, 0.62, 0.12, 1.0);
 
 /// How much of each pixel the border covers.
 pub struct Border {
-    cover: TextureView,
+    coverage: TextureView,
     pub is_lightning: bool,
 }
 
@@ -28,7 +31,11 @@ impl Border {
     pub fn paint(&self, passes: &mut Passes<'_>, target: &TextureView) {
         let ink = passes.gpu.uniform(if self.is_lightning { wibbly::INK } else { INK });
         let paint = Effect::new(WGSL, "paint_border", Some(pass::OVER));
-        passes.cover(paint, target, &[(0, &ink), (1, &passes.sampler.clone()), (2, &self.cover)]);
+        passes.fullscreen(
+            paint,
+            target,
+            &[(0, &ink), (1, &passes.sampler.clone()), (2, &self.coverage)],
+        );
     }
 }
 
@@ -42,7 +49,7 @@ fn with_stencil(compare: CompareFunction, pass_op: StencilOperation) -> wgpu::De
     wgpu::DepthStencilState { stencil, ..depth_test(DEPTH, false) }
 }
 
-/// The parts of the outlined things that show.
+/// The visible parts of the outlined objects.
 fn silhouette(passes: &mut Passes<'_>, scene: &Scene<'_>, depth: &TextureView) -> TextureView {
     const UNTOUCHED: &[Option<wgpu::ColorTargetState>] = &[Some(wgpu::ColorTargetState {
         write_mask: wgpu::ColorWrites::empty(),
@@ -55,12 +62,12 @@ fn silhouette(passes: &mut Passes<'_>, scene: &Scene<'_>, depth: &TextureView) -
         depth: marking.clone(),
         samples: SAMPLES,
     };
-    let mask = passes.smooth("silhouette", passes.size, MASK);
+    let mask = passes.multisampled("silhouette", passes.size, MASK);
     let mut marked = with_stencil(CompareFunction::Equal, StencilOperation::Keep);
     marked.depth_compare = Some(CompareFunction::Always);
     let fill = Effect::new(WGSL, "fill", None).pipeline(passes.gpu, &mask.samples, Some(marked));
 
-    let view = scene.camera_view();
+    let view = View::from_camera(scene);
     let mut pass = passes
         .begin(&[Some(mask.cleared(wgpu::Color::BLACK))], Some(pass::attach_depth(depth, false)));
     pass.set_stencil_reference(1);
@@ -83,17 +90,17 @@ pub fn draw(passes: &mut Passes<'_>, scene: &Scene<'_>, solid: &Solid) -> Option
     let silhouette = silhouette(passes, scene, &solid.depth);
     let pixels = (passes.size.min_element() as f32 * WIDTH).max(1.5);
     let width = passes.gpu.uniform((pixels / passes.size.as_vec2()).extend(0.0).extend(0.0));
-    let mut cover = passes.target("border", passes.size, MASK);
-    passes.cover(
+    let mut coverage = passes.target("border", passes.size, MASK);
+    passes.fullscreen(
         Effect::new(WGSL, "grow", None),
-        &cover,
+        &coverage,
         &[(0, &width), (1, &passes.sampler.clone()), (2, &silhouette)],
     );
     let is_lightning = scene.members_with(Look::Wibbly).next().is_some();
     if is_lightning {
-        cover = wibbly::crackle(passes, scene.frame, &cover);
+        coverage = wibbly::crackle(passes, scene.frame, &coverage);
     }
-    let border = Border { cover, is_lightning };
+    let border = Border { coverage, is_lightning };
     border.paint(passes, &solid.color);
     Some(border)
 }

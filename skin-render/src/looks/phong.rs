@@ -5,11 +5,14 @@ use glam::{Vec3, Vec4};
 use wgpu::{TextureFormat, TextureView};
 
 use super::shadow;
+use super::stage::depth_test;
+use super::view::View;
 use crate::Frame;
+use crate::drawable::Alpha;
 use crate::pass::{self, Effect, Passes};
-use crate::scene::{Scene, Stage, depth_test};
-use crate::shape::Alpha;
-use crate::texture::{HDR, SAMPLES};
+use crate::pipeline::Stage;
+use crate::scene::Scene;
+use crate::texture::{DEPTH_ONLY, HDR, SAMPLES};
 
 pub const DEPTH: TextureFormat = TextureFormat::Depth24PlusStencil8;
 
@@ -34,7 +37,7 @@ impl Lights {
     }
 }
 
-/// What later passes build on.
+/// The solid pass's targets, which later passes use.
 pub struct Solid {
     pub color: TextureView,
     /// Multisampled, with a stencil.
@@ -49,18 +52,18 @@ pub fn draw(passes: &mut Passes<'_>, scene: &Scene<'_>) -> Solid {
         depth: Some(depth_test(DEPTH, true)),
         samples: SAMPLES,
     };
-    let color = passes.smooth("color", passes.size, HDR);
-    let depth = passes.sampled("depth", passes.size, DEPTH, SAMPLES);
-    let view = scene.camera_view();
+    let color = passes.multisampled("color", passes.size, HDR);
+    let depth = passes.target_with_samples("depth", passes.size, DEPTH, SAMPLES);
+    let view = View::from_camera(scene);
     let mut pass = passes
         .begin(&[Some(color.cleared(wgpu::Color::BLACK))], Some(pass::attach_depth(&depth, true)));
-    // Nearest first, so that the depth test spares the most shading.
+    // Nearest first, so that the depth test skips the most shading.
     view.draw(&mut pass, &stage("solid"), |surface| surface.alpha == Alpha::Solid);
     view.draw(&mut pass, &stage("solid_in_places"), |surface| surface.alpha == Alpha::Mixed);
     if scene.frame.ground.is_some() {
-        view.draw_made(&mut pass, &stage("ground"), "ground_corner", 3);
+        view.draw_procedural(&mut pass, &stage("ground"), "ground_corner", 3);
     }
-    view.draw_made(&mut pass, &stage("backdrop"), "backdrop_corner", 3);
+    view.draw_procedural(&mut pass, &stage("backdrop"), "backdrop_corner", 3);
     drop(pass);
     Solid { color: color.resolved, depth }
 }
@@ -68,7 +71,7 @@ pub fn draw(passes: &mut Passes<'_>, scene: &Scene<'_>) -> Solid {
 impl Solid {
     /// Each pixel's farthest sample, for shaders to read.
     pub fn resolve_depth(&self, passes: &mut Passes<'_>, scene: &Scene<'_>) -> TextureView {
-        if !passes.gpu.reads_samples() {
+        if !passes.gpu.can_read_multisampled() {
             return draw_depth(passes, scene);
         }
         let aspect = wgpu::TextureAspect::DepthOnly;
@@ -77,7 +80,7 @@ impl Solid {
             .texture()
             .create_view(&wgpu::TextureViewDescriptor { aspect, ..Default::default() });
         let resolved = passes.target("depth", passes.size, TextureFormat::R32Float);
-        passes.cover(
+        passes.fullscreen(
             Effect::new(include_str!("../scene/depth.wgsl"), "farthest", None),
             &resolved,
             &[(0, &samples)],
@@ -88,14 +91,14 @@ impl Solid {
 
 /// Draws the depth again, at one sample a pixel.
 fn draw_depth(passes: &mut Passes<'_>, scene: &Scene<'_>) -> TextureView {
-    let [whole, in_places] = [Alpha::Solid, Alpha::Mixed].map(shadow::depth_only);
-    let depth = passes.target("depth", passes.size, shadow::FORMAT);
-    let view = scene.camera_view();
+    let [solid, mixed] = [Alpha::Solid, Alpha::Mixed].map(shadow::depth_only);
+    let depth = passes.target("depth", passes.size, DEPTH_ONLY);
+    let view = View::from_camera(scene);
     let mut pass = passes.begin(&[], Some(pass::attach_depth(&depth, true)));
-    view.draw(&mut pass, &whole, |surface| surface.alpha == Alpha::Solid);
-    view.draw(&mut pass, &in_places, |surface| surface.alpha == Alpha::Mixed);
+    view.draw(&mut pass, &solid, |surface| surface.alpha == Alpha::Solid);
+    view.draw(&mut pass, &mixed, |surface| surface.alpha == Alpha::Mixed);
     if scene.frame.ground.is_some() {
-        view.draw_made(&mut pass, &whole, "ground_corner", 3);
+        view.draw_procedural(&mut pass, &solid, "ground_corner", 3);
     }
     drop(pass);
     depth

@@ -2,14 +2,17 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, UVec2, Vec3, Vec4};
-use wgpu::{TextureFormat, TextureView};
+use wgpu::TextureView;
 
+use super::stage::depth_test;
+use super::view::View;
+use crate::drawable::Alpha;
 use crate::pass::{self, Passes};
-use crate::scene::{Scene, Stage, Surface, depth_test, look_along};
-use crate::shape::Alpha;
+use crate::pipeline::Stage;
+use crate::scene::{Scene, Surface, look_along};
+use crate::texture::DEPTH_ONLY;
 use crate::{Gpu, Look};
 
-pub const FORMAT: TextureFormat = TextureFormat::Depth32Float;
 const SIDE: u32 = 2048;
 
 /// `Shadow` in `shadow.wgsl`.
@@ -36,7 +39,7 @@ impl Uniform {
         let texel = 2.0 * radius / SIDE as f32;
         let centre = (view.transform_point3(camera.target.into()) / texel).round() * texel;
         let (low, high) = (centre - radius, centre + radius);
-        // Whatever is between the light and the map casts on it. Beyond the casters all is in their shade.
+        // The frustum's depth spans every caster. A receiver beyond it is clamped to the far plane.
         let [farthest, nearest] = scene.span(towards, casts).unwrap_or([0.0; 2]);
         let (nearest, farthest) = (nearest + radius, farthest - radius);
         let projection = glam::camera::rh::proj::directx::orthographic(
@@ -55,24 +58,24 @@ pub fn sampler(gpu: &Gpu) -> wgpu::Sampler {
     })
 }
 
-/// For a target of [`FORMAT`], and surfaces with this alpha.
+/// For a target of [`DEPTH_ONLY`], and surfaces with this alpha.
 pub fn depth_only(alpha: Alpha) -> Stage {
     let fragment = (alpha != Alpha::Solid).then_some("mostly_solid");
-    Stage { fragment, outputs: &[], depth: Some(depth_test(FORMAT, true)), samples: 1 }
+    Stage { fragment, outputs: &[], depth: Some(depth_test(DEPTH_ONLY, true)), samples: 1 }
 }
 
 pub fn draw(passes: &mut Passes<'_>, scene: &Scene<'_>) -> Option<TextureView> {
     if !scene.any(casts) {
         return None;
     }
-    let map = passes.target("shadow", UVec2::splat(SIDE), FORMAT);
-    let view = scene.view(Uniform::new(scene).clip_from_world);
+    let map = passes.target("shadow", UVec2::splat(SIDE), DEPTH_ONLY);
+    let view = View::new(scene, Uniform::new(scene).clip_from_world);
     let mut pass = passes.begin(&[], Some(pass::attach_depth(&map, true)));
     view.draw(&mut pass, &depth_only(Alpha::Solid), |surface| {
         casts(surface) && surface.alpha == Alpha::Solid
     });
-    let in_places = depth_only(Alpha::Mixed);
-    view.draw(&mut pass, &in_places, |surface| casts(surface) && surface.alpha != Alpha::Solid);
+    let mixed = depth_only(Alpha::Mixed);
+    view.draw(&mut pass, &mixed, |surface| casts(surface) && surface.alpha != Alpha::Solid);
     drop(pass);
     Some(map)
 }

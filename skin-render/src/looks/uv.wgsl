@@ -1,4 +1,4 @@
-// The panel's size as parts of the picture, the sheets in a row, and its side in pixels.
+// The panel's size as fractions of the picture, the sheets in a row, and its side in pixels.
 @group(0) @binding(0) var<uniform> panel: vec4f;
 // Eight words each: three corners, and the sheet.
 @group(0) @binding(1) var triangles: texture_2d<u32>;

@@ -1,4 +1,4 @@
-//! The objects of one shape, which share their draw calls.
+//! The objects of one drawable, which share their draw calls.
 
 use std::collections::HashMap;
 use std::sync::{MutexGuard, PoisonError};
@@ -6,18 +6,18 @@ use std::sync::{MutexGuard, PoisonError};
 use bytemuck::{Pod, Zeroable};
 use glam::Mat4;
 use skin_runtime::wgpu_31::Characters;
-use skin_runtime::{BoneMatrix, Bounds, Mask};
+use skin_runtime::{BoneMatrix, Bounds, Skeleton};
 
-use crate::looks::{Looks, weights};
-use crate::pipeline::{Faces, Source, Stage};
-use crate::shape::{Alpha, Material, Part, Shape, Triangles};
+use crate::drawable::{Alpha, Drawable, Material, Part, Triangles};
+use crate::frame::Looks;
+use crate::pipeline::{Faces, Source};
 use crate::{Gpu, Look, Object};
 
-/// An object, and what follows from it.
+/// An object in a batch, with its resolved looks and bounds.
 pub struct Member<'a> {
     pub object: &'a Object<'a>,
     pub looks: Looks,
-    /// In the world.
+    /// In world space.
     pub bounds: Bounds,
     mirrored: bool,
     /// An index into its batch's sets of materials.
@@ -26,7 +26,7 @@ pub struct Member<'a> {
 
 impl<'a> Member<'a> {
     pub fn new(object: &'a Object<'a>, frame: Looks) -> Self {
-        let mut bounds = object.shape.bounds;
+        let mut bounds = object.drawable.bounds;
         if let Some(pose) = object.pose {
             let mut bones = vec![BoneMatrix::IDENTITY; pose.skeleton().bone_count()];
             pose.bone_matrices(&mut bones);
@@ -43,11 +43,15 @@ impl<'a> Member<'a> {
     }
 
     fn alpha(&self) -> Alpha {
-        if self.looks.has(Look::Ghost) { Alpha::Clear } else { Alpha::of(self.object.tint[3]) }
+        if self.looks.has(Look::Ghost) {
+            Alpha::Transparent
+        } else {
+            Alpha::of(self.object.tint[3])
+        }
     }
 }
 
-/// What a pass knows when it chooses whether to draw some triangles.
+/// The properties by which a pass filters the parts that it draws.
 #[derive(Clone, Copy)]
 pub struct Surface {
     pub looks: Looks,
@@ -65,24 +69,24 @@ struct Instance {
 }
 
 pub struct Batch<'a> {
-    pub shape: &'a Shape,
+    pub drawable: &'a Drawable,
     pub members: Vec<Member<'a>>,
-    /// Sets with one for each part. There is one set, unless clips change a material.
+    /// Each set has a material for each part. There is one set, unless clips animate a material.
     materials: Vec<Vec<Material>>,
     characters: MutexGuard<'a, Option<Characters>>,
     group: wgpu::BindGroup,
 }
 
 impl<'a> Batch<'a> {
-    /// `members` all have `shape`.
+    /// `members` all have `drawable`.
     pub fn upload(
         gpu: &Gpu,
-        shape: &'a Shape,
+        drawable: &'a Drawable,
         mut members: Vec<Member<'a>>,
-        mask: &Mask<'_>,
+        bone_heat: impl Fn(&Skeleton<'_>) -> Vec<f32>,
     ) -> Self {
-        let materials = bind_materials(gpu, shape, &mut members);
-        let mut characters = shape.characters.lock().unwrap_or_else(PoisonError::into_inner);
+        let materials = bind_materials(gpu, drawable, &mut members);
+        let mut characters = drawable.characters.lock().unwrap_or_else(PoisonError::into_inner);
         let mut heat = Vec::new();
         if let Some(first) = members[0].object.pose {
             let characters = characters
@@ -92,7 +96,7 @@ impl<'a> Batch<'a> {
             }
             characters.upload();
             if members.iter().any(|member| member.looks.has(Look::Weights)) {
-                heat = weights::of_bones(first.skeleton(), mask);
+                heat = bone_heat(first.skeleton());
             }
         }
         let instance = |&Member { object, looks, .. }: &Member<'_>| Instance {
@@ -101,8 +105,8 @@ impl<'a> Batch<'a> {
             looks: [looks.0; 4],
         };
         let instances = gpu.table(&members.iter().map(instance).collect::<Vec<_>>());
-        let group = gpu.bind(&gpu.layouts.shape, &[(0, &instances), (1, &gpu.table(&heat))]);
-        Self { shape, members, materials, characters, group }
+        let group = gpu.bind(&gpu.layouts.drawable, &[(0, &instances), (1, &gpu.table(&heat))]);
+        Self { drawable, members, materials, characters, group }
     }
 
     /// Each surface of one member.
@@ -117,20 +121,19 @@ impl<'a> Batch<'a> {
 
     pub fn draw(
         &self,
-        gpu: &Gpu,
         pass: &mut wgpu::RenderPass<'_>,
-        stage: &Stage,
+        pipeline: impl Fn(Source, Faces) -> wgpu::RenderPipeline,
         wanted: &dyn Fn(Surface) -> bool,
     ) {
         pass.set_bind_group(1, &self.group, &[]);
-        let kind = |member: &Member<'_>| {
-            (member.looks, member.alpha(), member.mirrored, member.object.level, member.materials)
+        let draw_key = |member: &Member<'_>| {
+            (member.looks, member.alpha(), member.mirrored, member.object.lod, member.materials)
         };
         let mut run = 0..0;
-        for alike in self.members.chunk_by(|a, b| kind(a) == kind(b)) {
+        for alike in self.members.chunk_by(|a, b| draw_key(a) == draw_key(b)) {
             run = run.end..run.end + alike.len();
             let parts = self
-                .shape
+                .drawable
                 .parts
                 .iter()
                 .zip(&self.materials[alike[0].materials])
@@ -141,15 +144,15 @@ impl<'a> Batch<'a> {
                 pass.set_bind_group(2, &material.group, &[]);
                 match (&part.triangles, &*self.characters) {
                     (Triangles::Skinned { mesh, submesh }, Some(characters)) => {
-                        pass.set_pipeline(&stage.pipeline(gpu, Source::Character, faces));
-                        let mesh = mesh.at_level(alike[0].object.level);
+                        pass.set_pipeline(&pipeline(Source::Character, faces));
+                        let mesh = mesh.at_level(alike[0].object.lod);
                         characters.draw_submesh(pass, &mesh, *submesh, run.clone());
                     }
                     (Triangles::Skinned { .. }, None) => {
                         unreachable!("a character is added with a pose")
                     }
                     (Triangles::Rigid { vertices, count }, _) => {
-                        pass.set_pipeline(&stage.pipeline(gpu, Source::Prop, faces));
+                        pass.set_pipeline(&pipeline(Source::Prop, faces));
                         pass.set_vertex_buffer(0, vertices.slice(..));
                         pass.draw(0..*count, run.start as u32..run.end as u32);
                     }
@@ -159,21 +162,25 @@ impl<'a> Batch<'a> {
     }
 }
 
-/// One set of materials for each different look that the members' poses give them.
-fn bind_materials(gpu: &Gpu, shape: &Shape, members: &mut [Member<'_>]) -> Vec<Vec<Material>> {
+/// One set of materials for each distinct set of values that the members' poses give them.
+fn bind_materials(
+    gpu: &Gpu,
+    drawable: &Drawable,
+    members: &mut [Member<'_>],
+) -> Vec<Vec<Material>> {
     let (mut sets, mut known) = (Vec::new(), HashMap::new());
     for member in members {
         let posed = |part: &Part| {
-            let ((recipe, source), pose) = part.animation.as_ref().zip(member.object.pose)?;
-            Some(recipe.clone().with_values(&source.at(pose)))
+            let ((descriptor, source), pose) = part.animation.as_ref().zip(member.object.pose)?;
+            Some(descriptor.clone().with_values(&source.at(pose)))
         };
         let key: Vec<_> =
-            shape.parts.iter().filter_map(posed).map(|recipe| recipe.bytes()).collect();
+            drawable.parts.iter().filter_map(posed).map(|descriptor| descriptor.bytes()).collect();
         member.materials = *known.entry(key).or_insert_with(|| {
             let bind = |part: &Part| {
-                posed(part).map_or_else(|| part.material.clone(), |recipe| recipe.bind(gpu))
+                posed(part).map_or_else(|| part.material.clone(), |descriptor| descriptor.bind(gpu))
             };
-            sets.push(shape.parts.iter().map(bind).collect());
+            sets.push(drawable.parts.iter().map(bind).collect());
             sets.len() - 1
         });
     }

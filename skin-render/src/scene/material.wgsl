@@ -39,14 +39,14 @@ const UNLIT = 2u;
 const MTOON = 3u;
 
 const DIFFUSE = 0u;
-// In a toon material, the shade.
+// In a toon material, the shade map.
 const SPECULAR = 1u;
 const EMISSION = 2u;
 const NORMAL = 3u;
 const METALLIC = 4u;
 const ROUGHNESS = 5u;
 const OCCLUSION = 6u;
-// In a material with transmission, that.
+// In a material with transmission, the transmission map.
 const OPACITY = 7u;
 
 @group(2) @binding(0) var<uniform> material: Material;
@@ -98,7 +98,7 @@ fn map_value(texel: vec4f, kind: u32) -> f32 {
 fn mapped_normal(point: Point, normal: vec3f) -> vec3f {
     let uv = map_uv(point, NORMAL);
     let bump = (textureSample(normal_map, normal_sampler, uv).xyz * 2.0 - 1.0) * vec3(vec2(material.normal_scale), 1.0);
-    // Without tangents, the way that UVs change across the screen gives a frame. V points down.
+    // Without tangents, the UVs' screen-space derivatives give a tangent frame. V points down.
     let across = mat2x3(cross(dpdy(point.position.xyz), normal), cross(normal, dpdx(point.position.xyz)));
     let facing = sign(dot(across[0], dpdx(point.position.xyz)));
     let du = vec2(dpdx(uv.x), dpdy(uv.x));
@@ -185,7 +185,7 @@ fn read_surface(point: Point, front: bool) -> Surface {
         surface.diffuse *= 1.0 - finish.x;
     }
     if material.shading == MTOON {
-        // MToon goes from its shade colour to its base colour as it turns to the key light.
+        // MToon goes from its shade colour to its base colour as it faces the key light.
         let facing = dot(surface.normal, scene.lights.towards[0].xyz) + material.shade.w;
         let lit = saturate(facing / max(2.0 - 2.0 * material.shade_sharpness, 1e-3) + 0.5);
         surface = plain_surface(surface, vec3(0.0), mix(specular.rgb, surface.diffuse, lit) + surface.emission);
@@ -199,7 +199,7 @@ fn read_surface(point: Point, front: bool) -> Surface {
     return surface;
 }
 
-// A matte surface in the place of another.
+// A matte surface that replaces another.
 fn plain_surface(other: Surface, color: vec3f, emission: vec3f) -> Surface {
     return Surface(other.position, other.normal, color, color, vec4(0.0), emission, other.alpha, false);
 }

@@ -1,73 +1,64 @@
 //! A frame's objects on the GPU, ready for any pass to draw.
 
 mod batch;
-mod stage;
-mod uniform;
 
 use glam::{Mat4, UVec2, Vec3};
-use skin_runtime::Bounds;
+use skin_runtime::{Bounds, Skeleton};
 use wgpu::{TextureFormat, TextureView};
 
-pub use batch::{Member, Surface};
-pub use stage::depth_test;
-use uniform::Uniform;
+pub use batch::{Batch, Member, Surface};
 
-use crate::looks::{Looks, shadow, uv};
+use crate::drawable::Drawable;
+use crate::frame::Looks;
 use crate::pass::Passes;
-pub use crate::pipeline::{Faces, Source, Stage};
-use crate::shape::Shape;
+use crate::texture::DEPTH_ONLY;
 use crate::{Camera, Frame, Gpu, Look};
-use batch::Batch;
 
-/// The near plane's distance, as a part of the target's.
+/// The near plane's distance, as a fraction of the camera target's.
 pub const NEAR: f32 = 0.02;
 
 pub struct Scene<'a> {
-    gpu: &'a Gpu,
+    pub gpu: &'a Gpu,
     pub frame: &'a Frame<'a>,
     pub clip_from_world: Mat4,
     /// A placeholder until the shadow pass has run.
     pub shadow_map: TextureView,
     /// The solid surfaces' depth, at one sample a pixel. A placeholder until they are drawn.
     pub depth: TextureView,
-    batches: Vec<Batch<'a>>,
-    lightmap: TextureView,
-}
-
-/// A scene, seen from the camera or from the light.
-pub struct View<'s, 'a> {
-    scene: &'s Scene<'a>,
-    group: wgpu::BindGroup,
+    pub batches: Vec<Batch<'a>>,
+    pub lightmap: TextureView,
 }
 
 impl<'a> Scene<'a> {
-    pub fn upload(passes: &mut Passes<'a>, frame: &'a Frame<'a>) -> Self {
+    /// `bone_heat` gives the value that [`Look::Weights`] shows for each bone.
+    pub fn upload(
+        passes: &mut Passes<'a>,
+        frame: &'a Frame<'a>,
+        bone_heat: impl Fn(&Skeleton<'_>) -> Vec<f32>,
+    ) -> Self {
         let (gpu, looks) = (passes.gpu, Looks::of(&frame.looks));
-        let mut groups: Vec<(&Shape, Vec<Member<'_>>)> = Vec::new();
+        let mut groups: Vec<(&Drawable, Vec<Member<'_>>)> = Vec::new();
         for object in &frame.objects {
             let member = Member::new(object, looks);
-            match groups.iter_mut().rfind(|(shape, _)| std::ptr::eq(*shape, object.shape)) {
+            match groups.iter_mut().rfind(|(drawable, _)| std::ptr::eq(*drawable, object.drawable))
+            {
                 Some((_, members)) => members.push(member),
-                None => groups.push((object.shape, vec![member])),
+                None => groups.push((object.drawable, vec![member])),
             }
         }
         let batches = groups
             .into_iter()
-            .map(|(shape, members)| Batch::upload(gpu, shape, members, &frame.mask));
+            .map(|(drawable, members)| Batch::upload(gpu, drawable, members, &bone_heat));
         let blank = passes.target("blank", UVec2::ONE, TextureFormat::R8Unorm);
-        let mut scene = Self {
+        Self {
             gpu,
             frame,
             clip_from_world: clip_from_world(&frame.camera, passes.size),
-            shadow_map: passes.target("no shadow", UVec2::ONE, shadow::FORMAT),
+            shadow_map: passes.target("no shadow", UVec2::ONE, DEPTH_ONLY),
             depth: blank.clone(),
             batches: batches.collect(),
             lightmap: frame.lightmap.map_or(blank, |lightmap| lightmap.view.clone()),
-        };
-        if scene.members_with(Look::Uv).next().is_some() {
-            scene.clip_from_world = uv::make_room(passes.size) * scene.clip_from_world;
         }
-        scene
     }
 
     pub fn members_with(&self, look: Look) -> impl Iterator<Item = &Member<'a>> {
@@ -102,63 +93,9 @@ impl<'a> Scene<'a> {
             .filter(|[low, high]| (high - low).is_finite())
             .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
     }
-
-    pub fn camera_view(&self) -> View<'_, 'a> {
-        self.view(self.clip_from_world)
-    }
-
-    pub fn view(&self, clip_from_world: Mat4) -> View<'_, 'a> {
-        let gpu = self.gpu;
-        let uniform = gpu.uniform(Uniform::new(self, clip_from_world));
-        let (sampler, compare) =
-            (gpu.sampler(wgpu::AddressMode::ClampToEdge), shadow::sampler(gpu));
-        let group = gpu.bind(
-            &gpu.layouts.scene,
-            &[
-                (0, &uniform),
-                (1, &sampler),
-                (2, &self.lightmap),
-                (3, &compare),
-                (4, &self.shadow_map),
-                (5, &self.depth),
-            ],
-        );
-        View { scene: self, group }
-    }
 }
 
-impl View<'_, '_> {
-    pub fn draw(
-        &self,
-        pass: &mut wgpu::RenderPass<'_>,
-        stage: &Stage,
-        wanted: impl Fn(Surface) -> bool,
-    ) {
-        pass.set_bind_group(0, &self.group, &[]);
-        for batch in &self.scene.batches {
-            batch.draw(self.scene.gpu, pass, stage, &wanted);
-        }
-    }
-
-    /// Draws `count` vertices that the shader `vertex` makes.
-    pub fn draw_made(
-        &self,
-        pass: &mut wgpu::RenderPass<'_>,
-        stage: &Stage,
-        vertex: &'static str,
-        count: u32,
-    ) {
-        pass.set_pipeline(&stage.pipeline(
-            self.scene.gpu,
-            Source::Shader(vertex),
-            Faces::default(),
-        ));
-        pass.set_bind_group(0, &self.group, &[]);
-        pass.draw(0..count, 0..1);
-    }
-}
-
-/// A view matrix that survives looking straight up or down.
+/// A view matrix that stays valid when looking straight up or down.
 pub fn look_along(eye: Vec3, forward: Vec3) -> Mat4 {
     let up = if forward.y.abs() > 0.9999 { Vec3::NEG_Z } else { Vec3::Y };
     glam::camera::rh::view::look_to_mat4(eye, forward, up)

@@ -1,4 +1,4 @@
-// Places triangles in the world. Each look's functions, and a constant for its bit, join this file.
+// Transforms vertices to clip space. Each look's functions, and a constant for its bit, join this file.
 
 struct Scene {
     clip_from_world: mat4x4f,

@@ -14,9 +14,9 @@ use super::controls::Controls;
 use super::screen::Screen;
 use crate::{Canvas, Error, Gpu};
 
-const LONGEST_STEP: Duration = Duration::from_millis(250);
-/// How long a hidden window rests before it is tried again.
-const REST: Duration = Duration::from_millis(50);
+const MAX_DT: Duration = Duration::from_millis(250);
+/// How long to wait before drawing a hidden window again.
+const RETRY_DELAY: Duration = Duration::from_millis(50);
 /// A page cannot be closed, and would only freeze.
 const ESCAPE_CLOSES: bool = cfg!(not(target_arch = "wasm32"));
 
@@ -54,12 +54,12 @@ impl<'a> App<'a> {
         let shown = screen.show(|canvas| {
             let now = Instant::now();
             let dt = now - self.last_frame.replace(now).unwrap_or(now);
-            (self.frame)(&self.controls.take(dt.min(LONGEST_STEP).as_secs_f32()), canvas);
+            (self.frame)(&self.controls.take(dt.min(MAX_DT).as_secs_f32()), canvas);
         })?;
         if shown {
             screen.window.request_redraw();
         } else {
-            events.set_control_flow(ControlFlow::wait_duration(REST));
+            events.set_control_flow(ControlFlow::wait_duration(RETRY_DELAY));
         }
         Ok(())
     }

@@ -14,7 +14,7 @@ const NOTCH: f32 = 40.0;
 #[derive(Default)]
 pub struct Controls {
     input: Input,
-    /// By physical key, since a modifier may change a key's meaning before it is let go.
+    /// By physical key, since a modifier may change a key's meaning before it is released.
     keys: HashMap<PhysicalKey, Key>,
     buttons: HashSet<MouseButton>,
     cursor: Option<Vec2>,
@@ -54,7 +54,7 @@ impl Controls {
     fn key(&mut self, event: &KeyEvent) {
         if !event.state.is_pressed() {
             self.keys.remove(&event.physical_key);
-        } else if let Some(key) = meaning(&event.logical_key).filter(|_| !event.repeat) {
+        } else if let Some(key) = to_key(&event.logical_key).filter(|_| !event.repeat) {
             self.keys.insert(event.physical_key, key);
             self.input.pressed.push(key);
         }
@@ -71,7 +71,7 @@ impl Controls {
     }
 }
 
-fn meaning(key: &Logical) -> Option<Key> {
+fn to_key(key: &Logical) -> Option<Key> {
     match key {
         Logical::Character(text) => text.to_lowercase().chars().next().map(Key::Char),
         Logical::Named(NamedKey::Space) => Some(Key::Char(' ')),

@@ -6,7 +6,7 @@ use glam::UVec2;
 
 use crate::Error;
 
-/// Tries at one size before giving up. The window rests between them, so that is about two seconds.
+/// Tries at one size before giving up. With the delay between them, that is about two seconds.
 const TRIES: u32 = 40;
 
 /// How often a surface has failed since its last frame, or since its window's size changed.
@@ -17,7 +17,7 @@ pub struct Failures {
 }
 
 impl Failures {
-    /// Counts one, and fails with its cause once there have been too many.
+    /// Counts a failure, and fails with its cause once there have been too many.
     pub fn add(&mut self, size: UVec2, cause: &dyn Display) -> Result<(), Error> {
         let count = if size == self.size { self.count + 1 } else { 1 };
         *self = Self { size, count };

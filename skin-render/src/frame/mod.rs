@@ -1,22 +1,27 @@
 //! One picture, as plain data.
 
+mod look;
+mod sky;
+
 use std::ops::Range;
 
 use glam::{Quat, Vec3};
 use skin_runtime::{BoneMatrix, Mask, Pose};
 
-use crate::looks::Looks;
-use crate::shape::Shape;
-use crate::{Character, Lightmap, Look, Prop, Sky, Style};
+pub use look::{Look, Looks, Style};
+pub use sky::Sky;
+
+use crate::drawable::Drawable;
+use crate::{Character, Prop};
 
 /// A point of view.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
-    /// Where it is. Its up is +Y.
+    /// Its position. Its up is +Y.
     pub eye: [f32; 3],
     /// What it looks at. Its distance sets the scale: shadows reach about as far around this point,
-    /// and whatever is nearer to the eye than a fiftieth of it is cut away.
+    /// and the frustum's near plane is at a fiftieth of it.
     pub target: [f32; 3],
     /// The angle across the picture's shorter side, between 0 and π. It starts at 0.55.
     pub field_of_view: f32,
@@ -54,7 +59,7 @@ pub struct Light {
 pub struct Ground {
     /// A corner of a tile. Move it to run on the spot.
     pub origin: [f32; 3],
-    /// The tiles' turn about Y.
+    /// The tiles' rotation about Y.
     pub yaw: f32,
     /// A tile's side; 0 for a plain floor. It starts at 1.
     pub tile: f32,
@@ -68,6 +73,16 @@ impl Default for Ground {
     fn default() -> Self {
         Self { origin: [0.0; 3], yaw: 0.0, tile: 1.0, color: [0.09, 0.105, 0.14], radius: 6.0 }
     }
+}
+
+/// Light on the second UV set, or on the first where there is only one, for
+/// [`Look::Lightmap`].
+///
+/// It is linear, and 0.5 changes nothing. Alpha holds a multiplier, which is 1 at 255 and grows by
+/// 1 for each 32 less. So an opaque image is a lightmap as it is, and dark colours keep all 8 bits.
+#[derive(Clone, Debug)]
+pub struct Lightmap {
+    pub(crate) view: wgpu::TextureView,
 }
 
 /// Everything in one picture. Make a new one for each.
@@ -105,9 +120,9 @@ impl<'a> Frame<'a> {
     #[must_use]
     pub fn new(camera: Camera) -> Self {
         let back = -camera.forward();
-        let turn = Quat::from_rotation_y(back.x.atan2(back.z));
+        let rotation = Quat::from_rotation_y(back.x.atan2(back.z));
         let light = |towards: [f32; 3], color| Light {
-            towards: (turn * Vec3::from(towards)).into(),
+            towards: (rotation * Vec3::from(towards)).into(),
             color,
         };
         Self {
@@ -141,29 +156,29 @@ impl<'a> Frame<'a> {
         pose: &'a Pose<'a>,
         placement: impl Into<BoneMatrix>,
     ) -> &mut Object<'a> {
-        self.add(&character.shape, Some(pose), placement.into())
+        self.add(&character.drawable, Some(pose), placement.into())
     }
 
     /// Adds a prop. The looks that are about characters leave it alone.
     pub fn prop(&mut self, prop: &'a Prop, placement: impl Into<BoneMatrix>) -> &mut Object<'a> {
-        let object = self.add(&prop.shape, None, placement.into());
+        let object = self.add(&prop.drawable, None, placement.into());
         object.without = Looks::FOR_CHARACTERS;
         object
     }
 
     fn add(
         &mut self,
-        shape: &'a Shape,
+        drawable: &'a Drawable,
         pose: Option<&'a Pose<'a>>,
         placement: BoneMatrix,
     ) -> &mut Object<'a> {
         let (with, without) = Default::default();
         self.objects.push_mut(Object {
-            shape,
+            drawable,
             pose,
             placement,
             tint: [1.0; 4],
-            level: 0,
+            lod: 0,
             with,
             without,
         })
@@ -177,11 +192,11 @@ impl<'a> Frame<'a> {
 /// A character or a prop in a [`Frame`].
 #[derive(Clone, Debug)]
 pub struct Object<'a> {
-    pub(crate) shape: &'a Shape,
+    pub(crate) drawable: &'a Drawable,
     pub(crate) pose: Option<&'a Pose<'a>>,
     pub(crate) placement: BoneMatrix,
     pub(crate) tint: [f32; 4],
-    pub(crate) level: usize,
+    pub(crate) lod: usize,
     with: Looks,
     without: Looks,
 }
@@ -193,10 +208,10 @@ impl Object<'_> {
         self
     }
 
-    /// Draws a character's meshes at this [level of detail](skin_runtime::Mesh::levels), or at their
-    /// coarsest if they have fewer. It starts as 0, the whole meshes.
+    /// Draws a character's meshes at this [level of detail](skin_runtime::Mesh::levels) (LOD), or at
+    /// their coarsest if they have fewer. It starts as 0, the whole meshes.
     pub const fn level(&mut self, level: usize) -> &mut Self {
-        self.level = level;
+        self.lod = level;
         self
     }
 
@@ -206,8 +221,8 @@ impl Object<'_> {
         self
     }
 
-    /// Spares it one of the frame's looks. Without [`Look::Shadow`] it neither casts nor takes one.
-    /// [`Look::Ao`], [`Look::Dither`] and bloom cover the whole picture, and spare nothing.
+    /// Exempts it from one of the frame's looks. Without [`Look::Shadow`] it neither casts nor
+    /// receives a shadow. [`Look::Ao`], [`Look::Dither`] and bloom always cover the whole picture.
     pub const fn without(&mut self, look: Look) -> &mut Self {
         self.without = self.without.and(look);
         self

@@ -8,9 +8,8 @@ use skin_runtime::wgpu_31::GpuMesh;
 use skin_runtime::{Bounds, Material, Mesh};
 
 use super::map::{Map, Texture};
-use super::material::Recipe;
-use super::{Alpha, Part, Shape, Triangles};
-use crate::looks::{bones, uv};
+use super::material::MaterialDescriptor;
+use super::{Alpha, Drawable, Part, Triangles, UvSheets};
 use crate::{Error, Gpu, Image};
 
 /// What [`Image::decode`] reads.
@@ -20,7 +19,7 @@ const DECODED: &[ImageFormat] =
 /// A model's meshes, materials and textures, uploaded. It borrows nothing from the model.
 #[derive(Debug)]
 pub struct Character {
-    pub(crate) shape: Shape,
+    pub(crate) drawable: Drawable,
     warnings: Vec<Error>,
 }
 
@@ -39,24 +38,24 @@ impl Character {
             let alphas = mesh.colors().unwrap_or_default().iter();
             let vertex_alpha = Alpha::of_each(alphas.map(|color| f32::from(color[3]) / 65535.0));
             for (submesh, faces) in mesh.submeshes().iter().enumerate() {
-                let (source, recipe) =
-                    (faces.material(), maps.recipe(faces.material(), vertex_alpha));
+                let (source, descriptor) =
+                    (faces.material(), maps.descriptor(faces.material(), vertex_alpha));
                 parts.push(Part {
                     triangles: Triangles::Skinned { mesh: uploaded.clone(), submesh },
                     animation: source
                         .is_animated()
-                        .then(|| (recipe.clone(), DetachedMaterial::new(source))),
-                    material: recipe.bind(gpu),
+                        .then(|| (descriptor.clone(), DetachedMaterial::new(source))),
+                    material: descriptor.bind(gpu),
                 });
             }
         }
-        let shape = Shape::new(
+        let drawable = Drawable::new(
             parts,
             Bounds::EMPTY,
-            bones::weighted(meshes),
-            uv::Layout::of_meshes(meshes),
+            weighted_bones(meshes),
+            UvSheets::of_meshes(meshes),
         );
-        Self { shape, warnings: maps.warnings }
+        Self { drawable, warnings: maps.warnings }
     }
 
     /// One for each texture that could not be decoded.
@@ -74,12 +73,16 @@ struct Maps<'a> {
 }
 
 impl<'a> Maps<'a> {
-    fn recipe(&mut self, material: &Material<'a>, vertex_alpha: Option<Alpha>) -> Recipe {
+    fn descriptor(
+        &mut self,
+        material: &Material<'a>,
+        vertex_alpha: Option<Alpha>,
+    ) -> MaterialDescriptor {
         let maps: Vec<_> = material
             .maps()
             .filter_map(|map| self.map(&map, Encoding::of(material, map.kind())))
             .collect();
-        let recipe = Recipe {
+        let descriptor = MaterialDescriptor {
             shading: material.shading(),
             factors: Factors::PLAIN,
             alpha_mode: is_alpha_settled(material).then(|| material.alpha_mode()),
@@ -87,7 +90,7 @@ impl<'a> Maps<'a> {
             maps,
             vertex_alpha,
         };
-        recipe.with_values(material)
+        descriptor.with_values(material)
     }
 
     fn map(&mut self, map: &material::Map<'a>, encoding: Encoding) -> Option<Map> {
@@ -117,4 +120,17 @@ impl<'a> Maps<'a> {
         };
         self.uploaded.entry((file, encoding)).or_insert_with(upload).clone()
     }
+}
+
+/// Whether each bone moves any vertex. The list ends at the last bone that does.
+fn weighted_bones(meshes: &[&Mesh<'_>]) -> Vec<bool> {
+    let mut weighted = Vec::new();
+    for vertex in meshes.iter().flat_map(|mesh| mesh.vertices()) {
+        let set = vertex.influences();
+        for (bone, _) in set.bones().into_iter().zip(set.weights()).filter(|pair| pair.1 > 0.0) {
+            weighted.resize(weighted.len().max(usize::from(bone) + 1), false);
+            weighted[usize::from(bone)] = true;
+        }
+    }
+    weighted
 }

@@ -1,4 +1,4 @@
-//! A material's numbers and maps, bound.
+//! A material's factors and maps, and their bind group.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec3, Vec4};
@@ -13,10 +13,11 @@ use crate::layouts::MAP_KINDS;
 
 /// A material before it is bound.
 #[derive(Clone, Debug)]
-pub struct Recipe {
+pub struct MaterialDescriptor {
     pub shading: Shading,
     pub factors: Factors,
-    /// `None`, for a prop or a material of format 1 or 2, leaves it to the opacity, the pixels and the vertices.
+    /// `None` for a prop or a material of format 1 or 2. The opacity, the maps and the vertices then
+    /// decide.
     pub alpha_mode: Option<AlphaMode>,
     pub double_sided: bool,
     /// At most one of a kind.
@@ -55,8 +56,8 @@ pub struct Material {
     pub emits: bool,
 }
 
-impl Recipe {
-    /// With the numbers that `material` has now.
+impl MaterialDescriptor {
+    /// Copies `material`'s current factors and map settings.
     pub fn with_values(mut self, material: &material::Material<'_>) -> Self {
         self.factors = factors(material);
         for map in &mut self.maps {
@@ -69,7 +70,7 @@ impl Recipe {
         self
     }
 
-    /// Equal for two recipes of one material that look alike.
+    /// A cache key: equal for two descriptors of one material that draw the same.
     pub fn bytes(&self) -> Vec<u8> {
         bytemuck::bytes_of(&self.uniform()).to_vec()
     }
@@ -111,7 +112,7 @@ impl Recipe {
         }
     }
 
-    /// What the opacity map does, or else the diffuse map's alpha.
+    /// The opacity map's alpha, or else the diffuse map's.
     fn map_alpha(&self) -> Option<Alpha> {
         match self.map(MapKind::Opacity) {
             Some(_) => Some(Alpha::Mixed),

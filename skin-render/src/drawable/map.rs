@@ -51,7 +51,7 @@ pub struct Map {
 }
 
 impl Map {
-    /// One that repeats on the first UV set.
+    /// A map that repeats on the first UV set.
     pub fn plain(gpu: &Gpu, kind: MapKind, texture: Texture) -> Self {
         let uniform = MapUniform { u: Vec4::X, v: Vec4::Y, channel: Vec4::ZERO };
         Self { kind, texture, sampler: gpu.sampler(wgpu::AddressMode::Repeat), uniform }
@@ -79,7 +79,7 @@ fn sampler(gpu: &Gpu, map: &material::Map<'_>) -> wgpu::Sampler {
             _ => wgpu::FilterMode::Linear,
         });
     let (mipmap_filter, lod_max_clamp) = match map.mipmap_filter() {
-        // A level above 0 still chooses the minifying filter, and one below a half rounds to 0.
+        // A mip LOD above 0 still chooses the minifying filter, and one below a half rounds to 0.
         None => (wgpu::MipmapFilterMode::Nearest, 0.25),
         Some(Filter::Nearest) => (wgpu::MipmapFilterMode::Nearest, 32.0),
         Some(_) => (wgpu::MipmapFilterMode::Linear, 32.0),

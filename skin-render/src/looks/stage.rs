@@ -2,9 +2,10 @@
 
 use skin_runtime::wgpu_31::Skinning;
 
+use crate::frame::Looks;
 use crate::pass::Shaders;
 use crate::pipeline::{Faces, PipelineKey, Source, Stage};
-use crate::{Gpu, Vertex, looks, table};
+use crate::{Gpu, Look, Vertex, table};
 
 /// Depth is reversed, for its precision: 1 is nearest, and 0 infinitely far.
 pub fn depth_test(format: wgpu::TextureFormat, write: bool) -> wgpu::DepthStencilState {
@@ -23,7 +24,7 @@ impl Stage {
             let layouts = &gpu.layouts;
             let groups = [
                 &layouts.scene,
-                &layouts.shape,
+                &layouts.drawable,
                 &layouts.material,
                 layouts.skinning.bind_group_layout(),
             ];
@@ -36,8 +37,8 @@ impl Stage {
                 bind_group_layouts: &groups.map(Some)[..used],
                 ..Default::default()
             });
-            let module = &gpu
-                .shader("scene", &[table::WGSL, &looks::scene_wgsl(), &layouts.skinning.wgsl()]);
+            let module =
+                &gpu.shader("scene", &[table::WGSL, &scene_wgsl(), &layouts.skinning.wgsl()]);
             let shaders = Shaders { module, vertex, fragment: self.fragment };
             let front_face =
                 if faces.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw };
@@ -50,4 +51,27 @@ impl Stage {
             })
         })
     }
+}
+
+/// The shaders that draw triangles, less the skinning.
+fn scene_wgsl() -> String {
+    let bit = |&look: &Look| {
+        format!("const {} = {}u;\n", look.name().to_uppercase(), Looks::of(&[look]).0)
+    };
+    let files = [
+        include_str!("../scene/scene.wgsl"),
+        include_str!("../scene/material.wgsl"),
+        include_str!("../scene/studio.wgsl"),
+        include_str!("ghost.wgsl"),
+        include_str!("glow.wgsl"),
+        include_str!("hue.wgsl"),
+        include_str!("lightmap.wgsl"),
+        include_str!("phong.wgsl"),
+        include_str!("shadow.wgsl"),
+        include_str!("sky.wgsl"),
+        include_str!("toon.wgsl"),
+        include_str!("weights.wgsl"),
+        include_str!("wobble.wgsl"),
+    ];
+    files.concat() + &Look::ALL.iter().map(bit).collect::<String>()
 }

@@ -1,4 +1,4 @@
-//! Rigid things, from plain triangles.
+//! Rigid objects, from plain triangles.
 
 use glam::Vec3;
 use skin_runtime::Bounds;
@@ -6,16 +6,15 @@ use skin_runtime::internal::{Encoding, Factors};
 use skin_runtime::material::{MapKind, Shading};
 
 use super::map::{Map, Texture};
-use super::material::Recipe;
-use super::{Alpha, Part, Shape, Triangles};
-use crate::looks::uv;
+use super::material::MaterialDescriptor;
+use super::{Alpha, Drawable, Part, Triangles, UvSheets};
 use crate::{Gpu, Image};
 
 /// A corner of a [`Prop`]'s triangle.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Vertex {
-    /// Where it is, before the prop's placement.
+    /// Its position, before the prop's placement.
     pub position: [f32; 3],
     /// Of any length. Zero stands for the triangle's own, which shades it flat.
     pub normal: [f32; 3],
@@ -36,14 +35,14 @@ impl Vertex {
         ],
     };
 
-    /// A white, flat-shaded one.
+    /// A white, flat-shaded vertex.
     #[must_use]
     pub const fn at(position: [f32; 3]) -> Self {
         Self { position, normal: [0.0; 3], uv: [0.0; 2], second_uv: [0.0; 2], color: [1.0; 4] }
     }
 
     /// In the order of [`LAYOUT`](Self::LAYOUT).
-    fn numbers(&self) -> impl Iterator<Item = f32> {
+    fn floats(&self) -> impl Iterator<Item = f32> {
         let fields: [&[f32]; 5] =
             [&self.position, &self.normal, &self.uv, &self.second_uv, &self.color];
         fields.into_iter().flatten().copied()
@@ -95,10 +94,10 @@ impl Paint {
     }
 }
 
-/// A rigid thing of one material, uploaded.
+/// A rigid object of one material, uploaded.
 #[derive(Debug)]
 pub struct Prop {
-    pub(crate) shape: Shape,
+    pub(crate) drawable: Drawable,
 }
 
 impl Prop {
@@ -119,7 +118,7 @@ impl Prop {
             .as_ref()
             .map(|image| Texture::new(gpu, image, Encoding { is_srgb: true, cutoff: None }));
         let map = |kind| Some(Map::plain(gpu, kind, texture.clone()?));
-        let recipe = Recipe {
+        let descriptor = MaterialDescriptor {
             shading: Shading::Phong,
             factors: Factors {
                 diffuse: paint.color,
@@ -135,22 +134,21 @@ impl Prop {
             vertex_alpha: Alpha::of_each(vertices.iter().map(|vertex| vertex.color[3]))
                 .or(Some(Alpha::Mixed)),
         };
-        let numbers: Vec<f32> = vertices.iter().flat_map(Vertex::numbers).collect();
+        let floats: Vec<f32> = vertices.iter().flat_map(Vertex::floats).collect();
         let part = Part {
             triangles: Triangles::Rigid {
-                vertices: gpu.buffer(wgpu::BufferUsages::VERTEX, &numbers),
+                vertices: gpu.buffer(wgpu::BufferUsages::VERTEX, &floats),
                 count: vertices.len() as u32,
             },
-            material: recipe.bind(gpu),
+            material: descriptor.bind(gpu),
             animation: None,
         };
         let points =
             vertices.iter().map(|vertex| Bounds { min: vertex.position, max: vertex.position });
-        let uvs = uv::Layout::of_triangles(
-            triangles.iter().map(|corners| corners.map(|corner| corner.uv)),
-        );
+        let uvs =
+            UvSheets::of_triangles(triangles.iter().map(|corners| corners.map(|corner| corner.uv)));
         Self {
-            shape: Shape::new(
+            drawable: Drawable::new(
                 vec![part],
                 points.fold(Bounds::EMPTY, Bounds::union),
                 Vec::new(),

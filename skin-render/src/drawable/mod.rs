@@ -5,6 +5,7 @@ mod character;
 mod map;
 mod material;
 mod prop;
+mod uv_sheets;
 
 use std::sync::{Mutex, OnceLock};
 
@@ -16,30 +17,29 @@ pub use alpha::Alpha;
 pub use character::Character;
 pub use material::Material;
 pub use prop::{Paint, Prop, Vertex};
+pub use uv_sheets::UvSheets;
 
-use crate::looks::uv;
-
-/// What characters and props have in common.
+/// The GPU data of a character or a prop.
 #[derive(Debug)]
-pub struct Shape {
+pub struct Drawable {
     pub parts: Vec<Part>,
-    /// A prop's. A character's come from its pose.
+    /// A prop's bounds. A character's come from its pose.
     pub bounds: Bounds,
-    /// A character's bones, in room that grows to the largest frame so far.
+    /// A character's bone matrices. The capacity grows to fit the frame with the most instances.
     pub characters: Mutex<Option<Characters>>,
     /// Whether each of a character's bones moves any vertex.
-    pub weighted: Vec<bool>,
-    pub uvs: uv::Layout,
+    pub weighted_bones: Vec<bool>,
+    pub uvs: UvSheets,
     pub uv_table: OnceLock<wgpu::TextureView>,
 }
 
-impl Shape {
-    fn new(parts: Vec<Part>, bounds: Bounds, weighted: Vec<bool>, uvs: uv::Layout) -> Self {
+impl Drawable {
+    fn new(parts: Vec<Part>, bounds: Bounds, weighted_bones: Vec<bool>, uvs: UvSheets) -> Self {
         Self {
             parts,
             bounds,
             characters: Mutex::default(),
-            weighted,
+            weighted_bones,
             uvs,
             uv_table: OnceLock::new(),
         }
@@ -51,8 +51,8 @@ impl Shape {
 pub struct Part {
     pub triangles: Triangles,
     pub material: Material,
-    /// What makes the material anew for each pose, if clips change it.
-    pub animation: Option<(material::Recipe, DetachedMaterial)>,
+    /// The data to rebuild the material for each pose, if clips animate it.
+    pub animation: Option<(material::MaterialDescriptor, DetachedMaterial)>,
 }
 
 #[derive(Debug)]
