@@ -1,4 +1,4 @@
-//! What moves a vertex.
+//! The matrix that skins a vertex.
 
 use core::ops::Mul;
 
@@ -8,6 +8,7 @@ use glam::{Affine3A, Mat4, Vec3, Vec4};
 ///
 /// It is `bytemuck::Pod`, and in WGSL a `mat3x4<f32>` that multiplies from the right:
 /// `vec4(position, 1.0) * bone`.
+#[doc(alias("SkinningMatrix", "palette"))]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 pub struct BoneMatrix {
@@ -16,7 +17,7 @@ pub struct BoneMatrix {
 crate::pod!(BoneMatrix, 48);
 
 impl BoneMatrix {
-    /// Changes nothing.
+    /// The identity.
     pub const IDENTITY: Self =
         Self::from_rows([[1.0, 0.0, 0.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0]]);
 
@@ -46,25 +47,25 @@ impl BoneMatrix {
         [0, 1, 2, 3].map(|col| [x[col], y[col], z[col], f32::from(col == 3)])
     }
 
-    /// Where the origin goes.
+    /// The last column.
     #[must_use]
     pub const fn translation(&self) -> [f32; 3] {
         [self.rows[0][3], self.rows[1][3], self.rows[2][3]]
     }
 
-    /// Where `point` goes.
+    /// `point`, transformed.
     #[must_use]
     pub fn transform_point(&self, point: [f32; 3]) -> [f32; 3] {
         self.rows.map(|row| Vec4::from(row).dot(Vec3::from(point).extend(1.0)))
     }
 
-    /// Where `vector` goes: rotated and scaled, but not translated.
+    /// `vector`, rotated and scaled but not translated.
     #[must_use]
     pub fn transform_vector(&self, vector: [f32; 3]) -> [f32; 3] {
         self.rows.map(|row| Vec4::from(row).dot(Vec3::from(vector).extend(0.0)))
     }
 
-    /// The transform that undoes this one; `None` if it flattens space.
+    /// The inverse; `None` if the matrix is singular.
     #[must_use]
     pub fn inverse(&self) -> Option<Self> {
         let affine = self.to_affine();

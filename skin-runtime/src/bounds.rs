@@ -4,13 +4,14 @@ use glam::{Mat4, Vec3, Vec4};
 
 use crate::BoneMatrix;
 
-/// A box along the axes, for culling. [`Clip::bounds`](crate::Clip::bounds) and
+/// An axis-aligned box, for culling. [`Clip::bounds`](crate::Clip::bounds) and
 /// [`Skeleton::bounds`](crate::Skeleton::bounds) give one in model space.
+#[doc(alias("AABB", "BoundingBox"))]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
-    /// The least corner.
+    /// The minimum corner.
     pub min: [f32; 3],
-    /// The greatest corner.
+    /// The maximum corner.
     pub max: [f32; 3],
 }
 
@@ -18,7 +19,7 @@ impl Bounds {
     /// Holds nothing: its union with any box is that box.
     pub const EMPTY: Self = Self { min: [f32::INFINITY; 3], max: [f32::NEG_INFINITY; 3] };
 
-    /// The least box that holds both.
+    /// The smallest box that holds both.
     #[must_use]
     pub fn union(self, other: Self) -> Self {
         Self {
@@ -33,15 +34,16 @@ impl Bounds {
         (0..3).all(|axis| (self.min[axis]..=self.max[axis]).contains(&point[axis]))
     }
 
-    /// The least box that holds this one once `placement`, a [`Transform`](crate::Transform) or a
-    /// matrix, has moved it. An empty box stays empty.
+    /// The smallest box that holds this one transformed by `placement`, a
+    /// [`Transform`](crate::Transform) or a matrix. An empty box stays empty.
     #[must_use]
     pub fn transformed(self, placement: impl Into<BoneMatrix>) -> Self {
         let (min, max) = (Vec3::from(self.min), Vec3::from(self.max));
         Self::around(&[placement.into()], &[[min.midpoint(max).into(), ((max - min) / 2.0).into()]])
     }
 
-    /// The box around those with these centres and half sizes, each moved by its matrix. A negative size is empty.
+    /// The union of `boxes`, each a centre and a half size, and each transformed by its matrix. A
+    /// negative size is empty.
     pub(crate) fn around(matrices: &[BoneMatrix], boxes: &[[[f32; 3]; 2]]) -> Self {
         let (mut min, mut max) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
         for (matrix, &[[cx, cy, cz], [hx, hy, hz]]) in matrices.iter().zip(boxes) {
@@ -51,14 +53,14 @@ impl Bounds {
             let [a, b, c] = matrix.rows;
             let Mat4 { x_axis: x, y_axis: y, z_axis: z, w_axis: w } =
                 Mat4::from_cols(a.into(), b.into(), c.into(), Vec4::ZERO).transpose();
-            let (centre, reach) =
+            let (centre, extent) =
                 (x * cx + y * cy + (z * cz + w), x.abs() * hx + y.abs() * hy + z.abs() * hz);
-            (min, max) = (min.min(centre - reach), max.max(centre + reach));
+            (min, max) = (min.min(centre - extent), max.max(centre + extent));
         }
         if min.x > max.x {
             return Self::EMPTY;
         }
-        // Skinning rounds in another order than this does.
+        // Skinning rounds differently, since it sums in another order.
         let slack = min.abs().max(max.abs()) * (8.0 * f32::EPSILON);
         Self { min: (min - slack).truncate().into(), max: (max + slack).truncate().into() }
     }

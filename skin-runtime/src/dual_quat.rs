@@ -7,7 +7,7 @@ use crate::{BoneMatrix, Transform};
 /// A bone for dual-quaternion skinning, which keeps a twisted limb's volume.
 ///
 /// It is `bytemuck::Pod`, and as large as a [`BoneMatrix`]: the rotation, the dual part, and a
-/// scale that applies first. It cannot hold shear, which a non-uniform scale above a turned joint
+/// scale that applies first. It cannot hold shear, which a non-uniform scale above a rotated joint
 /// makes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
@@ -20,7 +20,7 @@ pub struct DualQuatBone {
 crate::pod!(DualQuatBone, 48);
 
 impl DualQuatBone {
-    /// Changes nothing.
+    /// The identity.
     pub const IDENTITY: Self =
         Self { real: [0.0, 0.0, 0.0, 1.0], dual: [0.0; 4], scale: [1.0, 1.0, 1.0, 0.0] };
 }

@@ -1,9 +1,9 @@
-//! The travel that was taken out of a clip.
+//! The translation and yaw that were extracted from a clip.
 
 use glam::{Mat3A, Vec3};
 
 use crate::Clip;
-use crate::turn::Turn;
+use crate::turn::PortableQuat;
 
 /// How far a character moves and turns over some time. [`Transform::advance`](crate::Transform::advance)
 /// applies it to a placement.
@@ -11,60 +11,72 @@ use crate::turn::Turn;
 pub struct RootMotion {
     translation: Vec3,
     /// The up axis times the yaw.
-    turn: Vec3,
+    scaled_axis: Vec3,
 }
 
 impl RootMotion {
-    /// Stays put.
-    pub const NONE: Self = Self { translation: Vec3::ZERO, turn: Vec3::ZERO };
+    /// No motion.
+    pub const NONE: Self = Self { translation: Vec3::ZERO, scaled_axis: Vec3::ZERO };
 
-    /// The step, in the model's units and in its space before it turns. It is along the ground, unless
-    /// the manifest gives the clip `vertical_motion`.
+    /// The translation, in the model's units and in model space before the turn. It is along the
+    /// ground, unless the manifest gives the clip `vertical_motion`.
     #[must_use]
     pub fn translation(&self) -> [f32; 3] {
         self.translation.into()
     }
 
-    /// The turn about the up axis in radians, anticlockwise from above. It may pass a whole turn.
+    /// The rotation about the up axis in radians, anticlockwise from above. It may exceed 2π.
     #[must_use]
     pub fn yaw(&self) -> f32 {
-        self.turn.element_sum()
+        self.scaled_axis.element_sum()
     }
 
-    /// The turn as a quaternion, `[x, y, z, w]`.
+    /// The yaw as a quaternion, `[x, y, z, w]`.
     #[must_use]
     pub fn rotation(&self) -> [f32; 4] {
-        Turn::by(self.turn).into()
+        PortableQuat::from_scaled_axis(self.scaled_axis).into()
     }
 
     /// This motion, and then `next` from where it ends: several frames for one step of physics, say.
     #[must_use]
     pub fn then(self, next: Self) -> Self {
-        let translation = self.translation + Turn::by(self.turn).rotate(next.translation);
-        Self { translation, turn: self.turn + next.turn }
+        let translation = self.translation
+            + PortableQuat::from_scaled_axis(self.scaled_axis).rotate(next.translation);
+        Self { translation, scaled_axis: self.scaled_axis + next.scaled_axis }
     }
 
-    /// This motion as seen through `axes`, which may reflect, with its step times `scale`.
+    /// This motion transformed by `axes`, which may reflect, with its translation times `scale`.
     pub(crate) fn transformed(self, axes: Mat3A, scale: f32) -> Self {
         let handedness = 1.0_f32.copysign(axes.determinant());
-        Self { translation: axes * self.translation * scale, turn: axes * self.turn * handedness }
+        Self {
+            translation: axes * self.translation * scale,
+            scaled_axis: axes * self.scaled_axis * handedness,
+        }
     }
 
     /// This motion plus `weight` times `other`, for motions that happen at once.
     pub(crate) fn plus(self, other: Self, weight: f32) -> Self {
-        let turn = self.turn + other.turn * weight;
-        if self.turn == Vec3::ZERO && other.turn == Vec3::ZERO {
-            return Self { translation: self.translation + other.translation * weight, turn };
+        let scaled_axis = self.scaled_axis + other.scaled_axis * weight;
+        if self.scaled_axis == Vec3::ZERO && other.scaled_axis == Vec3::ZERO {
+            return Self {
+                translation: self.translation + other.translation * weight,
+                scaled_axis,
+            };
         }
-        // An arc's chord leans by half of its turn, so steps are summed without that lean.
-        let lean = |turn: Vec3| Turn::by(turn / 2.0);
+        // An arc's chord is rotated by half of its yaw, so translations are summed without that
+        // rotation.
+        let half_yaw = |scaled_axis: Vec3| PortableQuat::from_scaled_axis(scaled_axis / 2.0);
         let [own, added] =
-            [self, other].map(|motion| lean(-motion.turn).rotate(motion.translation));
-        Self { translation: lean(turn).rotate(own + added * weight), turn }
+            [self, other].map(|motion| half_yaw(-motion.scaled_axis).rotate(motion.translation));
+        Self { translation: half_yaw(scaled_axis).rotate(own + added * weight), scaled_axis }
     }
 
     pub(crate) fn inverse(self) -> Self {
-        Self { translation: Turn::by(-self.turn).rotate(-self.translation), turn: -self.turn }
+        Self {
+            translation: PortableQuat::from_scaled_axis(-self.scaled_axis)
+                .rotate(-self.translation),
+            scaled_axis: -self.scaled_axis,
+        }
     }
 
     /// This motion `times` over, by squaring.
@@ -87,9 +99,9 @@ impl RootMotion {
         }
         let (from, to) = (Self::until(clip, from), Self::until(clip, to));
         let whole = if laps == 0 { Self::NONE } else { clip.root_motion() };
-        if [from, whole, to].iter().all(|part| part.turn == Vec3::ZERO) {
+        if [from, whole, to].iter().all(|part| part.scaled_axis == Vec3::ZERO) {
             let translation = to.translation - from.translation + whole.translation * laps as f32;
-            return Self { translation, turn: Vec3::ZERO };
+            return Self { translation, scaled_axis: Vec3::ZERO };
         }
         from.inverse().then(whole.repeated(laps)).then(to)
     }
@@ -99,7 +111,7 @@ impl RootMotion {
         let root = clip.tracks.root();
         let [_, x, y, z, yaw] = root.curve.map_or([0.0; 5], |curve| curve.at(time));
         let up = Vec3::AXES[root.up];
-        Self { translation: Vec3::new(x, y, z), turn: up * yaw }
+        Self { translation: Vec3::new(x, y, z), scaled_axis: up * yaw }
     }
 }
 
@@ -119,7 +131,7 @@ impl Clip<'_> {
         self.tracks.root().curve.is_some()
     }
 
-    /// The joint whose mask weight says how much of this clip's motion counts.
+    /// The joint whose mask weight scales this clip's root motion.
     pub(crate) fn root_joint(&self) -> usize {
         self.tracks.root().joint
     }

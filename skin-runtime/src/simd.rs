@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, f32x4, f32x8, prelude::*};
 
-/// The best instruction set that is known to be there.
+/// The best instruction set that is known to be available.
 pub fn level() -> Level {
     Level::try_detect().unwrap_or(Level::baseline())
 }
@@ -59,13 +59,13 @@ pub fn dot4<S: Simd>(a: &[f32x8<S>; 4], b: &[f32x8<S>; 4]) -> f32x8<S> {
     a[0].mul_add(b[0], a[1] * b[1]) + a[2].mul_add(b[2], a[3] * b[3])
 }
 
-/// A caller's weight, between 0 and 1. NaN is 0.
+/// Clamps a caller's weight to between 0 and 1. NaN is 0.
 #[inline(always)]
 pub const fn unit(weight: f32) -> f32 {
     if weight > 0.0 { weight.min(1.0) } else { 0.0 }
 }
 
-/// Rises from 0 to 1 as `x` does, with a gentle start and end. It holds outside them, and NaN is 0.
+/// Smoothstep of `x` clamped to between 0 and 1. NaN is 0.
 #[inline(always)]
 pub const fn ease(x: f32) -> f32 {
     let x = unit(x);

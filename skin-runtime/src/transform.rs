@@ -2,10 +2,11 @@
 
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 
-use crate::turn::Turn;
+use crate::turn::PortableQuat;
 use crate::{BoneMatrix, RootMotion};
 
 /// Scales, then rotates, then translates.
+#[doc(alias = "TRS")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transform {
     /// In the model's units.
@@ -17,7 +18,7 @@ pub struct Transform {
 }
 
 impl Transform {
-    /// Changes nothing.
+    /// The identity.
     pub const IDENTITY: Self = Self::from_translation([0.0; 3]);
 
     /// Only translates.
@@ -26,12 +27,12 @@ impl Transform {
         Self { translation, rotation: [0.0, 0.0, 0.0, 1.0], scale: [1.0; 3] }
     }
 
-    /// Turned by `angle` radians about `axis` through its own position, anticlockwise as seen from
-    /// the axis's tip. An axis of no length turns nothing.
+    /// Rotated by `angle` radians about `axis` through its own position, anticlockwise as seen from
+    /// the axis's tip. An axis of no length changes nothing.
     #[must_use]
     pub fn rotated(self, axis: [f32; 3], angle: f32) -> Self {
-        let turn = Quat::from_scaled_axis(Vec3::from(axis).normalize_or_zero() * angle);
-        Self { rotation: (turn * Quat::from_array(self.rotation)).normalize().into(), ..self }
+        let delta = Quat::from_scaled_axis(Vec3::from(axis).normalize_or_zero() * angle);
+        Self { rotation: (delta * Quat::from_array(self.rotation)).normalize().into(), ..self }
     }
 
     /// The same transform as a matrix.
@@ -44,15 +45,16 @@ impl Transform {
         ))
     }
 
-    /// Where `point` goes. For a character's placement, that is from model space to the world.
+    /// `point`, transformed. For a character's placement, that is from model space to the world.
     #[must_use]
     pub fn transform_point(&self, point: [f32; 3]) -> [f32; 3] {
         let scaled = Vec3::from(self.scale) * Vec3::from(point);
-        (Turn::from(self.rotation).rotate(scaled) + Vec3::from(self.translation)).into()
+        (PortableQuat::from(self.rotation).rotate(scaled) + Vec3::from(self.translation)).into()
     }
 
-    /// The point that goes to `point`. For a character's placement, that is from the world to model
-    /// space, where IK takes its targets. With a scale of 0 it is not finite, and IK ignores it.
+    /// `point`, transformed by the inverse. For a character's placement, that is from the world to
+    /// model space, where IK takes its targets. With a scale of 0 it is not finite, and IK ignores
+    /// it.
     #[must_use]
     pub fn inverse_transform_point(&self, point: [f32; 3]) -> [f32; 3] {
         let offset = Vec3::from(point) - Vec3::from(self.translation);
@@ -64,9 +66,9 @@ impl Transform {
     pub fn advance(&mut self, motion: RootMotion) {
         self.translation = self.transform_point(motion.translation());
         let signs = Vec3::from(self.scale).signum();
-        let mut turn = Turn::from(motion.rotation());
-        turn.axis *= signs * signs.element_product();
-        self.rotation = Turn::from(self.rotation).then_local(turn).into();
+        let mut delta = PortableQuat::from(motion.rotation());
+        delta.axis *= signs * signs.element_product();
+        self.rotation = PortableQuat::from(self.rotation).then_local(delta).into();
     }
 }
 

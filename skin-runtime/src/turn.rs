@@ -1,19 +1,19 @@
-//! The quaternion that root motion uses.
+//! The deterministic quaternion that root motion uses.
 //!
-//! glam's sums its terms in another order on each instruction set, and takes its sines from the
-//! platform. This one gives the same bits everywhere, so a replay stays on its path.
+//! glam's `Quat` sums its terms in another order on each instruction set, and takes its sines from
+//! the platform. This one gives the same bits everywhere, so a replay stays on its path.
 
 use glam::Vec3;
 
 #[derive(Clone, Copy)]
-pub struct Turn {
+pub struct PortableQuat {
     pub axis: Vec3,
     w: f32,
 }
 
-impl Turn {
+impl PortableQuat {
     /// From an axis whose length is the angle.
-    pub fn by(scaled_axis: Vec3) -> Self {
+    pub fn from_scaled_axis(scaled_axis: Vec3) -> Self {
         let angle = scaled_axis.length();
         if angle == 0.0 {
             return Self { axis: Vec3::ZERO, w: 1.0 };
@@ -27,7 +27,7 @@ impl Turn {
         vector + twice * self.w + self.axis.cross(twice)
     }
 
-    /// This turn, and then `next` about the turned axes. It is normalised.
+    /// This rotation, and then `next` about the rotated axes. The result is normalised.
     pub fn then_local(self, next: Self) -> Self {
         let axis = next.axis * self.w + self.axis * next.w + self.axis.cross(next.axis);
         let w = self.w * next.w - self.axis.dot(next.axis);
@@ -36,14 +36,14 @@ impl Turn {
     }
 }
 
-impl From<[f32; 4]> for Turn {
+impl From<[f32; 4]> for PortableQuat {
     fn from([x, y, z, w]: [f32; 4]) -> Self {
         Self { axis: Vec3::new(x, y, z), w }
     }
 }
 
-impl From<Turn> for [f32; 4] {
-    fn from(Turn { axis, w }: Turn) -> Self {
+impl From<PortableQuat> for [f32; 4] {
+    fn from(PortableQuat { axis, w }: PortableQuat) -> Self {
         [axis.x, axis.y, axis.z, w]
     }
 }

@@ -6,9 +6,9 @@
 //! | 1 | the number of sections |
 //! | 3 for each section | its [`Section`] number, its first word, and its length in bytes |
 //!
-//! Sections lie in the table's order, and do not overlap. A reader skips a section that it does not
-//! know, unless its number has the bit [`NEEDED`]. A section that is missing is empty, and a
-//! [`Section::Info`] that is short ends in zeros. So a new field needs no new version.
+//! Sections lie in the table's order, and do not overlap. A reader skips an unknown section, unless
+//! its number has the bit [`NEEDED`]. A missing section is empty, and a short [`Section::Info`] is
+//! padded with zeros. So a new field needs no new version.
 
 use bytemuck::Pod;
 
@@ -39,11 +39,11 @@ macro_rules! sections {
 sections! {
     /// The block's name, in UTF-8.
     Name = 1,
-    /// Its single values, as the `Info` of its kind has them.
+    /// Its scalar fields: a `ClipInfo`, a `MeshInfo` and so on.
     Info = 2,
-    /// The UTF-8 that its rows' texts point into.
+    /// The UTF-8 that the names in its rows point into.
     Text = 3,
-    /// For each submesh or map, the index in a file of its material or texture.
+    /// For each submesh or map, the index of its material or texture in the file.
     Links = 4,
 
     /// A skeleton's `JointRow`s.
@@ -56,11 +56,12 @@ sections! {
     Tracks = 19,
     /// A `BoneMatrix` for each bone.
     InverseBinds = 20,
-    /// For each bone past the joints' own, its joint, or `u32::MAX` if it stands still.
+    /// For each bone after the joints' own, its joint's index, or `u32::MAX` if it has no joint.
     ExtraBones = 21,
-    /// For each bone, the centre and half size of its vertices' box, which is negative if it has none.
+    /// For each bone, the centre and half size of its vertices' AABB. The size is negative if it
+    /// has no vertices.
     Boxes = 22,
-    /// A clip's `EventRow`s for moments, in order of time.
+    /// A clip's `EventRow`s for instant events, in order of time.
     Events = 23,
     /// A clip's `EventRow`s for spans, in order of name.
     Spans = 24,
@@ -76,12 +77,12 @@ sections! {
     Springs = 29,
     /// Their `ColliderRow`s.
     Colliders = 30,
-    /// The indices of colliders, of which each spring has a run.
+    /// Collider indices. Each spring has a range of them.
     ColliderLists = 31,
 
     /// A mesh's `Vertex`es.
     Vertices = 32,
-    /// Three for each triangle. `MeshInfo` gives their width.
+    /// Three vertex indices for each triangle. `MeshInfo` gives their width.
     Indices = 33,
     /// Where each submesh ends among the indices.
     SubmeshEnds = 34,
@@ -97,15 +98,15 @@ sections! {
     MorphStarts = 39,
     /// `MorphDelta`s.
     MorphDeltas = 40,
-    /// The error of each level of detail after the whole mesh, ascending.
+    /// The error of each LOD after LOD 0, ascending.
     LevelErrors = 41,
-    /// Those levels' indices, one level after another.
+    /// Those LODs' indices, one LOD after another.
     LevelIndices = 42,
-    /// For each of those levels, where each submesh ends among its indices.
+    /// For each of those LODs, where each submesh ends among its indices.
     LevelEnds = 43,
     /// The `CurveRef` of a mesh's visibility, and then 1 if it shows at rest or 0 if not.
     Visibility = 44,
-    /// The bounds of runs of its triangles, for ray casts. `hit/triangles.rs` has the layout.
+    /// The bounding boxes of triangle clusters, for ray casts. `hit/triangles.rs` has the layout.
     Clusters = 45,
 
     /// A material's `Factors`.
@@ -116,8 +117,9 @@ sections! {
     Animated = 50,
     /// A texture's image file.
     Image = 51,
-    /// For each of a skeleton's joints, how far a vertex may move if it takes its parent's bone. It is no less than
-    /// any child's, and the greatest `f32` for a root. Zeros fill the last group of eight.
+    /// For each of a skeleton's joints, how far a vertex may move if the joint uses its parent's
+    /// bone matrix. It is no less than any child's, and `f32::MAX` for a root. Zeros pad the last
+    /// group of eight.
     LodErrors = 52,
 
     /// The joints whose subtrees make up a mask.
@@ -131,7 +133,7 @@ sections! {
     Clip = 65,
     /// One of its meshes.
     Mesh = 66,
-    /// One of the meshes that it never shows.
+    /// One of its meshes that are never visible.
     HiddenMesh = 67,
     /// One of its materials.
     Material = 68,
@@ -158,7 +160,7 @@ crate::pod!(Text, 8);
 pub struct Block<'a>(pub &'a [u32]);
 
 impl<'a> Block<'a> {
-    /// Has no sections. The items of formats 1 and 2 have it for their block.
+    /// A block with no sections, which the items of formats 1 and 2 use.
     pub const EMPTY: Self = Self(&[VERSION, 0]);
 
     pub(super) const fn table(self) -> &'a [[u32; 3]] {
@@ -206,7 +208,7 @@ impl<'a> Block<'a> {
         bytemuck::must_cast_slice(self.words(section).as_chunks::<WORDS>().0)
     }
 
-    /// A section that is one value of `WORDS` words. What the section lacks is taken from `default`.
+    /// A section that is one value of `WORDS` words. Missing words are taken from `default`.
     pub(crate) const fn value<T: Pod, const WORDS: usize>(self, section: Section, default: T) -> T {
         let (mut value, stored): ([u32; WORDS], _) =
             (bytemuck::must_cast(default), self.words(section));
@@ -232,7 +234,7 @@ impl<'a> Block<'a> {
 
 #[cfg(feature = "alloc")]
 impl<'a> Block<'a> {
-    /// The fault of a block that needs a later release.
+    /// The error for a block that needs a later release.
     pub(super) const NEWER: &'static str = "it is in a newer format";
 
     /// Checks the table and the name.
@@ -251,7 +253,7 @@ impl<'a> Block<'a> {
         Ok(block)
     }
 
-    /// All its texts, to find many quickly. Empty if they are not UTF-8.
+    /// Its whole text section, validated once for many look-ups. Empty if it is not UTF-8.
     pub(super) fn texts(self) -> &'a str {
         str::from_utf8(self.bytes(Section::Text)).unwrap_or_default()
     }
@@ -266,13 +268,13 @@ impl<'a> Block<'a> {
 
 #[cfg(feature = "alloc")]
 impl Text {
-    /// Bytes in a name. It bounds the time that reading many of them takes.
-    const LONGEST: u32 = 1 << 14;
+    /// The maximum length of a name in bytes. It bounds the time to read many names.
+    const MAX_LEN: u32 = 1 << 14;
 
-    /// `texts` are its block's.
+    /// Finds it in `texts`, its block's text section.
     pub(super) fn within(self, texts: &str) -> Checked<&str> {
         let text = texts.get(self.start as usize..).and_then(|rest| rest.get(..self.len as usize));
-        text.filter(|_| self.len <= Self::LONGEST).ok_or("a name is not UTF-8")
+        text.filter(|_| self.len <= Self::MAX_LEN).ok_or("a name is not UTF-8")
     }
 }
 

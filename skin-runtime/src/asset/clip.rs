@@ -10,6 +10,7 @@ use crate::{Bounds, Skeleton};
 
 /// A name for moments or spans in clips, such as a footstep. Generated code has a constant for each, in
 /// `events`, which a `match` can use. Events with the same name are equal.
+#[doc(alias("AnimNotify", "AnimationEvent"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Event<'a> {
     pub(crate) name: &'a str,
@@ -29,7 +30,7 @@ impl<'a> Event<'a> {
     }
 }
 
-/// A stretch of a clip with a name, such as a hit window. It begins before it ends.
+/// A named time range in a clip, such as a hit window. It begins before it ends.
 #[derive(Clone, Copy, Debug)]
 pub struct Span<'a> {
     pub(crate) begin: f32,
@@ -39,6 +40,7 @@ pub struct Span<'a> {
 
 /// One animation of a whole skeleton. It holds no playback state, so any number of characters
 /// share it.
+#[doc(alias("Animation", "AnimSequence"))]
 pub struct Clip<'a> {
     pub(crate) name: &'a str,
     pub(crate) layout: Layout<'a>,
@@ -55,16 +57,16 @@ pub struct Clip<'a> {
     pub(crate) block: Block<'a>,
 }
 
-/// The most spans that a clip has.
+/// The maximum number of spans in a clip.
 pub const MOST_SPANS: usize = u32::BITS as usize;
 
-/// What the converter saw a clip's feet do.
+/// What the converter measured of a clip's footsteps.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub struct Gait {
-    /// The velocity at which a gait that was made in place keeps its feet still. Otherwise zero.
+    /// For an in-place gait, the velocity at which its feet do not slide. Otherwise zero.
     pub ground_velocity: [f32; 3],
-    /// The fraction of its length at which its first foot first lands, plus 1. It is 0 if none does.
+    /// The phase of its first foot's first contact, plus 1. It is 0 if there is no contact.
     pub first_step: f32,
 }
 crate::pod!(Gait, 16);
@@ -77,7 +79,7 @@ impl Gait {
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub struct ClipInfo {
-    /// Its skeleton's.
+    /// The identity of its skeleton.
     pub identity: Identity,
     /// In seconds.
     pub duration: f32,
@@ -87,11 +89,11 @@ pub struct ClipInfo {
     pub is_additive: u8,
     /// 1 if its tracks are cut into windows.
     pub is_windowed: u16,
-    /// The least and the greatest corner.
+    /// The minimum and maximum corners.
     pub bounds: [[f32; 3]; 2],
-    /// What blends need of its feet.
+    /// Its footsteps, which blends are synchronised by.
     pub gait: Gait,
-    /// How far a skinned vertex is, at most, from where the file has it.
+    /// The maximum distance of a skinned vertex from its position in the source file.
     pub max_error: f32,
 }
 crate::pod!(ClipInfo, 64);
@@ -102,7 +104,7 @@ crate::pod!(ClipInfo, 64);
 pub struct EventRow {
     /// Its name.
     pub name: Text,
-    /// In seconds. An event has its time in both.
+    /// Begin and end in seconds. An instant event has its time in both.
     pub times: [f32; 2],
 }
 crate::pod!(EventRow, 16);
@@ -155,7 +157,8 @@ impl<'a> Clip<'a> {
         self.duration
     }
 
-    /// Whether a player repeats it by default. It does if its end meets its start, unless the manifest says otherwise.
+    /// Whether it loops by default. It does if its last pose matches its first, unless the manifest
+    /// says otherwise.
     #[must_use]
     pub const fn is_looping(&self) -> bool {
         self.looping
@@ -179,8 +182,9 @@ impl<'a> Clip<'a> {
         self.events.iter().copied()
     }
 
-    /// Its spans, such as hit windows, with their seconds. [`Step::fired`](crate::Step::fired) has
-    /// their begins and ends.
+    /// Its spans, such as hit windows, with their time ranges in seconds.
+    /// [`Step::fired`](crate::Step::fired) reports their begins and ends.
+    #[doc(alias = "AnimNotifyState")]
     pub fn spans(
         &self,
     ) -> impl ExactSizeIterator<Item = (Range<f32>, Event<'a>)> + Clone + use<'a> {

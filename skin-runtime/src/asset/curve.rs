@@ -4,6 +4,7 @@ use super::block::{Block, Section, Text};
 
 /// One morph target of a model. It moves every mesh that has a target of its name. Generated code has
 /// a constant for each, in `morphs`.
+#[doc(alias("BlendShape", "ShapeKey", "MorphTarget"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Morph(pub(crate) CurveRef);
 
@@ -25,19 +26,19 @@ pub struct Curve(pub(crate) CurveRef);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Expression(pub(crate) CurveRef);
 
-/// Names a curve in any model that has it.
+/// Identifies a curve in any model that has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(C)]
 pub struct CurveRef {
     /// A hash of its kind and name.
     pub id: u32,
-    /// Its index in its own model, where a search starts.
+    /// Its index in its own model, which is tried before a search by id.
     pub index: u32,
 }
 crate::pod!(CurveRef, 8);
 
 impl CurveRef {
-    /// In a track's `index`, says that it drives the curve's namesakes too.
+    /// A flag in a track's `index`: the track also drives other meshes' morphs of the same name.
     pub const WITH_NAMESAKES: u32 = 1 << 31;
 }
 
@@ -46,11 +47,11 @@ impl CurveRef {
 pub enum CurveKind {
     /// A morph's weight.
     Morph,
-    /// Whether a mesh shows.
+    /// A mesh's visibility.
     Visibility,
     /// A property of a material.
     Material,
-    /// Whatever a game reads it for.
+    /// A value that the game reads.
     Game,
     /// An expression's weight.
     Expression,
@@ -70,7 +71,7 @@ pub struct CurveDef<'a> {
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct CurveRow {
-    /// As the file has it.
+    /// Its name in the source file.
     pub name: Text,
     /// As in a [`CurveRef`].
     pub id: u32,
@@ -78,7 +79,8 @@ pub struct CurveRow {
     pub default: f32,
     /// A [`CurveKind`].
     pub kind: u16,
-    /// How many of the next curves are other meshes' morphs of this name, which some clip animates apart.
+    /// How many of the next curves are other meshes' morphs of this name, which some clip animates
+    /// separately.
     pub namesakes: u16,
 }
 crate::pod!(CurveRow, 20);
@@ -101,6 +103,6 @@ impl<'a> CurveDef<'a> {
     }
 }
 
-/// The least value at which a mesh shows. It is a little under a half, so that in an even blend of two
-/// clips, rounding cannot hide both of two meshes that take turns.
+/// The minimum value of a visibility curve at which a mesh shows. It is a little under a half, so
+/// that in an even blend of two clips, rounding cannot hide both of two alternating meshes.
 pub const SHOWS_FROM: f32 = 0.4999;

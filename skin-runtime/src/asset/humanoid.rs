@@ -6,6 +6,7 @@ use super::humanoid_layout::{Carried, Header, Node};
 
 /// A skeleton's humanoid map, from which a [`Retargeter`](crate::Retargeter) is made. Converting
 /// with `emit_humanoid` generates one as `HUMANOID`.
+#[doc(alias = "Avatar")]
 #[derive(Clone, Copy)]
 pub struct Humanoid<'a> {
     pub(crate) skeleton: u32,
@@ -21,7 +22,8 @@ impl<'a> Humanoid<'a> {
         self.header().leg_length
     }
 
-    /// A map of format 2 has its joints in file order, which a skeleton keeps only up to its first prop.
+    /// Whether it is for `skeleton`. A map of format 2 has its joints in file order, which matches
+    /// a skeleton's order only up to the first prop.
     pub(crate) fn fits(&self, skeleton: &crate::Skeleton<'_>) -> bool {
         let layout = &skeleton.layout;
         let last = self.nodes().last().map_or(0, |node| node.joint as usize);

@@ -1,7 +1,7 @@
 //! A humanoid map's words: a [`Header`], its [`Node`]s, and then any [`Carried`] joints.
 //!
-//! *Body space* has X to the character's left, Y up and Z ahead. The *reference* pose is a T-pose. A
-//! matrix that reflects has the rotation of its negative.
+//! *Body space* has X to the character's left, Y up and Z ahead. The *reference* pose is a T-pose.
+//! The rotation of a reflecting matrix is taken from its negative.
 
 #![allow(missing_docs)]
 
@@ -35,12 +35,12 @@ pub const RIGHT: u32 = 32;
 #[repr(C)]
 pub struct Header {
     pub nodes: u32,
-    /// The columns of what takes body space to model space, and its rotation.
+    /// The columns of the body-to-model matrix, and then its rotation.
     pub frame: [f32; 9],
     pub frame_rotation: [f32; 4],
-    /// The columns of what takes body space to the space of the hips' parent.
+    /// The columns of the matrix from body space to the space of the hips' parent.
     pub into_hips_parent: [f32; 12],
-    /// The point between the hip joints, brought down to the ankles' height, as it stands.
+    /// The midpoint of the hip joints in the standing pose, lowered to the ankles' height.
     pub base: [f32; 3],
     /// The height of a planted ankle in this skeleton's own clips.
     pub usual_ankle_height: f32,
@@ -51,32 +51,32 @@ pub struct Header {
     pub balls: [[f32; 3]; 2],
 }
 
-/// A joint that has a role or is above one that has, in the skeleton's order.
+/// A joint that has a role, or is an ancestor of one. Nodes are in the skeleton's order.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Node {
     pub joint: u32,
     /// An index among the nodes.
     pub parent: u32,
-    /// Several nodes have the role of a spine, a neck or a finger.
+    /// A spine, a neck or a finger may have several nodes with one role.
     pub role: u32,
     /// How far along the forearm a twist joint lies.
     pub roll_share: f32,
     /// The rotation of its local matrix, at rest.
     pub rest: [f32; 4],
-    /// What a pose's rotation is multiplied by to be that of the matrix, given its negative scales.
+    /// Multiplies a pose's rotation to give its matrix's rotation, which negative scales change.
     pub flip: [f32; 4],
     /// Its rotation in body space, in the reference pose.
     pub reference: [f32; 4],
 }
 
-/// A joint that does not hang from the part that it is attached to. Carriers come first.
+/// A joint that follows a carrier joint which is not its ancestor. Carriers come first.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct Carried {
     pub joint: u32,
     pub carrier: u32,
-    /// Its place in the carrier's space.
+    /// Its position in the carrier's space.
     pub offset: [f32; 3],
 }
 

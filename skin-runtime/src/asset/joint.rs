@@ -6,6 +6,7 @@ use super::block::Text;
 ///
 /// A joint of a rig is the same on every character that has that rig. A prop's works on those that
 /// carry a prop of its name.
+#[doc(alias("Bone", "Socket"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Joint {
     /// The id of its rig, or in formats 1 and 2 of its skeleton.
@@ -43,7 +44,7 @@ impl Joint {
     }
 }
 
-/// One line of a skeleton.
+/// One joint's row in a skeleton.
 #[derive(Clone, Copy, Debug)]
 pub struct JointDef<'a> {
     pub(crate) name: &'a str,
@@ -57,7 +58,7 @@ pub struct JointDef<'a> {
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct JointRow {
-    /// As the file has it.
+    /// Its name in the source file.
     pub name: Text,
     /// A root is its own parent.
     pub parent: u16,

@@ -1,13 +1,14 @@
 //! The order of a skeleton's joints, and how clips of other skeletons map onto it.
 //!
-//! The *rig* comes first, in depth-first order. *Props* follow: rigid meshes, sockets, and what an
-//! outfit adds. So the characters of one rig agree on its indices, whatever each carries. Formats 1
-//! and 2 know no props, and have every joint in *file order*, which is depth-first throughout.
+//! The *rig* comes first, in depth-first order. *Props* follow: rigid meshes, sockets, and the
+//! joints that an outfit adds. So the characters of one rig agree on its indices, whatever each
+//! carries. Formats 1 and 2 have no props, and keep every joint in *file order*, which is
+//! depth-first throughout.
 
 use super::block::{Block, Section};
 use crate::codec::LANES;
 
-/// The most joints or curves in a skeleton.
+/// The maximum number of joints, or of curves, in a skeleton.
 pub const MOST_JOINTS: usize = 16_384;
 
 /// A joint that is no part of the rig.
@@ -16,9 +17,9 @@ pub const MOST_JOINTS: usize = 16_384;
 pub struct Prop {
     /// The hash of its name.
     pub id: u32,
-    /// Its index in file order, or [`Prop::UNLISTED`] and more. These ascend.
+    /// Its index in file order, or a number from [`Prop::UNLISTED`] up. Props are sorted by it.
     pub file_index: u16,
-    /// The nearest joint of the rig above it, or `u16::MAX`.
+    /// Its nearest ancestor in the rig, or `u16::MAX`.
     pub anchor: u16,
 }
 crate::pod!(Prop, 8);
@@ -28,17 +29,17 @@ impl Prop {
     pub const UNLISTED: u16 = 1 << 15;
 }
 
-/// What tells one skeleton from another. It starts the `Info` of a skeleton and of a clip.
+/// Identifies a skeleton. It starts the `Info` of a skeleton and of a clip.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
 pub struct Identity {
     /// A hash of every joint's name and parent in file order, the scale and the up axis.
     pub id: u32,
-    /// The same of the rig alone, without the names of the nodes above its bones.
+    /// The same hash of the rig alone, without the names of the nodes above its bones.
     pub rig: u32,
     /// How many joints the rig has.
     pub rig_len: u16,
-    /// How many there are with the props.
+    /// How many joints there are, props included.
     pub len: u16,
 }
 crate::pod!(Identity, 12);
@@ -48,7 +49,7 @@ pub struct Layout<'a> {
     pub id: u32,
     pub rig: u32,
     pub rig_len: u16,
-    /// 0 for a clip of format 1 or 2, which does not say.
+    /// 0 for a clip of format 1 or 2, which does not store it.
     pub len: u16,
     pub props: &'a [Prop],
 }
@@ -58,7 +59,7 @@ impl<'a> Layout<'a> {
         Self { id, rig, rig_len, len, props: block.rows::<_, 2>(Section::Props) }
     }
 
-    /// That of format 1 or 2.
+    /// A layout of format 1 or 2.
     pub const fn stored(id: u32, len: u16) -> Self {
         Self { id, rig: id, rig_len: u16::MAX, len, props: &[] }
     }
@@ -72,7 +73,7 @@ impl<'a> Layout<'a> {
         self.rig_len == u16::MAX
     }
 
-    /// The lengths count too, since a file can claim any id.
+    /// Whether both have one rig. It compares the joint counts too, since a file can claim any id.
     #[inline]
     pub const fn fits(&self, other: &Self) -> bool {
         let is_unknown = self.len == 0 || other.len == 0;
@@ -133,7 +134,7 @@ impl<'a> Layout<'a> {
         self.prop(joint).map_or(Some(joint), |prop| source.prop_with_id(prop.id))
     }
 
-    /// Whether it has every joint where `other` has, as a model's own clips do.
+    /// Whether every joint has the same index in `other`, as in a model's own clips.
     #[inline]
     pub const fn is_twin_of(&self, other: &Self) -> bool {
         self.id == other.id
@@ -142,7 +143,7 @@ impl<'a> Layout<'a> {
             && (self.len == other.len || other.len == 0)
     }
 
-    /// How many of the first of `groups` have the same joints in `source`, which must fit.
+    /// How many leading groups, out of `groups`, have the same joints in `source`, which must fit.
     #[inline]
     pub fn groups_shared_with(&self, source: &Self, groups: usize) -> usize {
         if self.is_twin_of(source) {

@@ -7,25 +7,26 @@ use crate::{Indices, Mesh, Submesh};
 
 /// One level of detail of a [`Mesh`]. Every level uses the mesh's own vertices, so only the indices
 /// differ.
+#[doc(alias = "LOD")]
 #[derive(Clone, Copy)]
 pub struct Level<'a> {
     error: f32,
     indices: Indices<'a>,
-    /// The mesh's own.
+    /// The submeshes of LOD 0.
     submeshes: &'a [Submesh<'a>],
-    /// `None` for the whole mesh.
+    /// `None` for LOD 0.
     submesh_ends: Option<&'a [u32]>,
 }
 
 impl<'a> Level<'a> {
-    /// How far its surface strays from the whole mesh's, in the model's units: the most that was
-    /// measured at rest, in the model's clips and under its morphs. It is 0 for level 0.
+    /// The maximum distance of its surface from the full mesh's, in the model's units, as measured
+    /// at rest, in the model's clips and under its morphs. It is 0 for level 0.
     #[must_use]
     pub const fn error(&self) -> f32 {
         self.error
     }
 
-    /// Its triangles. They are as wide as the mesh's own.
+    /// Its triangles. The indices have the same width as the mesh's own.
     #[must_use]
     pub const fn indices(&self) -> Indices<'a> {
         self.indices
@@ -49,6 +50,7 @@ impl<'a> Level<'a> {
 impl<'a> Mesh<'a> {
     /// Its levels of detail, with ever fewer triangles and larger errors. Level 0 is the whole
     /// mesh, and the only one unless the model was converted with `levels`.
+    #[doc(alias = "lods")]
     pub fn levels(&self) -> impl ExactSizeIterator<Item = Level<'a>> + Clone + use<'a> {
         let (indices, submeshes, coarser) = (self.indices, self.submeshes, self.levels);
         (0..coarser.len() + 1).map(move |level| match level.checked_sub(1) {
@@ -60,7 +62,8 @@ impl<'a> Mesh<'a> {
         })
     }
 
-    /// The number of the coarsest level whose [error](Level::error) is at most `error`.
+    /// The index of the coarsest level whose [error](Level::error) is at most `error`.
+    #[doc(alias("select_lod", "LOD"))]
     #[must_use]
     pub fn level_within(&self, error: f32) -> usize {
         self.levels.partition_point(|level| level.error <= error)

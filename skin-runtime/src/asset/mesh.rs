@@ -94,7 +94,7 @@ pub struct Mesh<'a> {
     pub(crate) morph_count: u32,
     pub(crate) indices: Indices<'a>,
     pub(crate) submeshes: &'a [Submesh<'a>],
-    /// Each of these is as its [`Section`] says.
+    /// Each stream has the layout of its [`Section`].
     pub(crate) vertices: &'a [u32],
     pub(crate) extra_influences: &'a [u32],
     pub(crate) colors: &'a [u32],
@@ -102,7 +102,7 @@ pub struct Mesh<'a> {
     pub(crate) tangents: &'a [u32],
     pub(crate) morph_starts: &'a [u32],
     pub(crate) morph_deltas: &'a [u32],
-    /// Its levels of detail after the whole mesh, with ascending errors.
+    /// Its LODs after LOD 0, with ascending errors.
     pub(crate) levels: &'a [LevelDef<'a>],
     pub(crate) block: Block<'a>,
 }
@@ -160,7 +160,8 @@ impl<'a> Mesh<'a> {
         !matches!(self.block.words(Section::Visibility), [_, _, 0, ..])
     }
 
-    /// Whether any clip shows or hides it. [`Pose::shows`](crate::Pose::shows) then says which.
+    /// Whether any clip animates its visibility, which [`Pose::shows`](crate::Pose::shows) then
+    /// gives.
     #[must_use]
     pub const fn has_visibility(&self) -> bool {
         self.visibility().is_some()
@@ -196,7 +197,7 @@ impl<'a> Mesh<'a> {
         self.submeshes
     }
 
-    /// The fifth to eighth bones, if four would break the error budget.
+    /// Each vertex's fifth to eighth bones, if four would exceed the error budget.
     #[must_use]
     pub fn extra_influences(&self) -> Option<&'a [Influences]> {
         optional(self.extra_influences)

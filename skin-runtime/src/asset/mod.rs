@@ -22,7 +22,8 @@ pub mod vertex;
 #[cfg(feature = "alloc")]
 pub mod writer;
 
-/// FNV-1a, which names skeletons, joints and curves. A clip knows them by it, so models can share it.
+/// FNV-1a, for the ids of skeletons, joints and curves. A clip refers to them by id, so models can
+/// share it.
 #[must_use]
 pub const fn hash(parts: &[&[u8]]) -> u32 {
     let (mut hash, mut parts) = (0x811c_9dc5_u32, parts);

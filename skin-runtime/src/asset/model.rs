@@ -96,7 +96,7 @@ impl<'a> Model<'a> {
     }
 
     /// Its humanoid map. A generated model has one if it was converted with `emit_humanoid`, and a
-    /// loaded one whenever its skeleton is a person's.
+    /// loaded one whenever its skeleton is humanoid.
     #[must_use]
     pub const fn humanoid(&self) -> Option<Humanoid<'a>> {
         self.humanoid

@@ -1,4 +1,4 @@
-//! Joints, their parents, and the bones that hang on them.
+//! Joints, their parents, and the bones that they move.
 
 use core::fmt;
 use core::ops::Range;
@@ -16,6 +16,7 @@ use crate::{BoneMatrix, Bounds, Curve, Expression, Joint, Morph, check_len};
 /// Skeletons whose rigs have the same bone names and parents, converted with the same scale and up
 /// axis, share clips, joints and masks. They do not share bone matrices: a mesh takes those of its own
 /// skeleton.
+#[doc(alias("Armature", "Rig"))]
 pub struct Skeleton<'a> {
     pub(crate) layout: Layout<'a>,
     /// The index of the axis that points up.
@@ -26,7 +27,7 @@ pub struct Skeleton<'a> {
     pub(crate) morph_count: usize,
     /// The rest pose, packed as a clip.
     pub(crate) rest: Tracks<'a>,
-    /// Each of these is as its [`Section`] says.
+    /// Each array has the layout of its [`Section`].
     pub(crate) inverse_binds: &'a [u32],
     pub(crate) extra_bones: &'a [u32],
     pub(crate) boxes: &'a [u32],
@@ -38,13 +39,13 @@ pub struct Skeleton<'a> {
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct SkeletonInfo {
-    /// What its clips have too.
+    /// Its clips store the same identity.
     pub identity: Identity,
     /// The index of the axis that points up.
     pub up: u32,
     /// How many of its curves are morphs.
     pub morph_count: u32,
-    /// The error that its clips were allowed.
+    /// The maximum error that its clips were compressed to.
     pub error_budget: f32,
     /// 1 if a skin was made for dual quaternions.
     pub is_dual_quat: u32,
@@ -134,8 +135,8 @@ impl<'a> Skeleton<'a> {
 
     /// Every morph target of the model, with its name.
     ///
-    /// Meshes share the morph of a name. Where a clip animates them apart, the morph is followed by
-    /// one for each further mesh, such as `Teeth/jawOpen`.
+    /// Meshes share the morph of a name. Where a clip animates them separately, the morph is
+    /// followed by one for each further mesh, such as `Teeth/jawOpen`.
     pub fn morphs(&self) -> impl ExactSizeIterator<Item = (Morph, &'a str)> + Clone {
         (0..self.morph_count).map(|index| (Morph(self.curve_at(index)), self.curves[index].name))
     }
@@ -179,7 +180,7 @@ impl<'a> Skeleton<'a> {
         self.find(joint).is_some()
     }
 
-    /// A box that holds every vertex that `bones` skin, from one box a bone.
+    /// A box that holds every vertex that `bones` skin, computed from one box for each bone.
     ///
     /// It allows for morph weights from 0 to 1 and those in the model's clips, but not for the bulge
     /// of dual-quaternion skinning. For a model with no mesh, it holds the joints.
@@ -197,6 +198,7 @@ impl<'a> Skeleton<'a> {
     /// For each bone, the matrix that takes a mesh's vertices to the space of the bone's joint. With
     /// [`bone_joint`](Self::bone_joint), it is all that another engine's skinning needs: a bone's
     /// matrix is its joint's model matrix times this.
+    #[doc(alias("inverse_bind_matrices", "bind_pose"))]
     #[must_use]
     pub fn inverse_binds(&self) -> &'a [BoneMatrix] {
         bytemuck::cast_slice(self.inverse_binds)
@@ -216,7 +218,7 @@ impl<'a> Skeleton<'a> {
         (joint < self.joint_count()).then(|| self.joint_at(joint))
     }
 
-    /// A row for each group, or none.
+    /// Each joint's LOD error, in a row for each group. Empty if the skeleton has none.
     #[inline(always)]
     pub(crate) fn lod_errors(&self) -> &'a [[f32; LANES]] {
         bytemuck::must_cast_slice(self.lod_errors).as_chunks().0
@@ -245,7 +247,8 @@ impl<'a> Skeleton<'a> {
         core::iter::successors(index, |&joint| self.parent_of(joint))
     }
 
-    /// The index that `joint` has here. It may be another character's, or of another format.
+    /// The index of `joint` in this skeleton. The joint may be another character's, or of another
+    /// format.
     #[inline]
     pub(crate) fn find(&self, joint: Joint) -> Option<usize> {
         let is_of_rig = joint.skeleton == self.layout.rig && !joint.is_prop();
@@ -257,7 +260,7 @@ impl<'a> Skeleton<'a> {
         if joint.rig_len == u16::MAX {
             (joint.skeleton == self.layout.id).then(|| self.layout.at_file_index(joint.index()))
         } else if self.layout.is_stored() {
-            // It does not say which of its joints are the rig, so only the name can tell.
+            // Formats 1 and 2 do not mark the rig's joints, so match by name.
             self.joints.iter().position(|own| own.id == joint.id)
         } else if joint.skeleton != self.layout.rig {
             None
@@ -277,12 +280,12 @@ impl<'a> Skeleton<'a> {
         index
     }
 
-    /// Whether the joint at `upper` is the one at `lower`, or above it.
+    /// Whether joint `upper` is joint `lower`, or an ancestor of it.
     pub(crate) fn is_above(&self, upper: usize, lower: usize) -> bool {
         self.joint_at(upper).contains(self.joint_at(lower))
     }
 
-    /// Where this model keeps `curve`, which may be another model's name for it.
+    /// The index of `curve` in this model. The reference may come from another model.
     pub(crate) fn find_curve(&self, curve: CurveRef) -> Option<usize> {
         let index = (curve.index & !CurveRef::WITH_NAMESAKES) as usize;
         let as_expected = self.curves.get(index).is_some_and(|found| found.id == curve.id);

@@ -1,6 +1,7 @@
 //! Vertices before and after skinning.
 
 /// Four bones, and how much each moves a vertex. It is `bytemuck::Pod`.
+#[doc(alias("BoneWeights", "SkinWeights"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C, align(4))]
 pub struct Influences {
@@ -17,7 +18,7 @@ impl Influences {
         self.bones
     }
 
-    /// The bones' weights; 0 in unused places. All of a vertex's weights sum to 1.
+    /// The bones' weights; 0 in unused slots. All of a vertex's weights sum to 1.
     #[must_use]
     pub fn weights(&self) -> [f32; 4] {
         self.weights.map(|weight| f32::from(weight) / 65535.0)
@@ -37,7 +38,7 @@ pub struct Vertex {
 crate::pod!(Vertex, 48);
 
 impl Vertex {
-    /// Where it is in the bind shape.
+    /// Its position in the bind pose.
     #[must_use]
     pub const fn position(&self) -> [f32; 3] {
         self.position

@@ -7,7 +7,8 @@ use bytemuck::Pod;
 
 use super::block::{Block, NEEDED, Section, Text, VERSION, slice};
 
-/// Words in a cache line. A section that is no shorter starts one, so no SIMD load straddles two.
+/// Words in a cache line. A section at least this long is aligned to one, so no SIMD load straddles
+/// two.
 pub(super) const LINE: usize = 16;
 
 /// Collects a block's sections. It copies borrowed data only once, when it finishes.
@@ -88,8 +89,8 @@ impl<'a> Writer<'a> {
         words
     }
 
-    /// `room` gives as many words as it is asked for, all zero.
-    pub(super) fn write_to<'w>(mut self, room: impl FnOnce(usize) -> &'w mut [u32]) {
+    /// `allocate` must return as many words as it is asked for, all zero.
+    pub(super) fn write_to<'w>(mut self, allocate: impl FnOnce(usize) -> &'w mut [u32]) {
         if !self.text.is_empty() {
             let text = core::mem::take(&mut self.text);
             self = self.set(Section::Text, Cow::Owned(text));
@@ -103,7 +104,7 @@ impl<'a> Writer<'a> {
             table.push([*number, start as u32, bytes.len() as u32]);
             end = start + len;
         }
-        let words = room(end);
+        let words = allocate(end);
         words[..2].copy_from_slice(&[VERSION, table.len() as u32]);
         words[2..][..3 * table.len()].copy_from_slice(table.as_flattened());
         for ([_, start, _], (_, bytes)) in table.into_iter().zip(self.sections) {

@@ -26,7 +26,7 @@ pub enum Channel {
 }
 
 impl Channel {
-    /// The value that changes nothing. Only a rotation uses the fourth component.
+    /// The channel's identity value. Only a rotation uses the fourth component.
     #[inline(always)]
     pub const fn identity(self) -> [f32; 4] {
         match self {

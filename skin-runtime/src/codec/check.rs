@@ -16,7 +16,7 @@ fn part(words: &[u32], start: u32, len: u64) -> Option<&[u32]> {
 }
 
 impl Tracks<'_> {
-    /// Whether they are sound for a skeleton of so many groups.
+    /// Whether they are safe to sample for a skeleton of this many groups.
     pub(crate) fn are_sound(self, groups: usize) -> bool {
         self.check(groups).is_some()
     }
@@ -32,7 +32,7 @@ impl Tracks<'_> {
         {
             ensure(!part(clip, at, 2 * u64::from(count))?.is_empty())?;
         }
-        // Sound tracks hold all that is read here only once, so this bounds the time.
+        // Valid tracks share none of the words that are read here, so this budget bounds the time.
         let mut work = clip.len();
         if matches!(self, Self::Keys(_)) {
             return check_window(clip, groups, false, &mut work);
@@ -80,11 +80,11 @@ fn check_window(words: &[u32], groups: usize, is_even: bool, work: &mut usize) -
     Some(())
 }
 
-/// There is room for `keys`.
+/// `keys` is how many keys fit in the channel's rows.
 fn check_bytewise(words: &[u32], entry: Entry, frames: u32, keys: u64) -> Option<()> {
     let index = part(words, entry.index_at, u64::from(frames.div_ceil(32)) * 2)?;
     let keys = keys.min((words.len() - entry.index_at as usize - index.len()) as u64);
-    // The last frame starts no span.
+    // No interval starts at the last frame.
     for (&[keyed, before], first) in index.as_chunks().0.iter().zip((0..frames - 1).step_by(32)) {
         let last = (frames - 2 - first).min(31);
         let count =
@@ -94,7 +94,7 @@ fn check_bytewise(words: &[u32], entry: Entry, frames: u32, keys: u64) -> Option
     Some(())
 }
 
-/// `furthest` is the greatest offset in a key that a pass reads from.
+/// `furthest` is the maximum byte offset in a key that a pass reads from.
 fn check_dense(words: &[u32], entry: Entry, frames: u32, furthest: u32) -> Option<()> {
     let (size, len) = (entry.index_at >> 24, u64::from((frames - 1).div_ceil(64)) * 4);
     let index: &[KeyIndex] = bytemuck::cast_slice(part(words, entry.index_at & 0xff_ffff, len)?);
@@ -102,10 +102,10 @@ fn check_dense(words: &[u32], entry: Entry, frames: u32, furthest: u32) -> Optio
         let keyed: u64 = bytemuck::must_cast(block.keyed);
         ensure(keyed.checked_shr(frames - first).unwrap_or(0) == 0)?;
         ensure(u32::from(block.before.max(block.after)) < frames)?;
-        let (least, most) =
+        let (min_count, max_count) =
             (keyed as u32 & 1, (keyed << (63 - (frames - 2 - first).min(63))).count_ones());
-        let last_key =
-            u64::from(block.key_at.wrapping_add(least * size)) + u64::from((most - least) * size);
+        let last_key = u64::from(block.key_at.wrapping_add(min_count * size))
+            + u64::from((max_count - min_count) * size);
         ensure(last_key + u64::from(furthest) + KEY_REACH as u64 <= size_of_val(words) as u64)?;
     }
     Some(())

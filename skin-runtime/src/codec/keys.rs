@@ -11,7 +11,7 @@ impl<'a, const N: usize> Keys<'a, N> {
         Self(floats.as_chunks().0)
     }
 
-    /// The value at `time`. It holds outside its keys. The time stays in the first place.
+    /// The key interpolated at `time`, which clamps to the keys' range. Element 0 is its time.
     pub fn at(self, time: f32) -> [f32; N] {
         let keys = self.0;
         let next = keys.partition_point(|key| key[0] <= time);

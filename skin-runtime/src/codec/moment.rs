@@ -31,7 +31,7 @@ impl<'a> Moment<'a> {
         let frame_time = match found.filter(|found| found.frames_per_second > 0.0) {
             Some(Window { start, frames_per_second, .. }) => {
                 let time = (time - start) * frames_per_second;
-                // The last frame starts no span.
+                // No interval starts at the last frame.
                 FrameTime {
                     frame: (time as u32).min(Header::of(window).frame_count - 2),
                     frames: &[],

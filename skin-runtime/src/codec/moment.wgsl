@@ -45,7 +45,7 @@ fn find_moment(tracks: u32, time: f32) -> Moment {
         start += words[window + 1u];
         if float(window + 2u) > 0.0 {
             let in_frames = max(time - float(window), 0.0) * float(window + 2u);
-            // The last frame starts no span.
+            // No interval starts at the last frame.
             return Moment(clip, start, time, min(u32(in_frames), words[start] - 2u), in_frames);
         }
     }
@@ -53,7 +53,7 @@ fn find_moment(tracks: u32, time: f32) -> Moment {
     return Moment(clip, start, time, frame, -1.0);
 }
 
-// A jump is two keys at one time, and the later one is meant.
+// The interpolation fraction. A discontinuity is two keys at one time, where the later applies.
 fn progress(time: f32, start: f32, end: f32) -> f32 {
     return select(1.0, (time - start) / (end - start), time < end);
 }
@@ -81,7 +81,7 @@ fn sample_channel(moment: Moment, joint: u32, channel: u32, identity: vec4f) -> 
     return sample_dense(moment, at, width - DENSE, words[entry + 1u], channel == ROTATION);
 }
 
-// The value that the curve's track at word `track` gives. It holds outside its keys.
+// Samples the curve track at word `track`. The time clamps to its keys' range.
 fn sample_curve(moment: Moment, track: u32) -> f32 {
     let keys = moment.clip + words[track + 2u];
     let count = words[track + 3u];

@@ -11,12 +11,12 @@ pub enum Tracks<'a> {
     Windows(&'a [u32]),
 }
 
-/// The travel that was taken out of a clip.
+/// The root motion that was extracted from a clip.
 #[derive(Clone, Copy)]
 pub(crate) struct RootTrack<'a> {
     /// Time, x, y, z and yaw, from the clip's start. `None` if the clip has no root motion.
     pub curve: Option<Keys<'a, 5>>,
-    /// The joint whose mask weight says how much of the motion counts.
+    /// The joint whose mask weight scales the motion.
     pub joint: usize,
     /// The index of the axis that the yaw is about.
     pub up: usize,

@@ -9,7 +9,8 @@
 //! - [`PoseShader`] makes them on the GPU, from a [`Library`] of clips and a [`Member`] for each
 //!   character. [`CpuPoser`] does the same where there are no compute shaders.
 //! - [`skin_glsl`] skins in OpenGL and WebGL.
-//! - A [`View`] culls a character and says how coarse its level of detail may be.
+//! - A [`View`] culls a character against a frustum, and gives the error by which to choose its
+//!   LOD.
 //!
 //! The words in these buffers are private, and any release may change them together with the WGSL.
 

@@ -7,7 +7,7 @@ use super::{ROW, Texel};
 use crate::check_len;
 use crate::{BoneMatrix, DualQuatBone, Pose, Skeleton};
 
-/// How a vertex's bones are combined.
+/// The skinning method: how a vertex's bones are combined.
 #[doc(alias = "SkinningMethod")]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -20,20 +20,21 @@ pub enum Blending {
 }
 
 impl Blending {
-    /// What a skeleton's skins were made for.
+    /// The method that a skeleton's skins were authored for.
     #[must_use]
     pub const fn of(skeleton: &Skeleton<'_>) -> Self {
         if skeleton.is_dual_quat() { Self::DualQuat } else { Self::Linear }
     }
 }
 
-/// The shape of one character's record: its placement, its bones and its curves.
+/// The layout of one character's record: its placement, its bones and its curves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RecordLayout {
     pub(super) skeleton: u32,
     pub(super) bones: usize,
     pub(super) morphs: usize,
-    /// The morphs and the other curves. A record has each of the others less its default.
+    /// The number of curves, morphs included. A record stores the others as differences from their
+    /// defaults.
     pub(super) curves: usize,
     pub(super) blending: Blending,
 }
@@ -85,7 +86,7 @@ impl Records {
         Self { layout, texels: Vec::new(), len: 0 }
     }
 
-    /// The shape of each.
+    /// The layout of each record.
     #[must_use]
     pub const fn layout(&self) -> RecordLayout {
         self.layout
@@ -103,7 +104,7 @@ impl Records {
         self.len == 0
     }
 
-    /// Forgets them all.
+    /// Removes them all.
     pub const fn clear(&mut self) {
         self.len = 0;
     }

@@ -52,7 +52,7 @@ fn skin_extra_influences(in: SkinInput) -> SkinInfluences {
 
 // What follows is private, and any release may change it.
 
-// Places count texels. A character's record is its placement, its bones and its curves.
+// Offsets are in texels. A character's record is its placement, its bones and its curves.
 struct SkinLayout {
     first_character: u32,
     record_len: u32,
@@ -129,7 +129,7 @@ fn skin_dual_sum(first_bone: u32, four: SkinInfluences, heaviest: vec4f) -> mat3
         + skin_dual_term(at.w, four.weights.w, heaviest);
 }
 
-// What the bones do to this vertex. Every branch goes the same way for a whole character.
+// This vertex's blended skinning matrix. Every branch goes the same way for a whole character.
 fn skin_blend(in: SkinInput) -> mat3x4f {
     let visibility = skin_layout.visibility;
     if visibility != SKIN_ABSENT && skin_curve(in.character, visibility) < skin_layout.shows_from {

@@ -11,7 +11,7 @@ use super::{Blending, ROW, RecordLayout, Texel};
 use crate::Mesh;
 use crate::asset::curve::SHOWS_FROM;
 
-/// Where a stream starts that the mesh lacks.
+/// The offset of a stream that the mesh lacks.
 const ABSENT: u32 = u32::MAX;
 /// A morph delta takes two whole texels, so that a morph at weight 0 costs one read.
 const DELTA: usize = 2;
@@ -28,18 +28,18 @@ pub struct Streams {
 pub struct StreamLayout {
     mesh: String,
     bone_count: usize,
-    /// The skeleton's, if any morph moves the mesh.
+    /// The skeleton's morph count, if any morph moves the mesh.
     morph_count: Option<usize>,
     indices: Range<u32>,
     vertices: Range<usize>,
-    starts: Starts,
-    /// The index of its visibility's curve, and the least that a record has there while it shows.
+    offsets: StreamOffsets,
+    /// The index of its visibility curve, and the minimum value in a record at which it shows.
     visibility: Option<(u32, f32)>,
 }
 
-/// The texel where each stream starts, or [`ABSENT`].
+/// Each stream's offset in texels, or [`ABSENT`].
 #[derive(Clone, Copy, Debug)]
-struct Starts {
+struct StreamOffsets {
     extra_influences: u32,
     tangents: u32,
     colors: u32,
@@ -107,7 +107,8 @@ impl Streams {
                 morph_starts.push((deltas.len() / DELTA) as u32);
             }
         }
-        // The deltas are by far the most, so the others join them, and they are never copied.
+        // The deltas are by far the largest, so the others are appended to them, and they are never
+        // copied.
         let mut texels = deltas;
         let mut append = |words: &[u32]| {
             let start = texels.len();
@@ -115,7 +116,7 @@ impl Streams {
             texels[start..].as_flattened_mut()[..words.len()].copy_from_slice(words);
             if words.is_empty() { ABSENT } else { start as u32 }
         };
-        let starts = Starts {
+        let offsets = StreamOffsets {
             extra_influences: append(mesh.extra_influences),
             tangents: append(mesh.tangents),
             colors: append(mesh.colors),
@@ -130,7 +131,7 @@ impl Streams {
             morph_count: mesh.has_morphs().then_some(mesh.morph_count as usize),
             indices: run.indices,
             vertices: run.vertices,
-            starts,
+            offsets,
             visibility: mesh
                 .visibility()
                 .map(|curve| (curve.index, SHOWS_FROM - f32::from(mesh.shows_at_rest()))),
@@ -151,13 +152,13 @@ impl Streams {
     }
 }
 
-/// The indices of every level, one after another.
+/// The indices of every LOD, one after another.
 fn all_indices<'a>(mesh: &Mesh<'a>) -> impl Iterator<Item = u32> + use<'a> {
     mesh.levels().flat_map(|level| level.indices().iter())
 }
 
-/// Runs whose deltas take at most `room` texels each; `None` if one triangle's take more.
-fn split(mesh: &Mesh<'_>, room: usize) -> Option<Vec<Run>> {
+/// Runs whose deltas take at most `capacity` texels each; `None` if one triangle's take more.
+fn split(mesh: &Mesh<'_>, capacity: usize) -> Option<Vec<Run>> {
     let indices: Vec<u32> = all_indices(mesh).collect();
     let size = |&vertex: &u32| mesh.morph_deltas(vertex as usize).len() * DELTA;
     // For each vertex, the last run that counted it.
@@ -165,11 +166,11 @@ fn split(mesh: &Mesh<'_>, room: usize) -> Option<Vec<Run>> {
     let (mut runs, mut taken) = (Vec::new(), 0);
     let mut run = Run { indices: 0..0, vertices: 0..0 };
     for triangle in indices.as_chunks::<3>().0 {
-        let most: usize = triangle.iter().map(size).sum();
-        if most > room {
+        let worst_case: usize = triangle.iter().map(size).sum();
+        if worst_case > capacity {
             return None;
         }
-        if taken + most > room {
+        if taken + worst_case > capacity {
             let (index, vertex) = (run.indices.end, run.vertices.end);
             runs.push(run);
             (run, taken) = (Run { indices: index..index, vertices: vertex..vertex }, 0);
@@ -195,8 +196,8 @@ impl StreamLayout {
         self.indices.clone()
     }
 
-    /// The vertices that a compute shader skins with this table bound. A mesh's tables share out
-    /// all its vertices.
+    /// The vertices that a compute shader skins with this table bound. A mesh's tables partition
+    /// its vertices.
     #[must_use]
     pub fn vertices(&self) -> Range<usize> {
         self.vertices.clone()
@@ -219,18 +220,18 @@ impl StreamLayout {
             records.texels() as u32,
             records.morph_weights_at() as u32,
             (records.blending == Blending::DualQuat).into(),
-            self.starts.extra_influences,
-            self.starts.tangents,
-            self.starts.colors,
-            self.starts.second_uvs,
-            self.starts.morph_starts,
-            self.starts.morph_deltas,
+            self.offsets.extra_influences,
+            self.offsets.tangents,
+            self.offsets.colors,
+            self.offsets.second_uvs,
+            self.offsets.morph_starts,
+            self.offsets.morph_deltas,
             visibility,
             shows_from.to_bits(),
         ]
     }
 
-    /// Checks that characters with such records can wear the mesh.
+    /// Checks that the mesh can be drawn with such records.
     ///
     /// # Panics
     /// If the mesh's skeleton has another number of bones or morphs.

@@ -34,7 +34,7 @@ impl Backing {
         self.shared_wgsl(group) + include_str!("direct.wgsl")
     }
 
-    /// All but how an instance finds its record.
+    /// The WGSL without the functions that map an instance to its record.
     pub(super) fn shared_wgsl(self, group: u32) -> String {
         let tables = match self {
             Self::Buffer => include_str!("buffer.wgsl"),

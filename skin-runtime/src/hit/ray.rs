@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3A};
 
 use super::HitShape;
-use super::shape::Shapes;
+use super::shape::PosedShapes;
 use crate::{BoneMatrix, Collider, Joint, Pose, Storage};
 
 /// A ray in the world.
@@ -11,7 +11,7 @@ use crate::{BoneMatrix, Collider, Joint, Pose, Storage};
 pub struct Ray {
     /// Where it starts.
     pub origin: [f32; 3],
-    /// Of any length. With none, it hits nothing.
+    /// Of any length. A zero direction hits nothing.
     pub direction: [f32; 3],
 }
 
@@ -38,23 +38,23 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     /// [`raycast_meshes`](Self::raycast_meshes) is exact.
     #[must_use]
     pub fn raycast(&self, placement: impl Into<BoneMatrix>, ray: Ray) -> Option<RayHit> {
-        Shapes::new(self.view(), placement.into()).raycast(ray)
+        PosedShapes::new(self.view(), placement.into()).raycast(ray)
     }
 }
 
-impl Shapes<'_> {
+impl PosedShapes<'_> {
     fn raycast(&self, ray: Ray) -> Option<RayHit> {
         let (origin, direction) =
             (Vec3A::from(ray.origin), Vec3A::from(ray.direction).try_normalize()?);
         let (matrices, mut nearest) = (self.matrices(), None::<(f32, HitShape)>);
         for (index, (row, matrix)) in self.rows.iter().zip(&matrices).enumerate() {
-            // Most rays pass beside a sphere around it. The sum of the axes' squares bounds any scale.
+            // Most rays miss the bounding sphere. The sum of the axes' squares bounds any scale.
             let [start, end] = row.ends.map(Vec3A::from);
             let [x, y, z] = matrix.rows.map(|row| Vec3A::from_vec4(row.into()));
-            let reach = start.distance(end) / 2.0 + row.radius;
-            let reach = reach * reach * (x * x + y * y + z * z).element_sum();
+            let bound = start.distance(end) / 2.0 + row.radius;
+            let bound = bound * bound * (x * x + y * y + z * z).element_sum();
             let centre = Vec3A::from(matrix.transform_point(start.midpoint(end).into())) - origin;
-            if centre.reject_from_normalized(direction).length_squared() <= reach {
+            if centre.reject_from_normalized(direction).length_squared() <= bound {
                 let shape = self.shape(index, &matrices);
                 let hit =
                     entry(&shape.capsule, origin, direction).map(|distance| (distance, shape));
@@ -77,11 +77,11 @@ impl Shapes<'_> {
     }
 }
 
-/// How far along a ray it enters a capsule.
+/// The distance at which a ray enters a capsule.
 fn entry(capsule: &Collider, origin: Vec3A, direction: Vec3A) -> Option<f32> {
     let ([start, end], radius) =
         (capsule.ends().map(|end| Vec3A::from(end) - origin), capsule.radius());
-    // Seen along the ray, it is a stadium, and most rays pass beside it.
+    // Projected along the ray, the capsule is a 2D stadium, which most rays miss.
     let (from, across) =
         (start.reject_from_normalized(direction), (end - start).reject_from_normalized(direction));
     let nearest = -from.dot(across) / across.length_squared();
@@ -110,6 +110,6 @@ fn entry(capsule: &Collider, origin: Vec3A, direction: Vec3A) -> Option<f32> {
     } else {
         f32::NAN
     };
-    // A part that the ray misses gives NaN, which `min` passes over.
+    // A part that the ray misses gives NaN, which `min` ignores.
     Some(side.min(sphere(start)).min(sphere(end))).filter(|&distance| distance >= 0.0)
 }

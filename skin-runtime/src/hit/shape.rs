@@ -3,10 +3,10 @@
 use glam::{Mat3A, Quat, Vec3A};
 
 use crate::asset::block::Section;
-use crate::pose::View;
+use crate::pose::PoseView;
 use crate::{BoneMatrix, Collider, Joint, Pose, Storage, Transform};
 
-/// The most hit shapes in a skeleton.
+/// The maximum number of hit shapes in a skeleton.
 pub const MOST_SHAPES: usize = 32;
 
 /// One shape in a block. Its vectors are in its joint's own space.
@@ -15,19 +15,19 @@ pub const MOST_SHAPES: usize = 32;
 pub struct HitShapeRow {
     /// The joint that moves it.
     pub joint: u16,
-    /// The shape that it hangs from, or `u16::MAX`.
+    /// Its parent shape's index, or `u16::MAX`.
     pub parent: u16,
-    /// Of its capsule.
+    /// The ends of its capsule's axis.
     pub ends: [[f32; 3]; 2],
-    /// Of its capsule.
+    /// Its capsule's radius.
     pub radius: f32,
-    /// Its share of the whole.
+    /// Its fraction of the character's mass.
     pub mass: f32,
     /// As in [`JointLimits`]: twist, spread and bend.
     pub limits: [f32; 3],
     /// The X and Z axes of its limits' frame.
     pub axes: [[f32; 3]; 2],
-    /// The same in the middle of its range, in the space of its parent's joint.
+    /// The same axes at the middle of its range of motion, in the space of its parent's joint.
     pub parent_axes: [[f32; 3]; 2],
 }
 
@@ -49,11 +49,11 @@ pub struct HitShape {
 pub struct RagdollBody {
     /// Its joint and its capsule.
     pub shape: HitShape,
-    /// Where its joint is, which is also where it pivots on its parent.
+    /// Its joint's transform, whose position is also its pivot on its parent.
     pub transform: Transform,
-    /// Its share of the character's mass. The shares sum to 1.
+    /// Its fraction of the character's mass. The fractions sum to 1.
     pub mass: f32,
-    /// The index of the earlier body that it hangs from, and how it may rotate on that.
+    /// The index of its parent, which is an earlier body, and how it may rotate on that.
     pub parent: Option<(usize, JointLimits)>,
 }
 
@@ -84,7 +84,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
         &self,
         placement: impl Into<BoneMatrix>,
     ) -> impl ExactSizeIterator<Item = HitShape> {
-        let shapes = Shapes::new(self.view(), placement.into());
+        let shapes = PosedShapes::new(self.view(), placement.into());
         let matrices = shapes.matrices();
         (0..shapes.rows.len()).map(move |index| shapes.shape(index, &matrices))
     }
@@ -95,28 +95,28 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
         &self,
         placement: impl Into<BoneMatrix>,
     ) -> impl ExactSizeIterator<Item = RagdollBody> {
-        let shapes = Shapes::new(self.view(), placement.into());
+        let shapes = PosedShapes::new(self.view(), placement.into());
         let matrices = shapes.matrices();
         (0..shapes.rows.len()).map(move |index| shapes.body(index, &matrices))
     }
 }
 
-/// Up to this many joints, posing them all at once is quicker than following each shape's own parents.
+/// Up to this many joints, one FK pass is quicker than walking each shape's ancestors.
 const POSED_AT_ONCE: usize = 96;
 
 /// A pose's shapes, in the world.
-pub(super) struct Shapes<'p> {
-    pose: View<'p, 'p>,
+pub(super) struct PosedShapes<'p> {
+    pose: PoseView<'p, 'p>,
     pub rows: &'p [HitShapeRow],
     placement: BoneMatrix,
 }
 
-impl<'p> Shapes<'p> {
-    pub fn new(pose: View<'p, 'p>, placement: BoneMatrix) -> Self {
+impl<'p> PosedShapes<'p> {
+    pub fn new(pose: PoseView<'p, 'p>, placement: BoneMatrix) -> Self {
         Self { pose, rows: pose.state.skeleton.block.rows::<_, 24>(Section::HitShapes), placement }
     }
 
-    /// Each one's matrix.
+    /// Each shape's world matrix.
     pub fn matrices(&self) -> [BoneMatrix; MOST_SHAPES] {
         let (mut joints, mut matrices) = (
             [bytemuck::Zeroable::zeroed(); POSED_AT_ONCE],

@@ -1,9 +1,10 @@
 //! Casts a ray at skinned triangles, and skins only those that it passes near.
 //!
-//! A mesh's clusters are runs of words. Each has a box in the bind shape (centre and half size), a `start`,
-//! its counts of triangles and of bones in the two halves of a word, and then those bones, two to a word.
-//! One with no triangles is a group: its members follow, and `start` is the word after them. Otherwise
-//! `start` is its first triangle. A skinned vertex lies in the hull of the boxes that its bones move.
+//! A mesh's clusters are variable-length records. Each has a bind-pose box (centre and half size),
+//! a `start`, its counts of triangles and of bones in the two halves of a word, and then those
+//! bones, two to a word. One with no triangles is an inner node: its children follow, and `start`
+//! is the word after them. Otherwise `start` is its first triangle. A skinned vertex lies in the
+//! convex hull of the box as each of its bones transforms it.
 
 use core::ops::Range;
 
@@ -13,8 +14,8 @@ use super::{Ray, RayHit};
 use crate::asset::block::Section;
 use crate::{BoneMatrix, Indices, Influences, Mesh, Pose, Storage, check_len};
 
-/// How many skinned vertices are kept, for the next triangles that share them.
-const KNOWN: usize = 64;
+/// The size of the cache of skinned vertices, which neighbouring triangles share.
+const CACHE_LEN: usize = 64;
 
 impl<S: Storage + ?Sized> Pose<'_, S> {
     /// Casts a ray at the triangles of `meshes`, as this pose morphs, skins and hides them. `bones` are its
@@ -37,7 +38,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
         let axes = Mat3A::from_cols(x, y, direction);
         let mut placement = placement.into().to_affine();
         placement.translation -= origin;
-        let mut cast = Cast::new(
+        let mut cast = TriangleCast::new(
             Affine3A::from_mat3(axes.transpose().into()) * placement,
             bones,
             self.morph_weights(),
@@ -46,7 +47,8 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
         for (index, mesh) in meshes.iter().enumerate().filter(|(_, mesh)| self.shows(mesh)) {
             nearest = cast.mesh(mesh).map(|hit| (index, hit)).or(nearest);
         }
-        let ((mesh, Hit { triangle, vertex, normal }), skeleton) = (nearest?, self.state.skeleton);
+        let ((mesh, TriangleHit { triangle, vertex, normal }), skeleton) =
+            (nearest?, self.state.skeleton);
         let joint = skeleton.bone_joint(meshes[mesh].vertices()[vertex].influences.bones[0].into());
         Some(RayHit {
             joint: joint.unwrap_or(skeleton.joint_at(0)),
@@ -63,32 +65,32 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
 
 /// A triangle, its corner that is nearest to the ray, and its normal in the ray's space.
 #[derive(Clone, Copy)]
-struct Hit {
+struct TriangleHit {
     triangle: usize,
     vertex: usize,
     normal: Vec3A,
 }
 
-/// Works in the ray's space, in which it runs up Z from the origin.
-struct Cast<'a> {
+/// Works in ray space, where the ray runs along +Z from the origin.
+struct TriangleCast<'a> {
     from_model: Affine3A,
     bones: &'a [BoneMatrix],
     morph_weights: &'a [f32],
-    /// Of the nearest hit so far.
+    /// The distance of the nearest hit so far.
     distance: f32,
-    /// The last bones that were used, by their indices' low bits.
-    known_bones: [u16; 64],
+    /// A cache of ray-space bone matrices, keyed by the low bits of the bone's index.
+    cached_bones: [u16; 64],
     matrices: [Affine3A; 64],
 }
 
-impl<'a> Cast<'a> {
+impl<'a> TriangleCast<'a> {
     fn new(from_model: Affine3A, bones: &'a [BoneMatrix], morph_weights: &'a [f32]) -> Self {
         Self {
             from_model,
             bones,
             morph_weights,
             distance: f32::INFINITY,
-            known_bones: [u16::MAX; 64],
+            cached_bones: [u16::MAX; 64],
             matrices: [Affine3A::ZERO; 64],
         }
     }
@@ -96,27 +98,27 @@ impl<'a> Cast<'a> {
     #[inline(always)]
     fn bone(&mut self, bone: u16) -> &Affine3A {
         let slot = usize::from(bone) % 64;
-        if self.known_bones[slot] != bone {
-            self.learn(bone, slot);
+        if self.cached_bones[slot] != bone {
+            self.cache_bone(bone, slot);
         }
         &self.matrices[slot]
     }
 
     #[inline(never)]
-    fn learn(&mut self, bone: u16, slot: usize) {
-        self.known_bones[slot] = bone;
+    fn cache_bone(&mut self, bone: u16, slot: usize) {
+        self.cached_bones[slot] = bone;
         self.matrices[slot] =
             self.from_model * self.bones[usize::from(bone).min(self.bones.len() - 1)].to_affine();
     }
 
     /// `None` unless it is nearer than every earlier hit.
     #[track_caller]
-    fn mesh(&mut self, mesh: &Mesh<'_>) -> Option<Hit> {
+    fn mesh(&mut self, mesh: &Mesh<'_>) -> Option<TriangleHit> {
         check_len("bones", self.bones.len(), mesh.bone_count as usize);
         let (words, count) = (mesh.block.words(Section::Clusters), mesh.indices().len() / 3);
-        let mut known = [(u32::MAX, Vec3A::ZERO); KNOWN];
+        let mut cache = [(u32::MAX, Vec3A::ZERO); CACHE_LEN];
         if words.is_empty() {
-            return self.triangles(mesh, 0..count, &mut known);
+            return self.triangles(mesh, 0..count, &mut cache);
         }
         // A file is not trusted to list each triangle only once.
         let (mut at, mut left, mut nearest) = (0, count, None);
@@ -136,15 +138,15 @@ impl<'a> Cast<'a> {
             } else if triangles > 0 {
                 left = left.checked_sub(triangles)?;
                 nearest = self
-                    .triangles(mesh, start..start.saturating_add(triangles).min(count), &mut known)
+                    .triangles(mesh, start..start.saturating_add(triangles).min(count), &mut cache)
                     .or(nearest);
             }
         }
         nearest
     }
 
-    /// Seen along the ray, the first bone makes a hexagon of the box. Three lanes measure across its edges, and the
-    /// last along the ray.
+    /// Projected along the ray, the first bone's box is a hexagon. Three lanes are the separating
+    /// axes across its edges, and the last is the distance along the ray.
     #[inline]
     fn passes_through(&mut self, [centre, half]: [Vec3A; 2], bones: &[u16]) -> bool {
         let Some(&first) = bones.first() else { return false };
@@ -156,21 +158,21 @@ impl<'a> Cast<'a> {
             let bone = self.bone(bone);
             let (middle, Mat3A { x_axis, y_axis, z_axis }) =
                 (measure(bone.transform_point3a(centre)), bone.matrix3);
-            let reach = measure(x_axis).abs() * half.x
+            let extent = measure(x_axis).abs() * half.x
                 + measure(y_axis).abs() * half.y
                 + measure(z_axis).abs() * half.z;
-            (low, high) = (low.min(middle - reach), high.max(middle + reach));
+            (low, high) = (low.min(middle - extent), high.max(middle + extent));
         }
         (low.cmple(Vec4::new(0.0, 0.0, 0.0, self.distance)) & high.cmpge(Vec4::ZERO)).all()
     }
 
-    /// `known` has the last vertices that were skinned, by their indices' low bits.
+    /// `cache` holds recently skinned vertices, keyed by their indices' low bits.
     fn triangles(
         &mut self,
         mesh: &Mesh<'_>,
         run: Range<usize>,
-        known: &mut [(u32, Vec3A); KNOWN],
-    ) -> Option<Hit> {
+        cache: &mut [(u32, Vec3A); CACHE_LEN],
+    ) -> Option<TriangleHit> {
         let (mut nearest, vertices) = (None, mesh.vertices());
         let is_plain = !mesh.has_morphs() && mesh.extra_influences.is_empty();
         for triangle in run {
@@ -180,20 +182,21 @@ impl<'a> Cast<'a> {
             };
             let mut points = [Vec3A::ZERO; 3];
             for index in corners {
-                if known[index as usize % KNOWN].0 != index {
+                if cache[index as usize % CACHE_LEN].0 != index {
                     let vertex = &vertices[index as usize];
                     let skinned = if is_plain {
                         self.moved(vertex.position, &vertex.influences)
                     } else {
                         self.skinned(mesh, index as usize)
                     };
-                    known[index as usize % KNOWN] = (index, skinned);
+                    cache[index as usize % CACHE_LEN] = (index, skinned);
                 }
                 // Two corners may share a slot.
-                points = [points[1], points[2], known[index as usize % KNOWN].1];
+                points = [points[1], points[2], cache[index as usize % CACHE_LEN].1];
             }
             let [a, b, c] = points;
-            // Twice the areas across from each corner. Neighbours get the same number for an edge, so no ray slips between.
+            // Twice the signed area opposite each corner. Neighbours get the same value for a
+            // shared edge, so the test is watertight.
             let areas =
                 Vec3A::new(b.x * c.y - b.y * c.x, c.x * a.y - c.y * a.x, a.x * b.y - a.y * b.x);
             if areas.cmpge(Vec3A::ZERO).all() || areas.cmple(Vec3A::ZERO).all() {
@@ -203,7 +206,7 @@ impl<'a> Cast<'a> {
                         ((b - a).cross(c - a), corners[areas.abs().max_position()] as usize);
                     (self.distance, nearest) = (
                         distance,
-                        Some(Hit { triangle, vertex, normal: normal * -normal.z.signum() }),
+                        Some(TriangleHit { triangle, vertex, normal: normal * -normal.z.signum() }),
                     );
                 }
             }

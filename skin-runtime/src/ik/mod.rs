@@ -1,4 +1,4 @@
-//! Turns joints to meet goals in model space.
+//! Inverse kinematics: rotates joints to meet goals in model space.
 
 mod aim;
 mod feet;

@@ -3,13 +3,13 @@
 use glam::{Quat, Vec3A, Vec4};
 
 use crate::pose::joint::flip;
-use crate::pose::{Pose, Storage, View, ViewMut};
+use crate::pose::{Pose, PoseView, PoseViewMut, Storage};
 use crate::simd::unit;
 use crate::{Joint, Transform};
 
 impl<S: Storage + ?Sized> Pose<'_, S> {
-    /// Puts each listed joint at a position and rotation in model space, as a ragdoll's bodies have
-    /// them. The joints may come in any order. Others ride on their parents, as they are animated.
+    /// Sets each listed joint's position and rotation in model space, as a ragdoll's bodies have
+    /// them. The joints may come in any order. Others keep their animated local transforms.
     ///
     /// Scales are ignored, since physics has none: each joint keeps its own. For a joint's body, start
     /// from `model_matrix(joint).to_transform()`. A transform that is not finite is ignored.
@@ -25,7 +25,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     }
 }
 
-impl ViewMut<'_, '_> {
+impl PoseViewMut<'_, '_> {
     #[track_caller]
     fn set_model_transforms(&mut self, joints: &[(Joint, Transform)], weight: f32) {
         for (joint, transform) in joints {
@@ -46,15 +46,15 @@ impl ViewMut<'_, '_> {
     }
 }
 
-/// Takes a point to `translation + rotation * (scale * point)`. A mirror is in the sign of all three scales.
+/// Takes a point to `translation + rotation * (scale * point)`. A mirror negates all three scales.
 #[derive(Clone, Copy)]
-struct Frame {
+struct JointFrame {
     translation: Vec3A,
     rotation: Quat,
     scale: Vec3A,
 }
 
-impl Frame {
+impl JointFrame {
     /// A goal, for a joint whose scale in model space is `scale`. `None` if it is not finite.
     fn of_goal(goal: &Transform, scale: Vec3A) -> Option<Self> {
         let (rotation, translation) = (
@@ -75,7 +75,7 @@ impl Frame {
     }
 }
 
-impl View<'_, '_> {
+impl PoseView<'_, '_> {
     /// The local rotation and translation that `joint` has at full weight. It reads only scales and
     /// joints that are not listed, so it does not matter which of the others have been set.
     fn local_goal(
@@ -85,32 +85,33 @@ impl View<'_, '_> {
         joints: &[(Joint, Transform)],
     ) -> Option<(Quat, Vec3A)> {
         let skeleton = self.state.skeleton;
-        let mut parent = None::<Frame>;
+        let mut parent = None::<JointFrame>;
         for above in skeleton.lineage(skeleton.parent_of(joint)) {
             let listed = joints.iter().find(|(joint, _)| skeleton.find(*joint) == Some(above));
-            let placed = listed.and_then(|(_, goal)| Frame::of_goal(goal, self.model_scale(above)));
+            let placed =
+                listed.and_then(|(_, goal)| JointFrame::of_goal(goal, self.model_scale(above)));
             let frame = placed.unwrap_or_else(|| self.local_frame(above));
             parent = Some(parent.map_or(frame, |below| frame.times(below)));
             if placed.is_some() {
                 break;
             }
         }
-        let parent = parent.unwrap_or(Frame {
+        let parent = parent.unwrap_or(JointFrame {
             translation: Vec3A::ZERO,
             rotation: Quat::IDENTITY,
             scale: Vec3A::ONE,
         });
         let (own_scale, inverse) = (self.scale(joint), parent.rotation.conjugate());
-        let goal = Frame::of_goal(goal, parent.scale * unflipped(own_scale))?;
+        let goal = JointFrame::of_goal(goal, parent.scale * unflipped(own_scale))?;
         let translation = inverse * (goal.translation - parent.translation) / parent.scale;
         translation
             .is_finite()
             .then(|| (inverse * goal.rotation * flip(own_scale).conjugate(), translation))
     }
 
-    fn local_frame(&self, joint: usize) -> Frame {
+    fn local_frame(&self, joint: usize) -> JointFrame {
         let scale = self.scale(joint);
-        Frame {
+        JointFrame {
             translation: self.translation(joint),
             rotation: self.rotation(joint) * flip(scale),
             scale: unflipped(scale),
@@ -125,7 +126,7 @@ impl View<'_, '_> {
     }
 }
 
-/// What is left of a scale once its [`flip`] is taken out.
+/// A scale with its [`flip`] rotation factored out.
 fn unflipped(scale: Vec3A) -> Vec3A {
     if scale.is_negative_bitmask().count_ones() % 2 == 1 { -scale.abs() } else { scale.abs() }
 }

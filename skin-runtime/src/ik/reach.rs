@@ -6,7 +6,7 @@ use super::ReachLimits;
 use super::two_bones::{STRAIGHT, TwoBones, about};
 use crate::Joint;
 use crate::pose::joint::arc;
-use crate::pose::{Pose, Storage, ViewMut};
+use crate::pose::{Pose, PoseViewMut, Storage};
 use crate::simd::unit;
 
 /// The sine of the angle between pole and target inside which the pole fades out, so that the limb
@@ -17,9 +17,9 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     /// Two-bone IK: bends a limb of upper, middle and end joint (hip, knee, ankle) so that the end is
     /// at `target`, with the middle towards `pole`. Both are points in model space.
     ///
-    /// The end keeps its facing. With no pole, or one that is on the limb's line or not finite, the
-    /// limb keeps the plane that it bends in; give one for a limb that may be straight. `weight`
-    /// blends from the pose as it was, at 0, to the solved one.
+    /// The end keeps its orientation. With no pole, or one that is on the limb's line or not
+    /// finite, the limb keeps the plane that it bends in; give one for a limb that may be straight.
+    /// `weight` blends from the pose as it was, at 0, to the solved one.
     ///
     /// A target out of reach is approached as nearly as the bones allow, and one that is not finite
     /// changes nothing. Other joints may lie between the three. The result is exact unless a joint
@@ -41,12 +41,13 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
         self.reach_within(limb, target, pole, weight, ReachLimits::NONE)
     }
 
-    /// As [`reach`](Self::reach), but the limb bends and swings no further than `limits`, and its end
-    /// comes as near to the target as they allow. As a target goes on to the opposite side, a limb
-    /// with a limited swing gives it up and swings back, so that it does not jump across.
+    /// As [`reach`](Self::reach), but the limb bends and swings no further than `limits`, and its
+    /// end comes as near to the target as they allow. As a target moves to the opposite side, a
+    /// limited swing fades back to the animation, so that the limb does not jump across.
     ///
     /// # Panics
     /// As [`reach`](Self::reach).
+    #[doc(alias = "two_bone_ik")]
     #[track_caller]
     pub fn reach_within(
         &mut self,
@@ -60,7 +61,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     }
 }
 
-impl ViewMut<'_, '_> {
+impl PoseViewMut<'_, '_> {
     #[track_caller]
     fn reach(
         &mut self,
@@ -117,39 +118,46 @@ impl ViewMut<'_, '_> {
         let swing = arc(line, aim);
         let (hinge, wanted) = (swing * hinge, pole.cross(aim));
         let roll = [hinge.dot(wanted), hinge.cross(wanted).dot(aim)];
-        let mut upper_turn = part_of_twist(aim, roll, unit(wanted.length() / POLE_FADE)) * swing;
-        let mut lower_turn = upper_turn * arc(onward, bent);
+        let mut upper_rotation =
+            partial_twist(aim, roll, unit(wanted.length() / POLE_FADE)) * swing;
+        let mut lower_rotation = upper_rotation * arc(onward, bent);
         if weight < 1.0 {
-            // The lower bone rides on the upper one's swing, and not on its twist.
-            let bending = arc(along, upper_turn * along).conjugate() * lower_turn;
-            upper_turn = part_of_turn(upper_turn, along, weight);
-            lower_turn = arc(along, upper_turn * along) * part_of_turn(bending, onward, weight);
+            // The lower bone inherits the upper one's swing, but not its twist.
+            let bending = arc(along, upper_rotation * along).conjugate() * lower_rotation;
+            upper_rotation = partial_rotation(upper_rotation, along, weight);
+            lower_rotation =
+                arc(along, upper_rotation * along) * partial_rotation(bending, onward, weight);
         }
 
-        self.turn_under(above_upper.matrix3, upper, upper_turn);
-        self.turn_under(above_middle.matrix3, middle, upper_turn.conjugate() * lower_turn);
-        self.turn_under(above_end.matrix3, end, lower_turn.conjugate());
+        self.rotate_under(above_upper.matrix3, upper, upper_rotation);
+        self.rotate_under(
+            above_middle.matrix3,
+            middle,
+            upper_rotation.conjugate() * lower_rotation,
+        );
+        self.rotate_under(above_end.matrix3, end, lower_rotation.conjugate());
         (a + aim * span.length()).distance(target) <= 1e-3 * (thigh + shin)
     }
 }
 
-/// `weight` of a bone's `turn`, as a swing of its `direction` and a twist about that.
+/// `weight` of a bone's `rotation`, decomposed into a swing of its `direction` and a twist about
+/// that.
 ///
-/// A slerp would change sides whenever the whole turn passed a half turn, as it does when a pole is
+/// A slerp would change sides whenever the whole rotation passed 180°, as it does when a pole is
 /// opposite the elbow. Here the bone's direction depends only on where it starts and ends.
-fn part_of_turn(turn: Quat, direction: Vec3A, weight: f32) -> Quat {
-    let solved = turn * direction;
-    let twist = arc(direction, solved).conjugate() * turn;
+fn partial_rotation(rotation: Quat, direction: Vec3A, weight: f32) -> Quat {
+    let solved = rotation * direction;
+    let twist = arc(direction, solved).conjugate() * rotation;
     let (sine, cosine) = (Vec3A::from(twist.xyz()).dot(direction), twist.w);
     let twist = [cosine * cosine - sine * sine, 2.0 * sine * cosine];
-    // A twist of exactly a half turn must jump at some weight. This keeps that away from 0.5, at
+    // A twist of exactly 180° must jump at some weight. This keeps that weight away from 0.5, at
     // which games often hold a limb.
     arc(direction, direction.lerp(solved, weight))
-        * part_of_twist(direction, twist, weight * (0.7 + 0.3 * weight))
+        * partial_twist(direction, twist, weight * (0.7 + 0.3 * weight))
 }
 
 /// The rotation to the point that is `weight` along the chord from the angle 0 to that of `[x, y]`.
 /// Unlike a fraction of the angle, it does not jump where the angle wraps.
-fn part_of_twist(axis: Vec3A, [x, y]: [f32; 2], weight: f32) -> Quat {
+fn partial_twist(axis: Vec3A, [x, y]: [f32; 2], weight: f32) -> Quat {
     about(axis, (1.0 - weight) * libm::sqrtf(x * x + y * y) + x * weight, y * weight)
 }

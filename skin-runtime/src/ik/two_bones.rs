@@ -4,8 +4,8 @@ use glam::{Quat, Vec3A};
 
 use crate::pose::joint::arc;
 
-/// The sine of the bend below which a limb is too straight to say alone where its hinge is. A knee
-/// that is locked a little backwards must bend forwards, and not twist the thigh half a turn.
+/// The sine of the bend below which a limb is too straight to define its hinge axis. A
+/// hyperextended knee must bend forwards, and not twist the thigh by 180°.
 pub const STRAIGHT: f32 = 0.2;
 
 /// A limb, with vectors in any one space.
@@ -20,7 +20,8 @@ pub struct TwoBones {
 }
 
 impl TwoBones {
-    /// A limb that keeps its own plane, and bends about `usual` where it is too straight to have one.
+    /// A limb that keeps its own bend plane, or bends about `usual` if it is too straight to have
+    /// one.
     #[must_use]
     pub fn new(upper: Vec3A, lower: Vec3A, usual: Vec3A) -> Self {
         let along = upper.normalize_or_zero();
@@ -33,15 +34,15 @@ impl TwoBones {
     #[must_use]
     pub fn bend(&self, distance: f32) -> Quat {
         let (upper, lower) = (self.upper.length(), self.lower.length());
-        // What is sideways of the hinge, as in a knock knee, is kept.
+        // The component along the hinge, as in a knock knee, is kept.
         let in_plane = self.lower - self.hinge * self.lower.dot(self.hinge);
         let (along, length) = (self.upper / upper, in_plane.length());
         let reach = upper + lower;
         let slack = (reach - distance) * (reach + distance) / (2.0 * upper) - (lower - length);
-        // One less the cosine, which keeps its precision in a limb that is nearly straight.
+        // 1 minus the cosine, which keeps its precision in a limb that is nearly straight.
         let versine = (slack / length).clamp(0.0, 2.0);
         let (cosine, mut sine) = (1.0 - versine, libm::sqrtf(versine * (2.0 - versine)));
-        // A knee that is locked backwards stays so only while it need not bend further.
+        // A hyperextended knee stays so only while it need not bend further.
         let (own_cosine, own_sine) =
             (along.dot(in_plane) / length, along.cross(in_plane).dot(self.hinge) / length);
         if own_sine < 0.0 && own_cosine > 0.0 && cosine > 0.0 && sine <= 1e-3 - own_sine {
@@ -54,8 +55,8 @@ impl TwoBones {
 
     /// The rotations to add to the two bones, for the end to be at `goal` from the start.
     ///
-    /// The limb first bends in its own plane to point along `via`, which is the way that the
-    /// source's points. So retargeting back undoes each step.
+    /// The limb first bends in its own plane to point along `via`, the direction of the source's
+    /// limb. So retargeting back undoes each step.
     #[must_use]
     pub fn reach(&self, goal: Vec3A, via: Vec3A) -> [Quat; 2] {
         let knee = self.bend(goal.length());
@@ -64,7 +65,8 @@ impl TwoBones {
     }
 }
 
-/// The rotation about a unit axis by the angle of the point `(x, y)`. The origin gives none.
+/// The rotation about a unit axis by the angle of the point `(x, y)`. The origin gives the
+/// identity.
 pub fn about(axis: Vec3A, x: f32, y: f32) -> Quat {
     let radius = libm::sqrtf(x * x + y * y);
     let (sine, cosine) = if x >= 0.0 { (y, radius + x) } else { (radius - x, y) };

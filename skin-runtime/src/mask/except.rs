@@ -3,11 +3,11 @@
 use super::any_covers;
 use crate::Joint;
 
-/// The subtrees that calls of `except` have left out.
+/// The subtrees that calls of `except` have excluded.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Exceptions<'a> {
     pub lists: [&'a [Joint]; 2],
-    /// A bit for each joint of the rig that further calls left out.
+    /// A bit for each joint of the rig that was excluded once both lists were full.
     pub bits: [u8; BITS / 8],
 }
 

@@ -14,9 +14,9 @@ use crate::{Joint, Skeleton};
 pub(crate) struct FittedMask<'a> {
     pub mask: &'a Mask<'a>,
     pub(super) skeleton: &'a Skeleton<'a>,
-    /// The first groups, in which the mask's own indices and ranges hold.
+    /// The number of leading groups in which the mask's own indices and ranges are valid.
     pub(super) plain_groups: usize,
-    /// Whether they hold in the others too, if each prop stands for its anchor.
+    /// Whether they are valid in the other groups too, if each prop uses its anchor's index.
     pub(super) follows_anchors: bool,
 }
 
@@ -30,7 +30,7 @@ impl FittedMask<'_> {
     }
 
     /// A range that holds every joint that is weighted more than its parent.
-    pub fn rises(&self) -> Range<usize> {
+    pub fn root_range(&self) -> Range<usize> {
         fn span(joints: impl Iterator<Item = usize>) -> Range<usize> {
             let join = |a: Range<usize>, b: Range<usize>| a.start.min(b.start)..a.end.max(b.end);
             joints.map(|joint| joint..joint + 1).reduce(join).unwrap_or_default()
@@ -51,7 +51,7 @@ impl FittedMask<'_> {
         }
     }
 
-    /// A run of groups in which every weight is 1.
+    /// A range of groups in which every weight is 1.
     #[inline(always)]
     pub fn whole_groups(&self) -> Range<usize> {
         match self.mask.coverage {

@@ -15,6 +15,7 @@ use crate::{Joint, Skeleton, check_len};
 
 /// A weight from 0 to 1 for each joint: how much of a layer reaches it. A mask works on every character
 /// that has its rig.
+#[doc(alias("AvatarMask", "BoneMask"))]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mask<'a> {
     coverage: Coverage<'a>,
@@ -29,7 +30,7 @@ enum Coverage<'a> {
     Weights(&'a [f32]),
 }
 
-/// The weight of a prop that follows the joint that it hangs from.
+/// The weight that makes a prop inherit its anchor's weight.
 const INHERITED: f32 = -1.0;
 
 impl<'a> Mask<'a> {
@@ -58,8 +59,8 @@ impl<'a> Mask<'a> {
     /// A weight for each joint, in the skeleton's order. [`to_weights`](Self::to_weights) gives an
     /// array to start from.
     ///
-    /// A prop takes the weight of the joint that it hangs from if its own is negative, or if the
-    /// weights are for a character with another number of props.
+    /// A prop inherits the weight of the joint that it is attached to if its own is negative, or if
+    /// the weights are for a character with another number of props.
     #[must_use]
     pub const fn weights(weights: &'a [f32]) -> Self {
         Self::of(Coverage::Weights(weights))
@@ -89,8 +90,8 @@ impl<'a> Mask<'a> {
         self.weight_at(joint.index, joint.anchor)
     }
 
-    /// The weights of the first `N` joints, to edit for [`Mask::weights`]. A prop that follows the
-    /// joint that it hangs from has -1.
+    /// The weights of the first `N` joints, to edit for [`Mask::weights`]. A prop that inherits its
+    /// weight has -1.
     #[must_use]
     pub const fn to_weights<const N: usize>(&self) -> [f32; N] {
         let rig_len = match (self.roots(), self.except.lists[0]) {
@@ -139,7 +140,7 @@ impl<'a> Mask<'a> {
         }
     }
 
-    /// The weight of a joint of the rig, where no skeleton is at hand.
+    /// The weight of a joint of the rig, which needs no skeleton.
     pub(crate) const fn weight_in_rig(&self, joint: usize) -> f32 {
         self.weight_at(joint as u16, joint as u16)
     }
@@ -164,7 +165,7 @@ impl<'a> Mask<'a> {
         }
     }
 
-    /// Bytes that tell it from any other mask.
+    /// Bytes that identify it in a saved state.
     pub(crate) fn bytes(&self) -> impl Iterator<Item = u8> {
         let weights = if let Coverage::Weights(weights) = self.coverage { weights } else { &[] };
         self.bytes_with(|joint| [joint.skeleton, joint.index.into()], weights.iter().copied())
@@ -209,14 +210,15 @@ impl<'a> Mask<'a> {
             .chain(bits)
     }
 
-    /// Whether [`on`](Self::on) takes it.
+    /// Whether [`on`](Self::on) accepts this skeleton.
     #[cfg(feature = "std")]
     pub(crate) fn fits(&self, skeleton: &Skeleton<'_>) -> bool {
         self.knows_joints_of(skeleton)
             && self.miscounted_weights(skeleton).is_none_or(|len| len == skeleton.joint_count())
     }
 
-    /// Another character's prop covers nothing here.
+    /// Whether its joints are valid for `skeleton`. Another character's prop is, but covers
+    /// nothing.
     fn knows_joints_of(&self, skeleton: &Skeleton<'_>) -> bool {
         self.roots()
             .iter()
@@ -224,7 +226,8 @@ impl<'a> Mask<'a> {
             .all(|joint| joint.skeleton == skeleton.layout.rig || skeleton.has(*joint))
     }
 
-    /// The number of its weights, unless they cover the rig and so need not agree on the props.
+    /// The number of its weights, if that must equal the joint count. Weights that cover the rig
+    /// need not agree on the props.
     #[inline]
     fn miscounted_weights(&self, skeleton: &Skeleton<'_>) -> Option<usize> {
         let Coverage::Weights(weights) = self.coverage else { return None };

@@ -55,7 +55,7 @@ impl OwnedMask {
         words
     }
 
-    /// Lends it.
+    /// Borrows it as a [`Mask`].
     #[must_use]
     pub fn mask(&self) -> Mask<'_> {
         let [roots, first, second] = &self.joints;

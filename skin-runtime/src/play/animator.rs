@@ -6,7 +6,7 @@ use super::cue::Cue;
 use super::overrides::Overrides;
 use super::save::{AnimatorState, Catalog, RestoreError};
 use super::step::Firing;
-use super::{EVEN_STEP, Layer, PARTS, Step, finite};
+use super::{EVEN_STEP, Layer, MAX_SUBSTEPS, Step, finite};
 use crate::{Clip, Event, Mask, Pose, RootMotion};
 
 /// Plays clips on layers, with fades. A game's own `match` is the state machine.
@@ -25,6 +25,7 @@ use crate::{Clip, Event, Mask, Pose, RootMotion};
 /// animator.apply(pose);
 /// # }
 /// ```
+#[doc(alias("AnimationPlayer", "AnimationMixer"))]
 #[derive(Clone, Debug)]
 pub struct Animator<'a, const LAYERS: usize> {
     layers: [Layer<'a>; LAYERS],
@@ -51,8 +52,8 @@ impl<'a, const LAYERS: usize> Animator<'a, LAYERS> {
         self.speed = finite(speed);
     }
 
-    /// Moves every clip and fade on by `dt` seconds; one that is not finite is 0. A negative `dt`
-    /// plays the clips backwards, and fades still go on.
+    /// Advances every clip and fade by `dt` seconds; one that is not finite is 0. A negative `dt`
+    /// plays the clips backwards, but fades still go forwards.
     ///
     /// Root motion is blended as the root joint is. Events come from each layer's newest clip and
     /// newest one-shot, whatever their weights, and not from those that were stopped or replaced.
@@ -60,10 +61,11 @@ impl<'a, const LAYERS: usize> Animator<'a, LAYERS> {
         self.update_with(&[], dt)
     }
 
-    /// As [`update`](Self::update), but each of `overrides` plays in place of any clip with its name,
-    /// with its own length, events and root motion. Whether it loops is still the original's to say.
+    /// As [`update`](Self::update), but each of `overrides` plays in place of any clip with its
+    /// name, with its own length, events and root motion. The original still decides whether it
+    /// loops.
     ///
-    /// The animator keeps nothing of them. So code that names generated constants can play a model
+    /// The animator does not keep them. So code that names generated constants can play a model
     /// that is reloaded while it runs, or another character's clips. Pose it with
     /// [`apply_with`](Self::apply_with).
     pub fn update_with<'m>(&mut self, overrides: &'m [&'m Clip<'m>], dt: f32) -> Step<'m, LAYERS>
@@ -136,7 +138,7 @@ impl<'a, const LAYERS: usize> Animator<'a, LAYERS> {
         }
     }
 
-    /// Everything that decides what it does next, as plain data that borrows nothing.
+    /// Its whole playback state, as plain data that borrows nothing.
     ///
     /// Within one run of a game, a clone of the animator does the same, and needs no [`Catalog`].
     #[must_use]
@@ -178,7 +180,7 @@ pub(super) fn mixes_motions<'l>(
         && layers.any(|(layer, overrides)| layer.has_root_motion(overrides))
 }
 
-/// The root motion of a long step, in short ones for as long as motions are mixed.
+/// The root motion of a long step, taken in substeps for as long as motions are blended.
 pub(super) fn motion_in_parts(layers: &mut [(Layer<'_>, Overrides<'_>)], dt: f32) -> RootMotion {
     let advance = |layers: &mut [(Layer<'_>, Overrides<'_>)], dt| {
         let mut motion = RootMotion::NONE;
@@ -190,7 +192,7 @@ pub(super) fn motion_in_parts(layers: &mut [(Layer<'_>, Overrides<'_>)], dt: f32
     let (mut motion, mut left, mut parts) = (RootMotion::NONE, dt, 0);
     while left.abs() > EVEN_STEP
         && mixes_motions(layers.iter().map(|(layer, overrides)| (layer, *overrides)))
-        && parts < PARTS
+        && parts < MAX_SUBSTEPS
     {
         let part = (EVEN_STEP / 2.0).copysign(dt);
         motion = motion.then(advance(layers, part));

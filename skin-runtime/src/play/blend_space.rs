@@ -1,9 +1,9 @@
 //! Clips blended by two parameters.
 
-use super::blend::{Blend, Gaits, Part};
+use super::blend::{Blend, GaitWeight, Gaits};
 use super::cycle::{Cycle, Start};
 use super::overrides::Overrides;
-use super::triangulation::{MOST_POINTS, Points};
+use super::triangulation::{MAX_POINTS, Points};
 use super::{BLENDED, Step, finite};
 use crate::{Clip, Event, Mask, Pose};
 
@@ -34,12 +34,13 @@ use crate::{Clip, Event, Mask, Pose};
 /// legs.apply(pose);
 /// # }
 /// ```
+#[doc(alias("BlendTree", "BlendSpace2D", "AimOffset"))]
 #[derive(Clone, Copy, Debug)]
 pub struct BlendSpace<'a> {
     clips: &'a [([f32; 2], &'a Clip<'a>)],
     parameter: [f32; 2],
-    /// What the parameter gives.
-    parts: [Part; BLENDED],
+    /// The weights and the playback rate at the parameter.
+    parts: [GaitWeight; BLENDED],
     rate: f32,
     pub(super) cycle: Cycle<'a>,
 }
@@ -54,7 +55,7 @@ impl<'a> BlendSpace<'a> {
     #[track_caller]
     pub const fn new(clips: &'a [([f32; 2], &'a Clip<'a>)]) -> Self {
         assert!(
-            !clips.is_empty() && clips.len() <= MOST_POINTS,
+            !clips.is_empty() && clips.len() <= MAX_POINTS,
             "a blend space takes 1 to 64 clips"
         );
         let mut rest = clips;
@@ -70,8 +71,8 @@ impl<'a> BlendSpace<'a> {
             }
             rest = tail;
         }
-        let none = Part { gait: 0, weight: 0.0 };
-        let parts = [Part { gait: 0, weight: 1.0 }, none, none];
+        let none = GaitWeight { gait: 0, weight: 0.0 };
+        let parts = [GaitWeight { gait: 0, weight: 1.0 }, none, none];
         Self { clips, parameter: clips[0].0, parts, rate: 1.0, cycle: Cycle::START }
     }
 
@@ -96,14 +97,15 @@ impl<'a> BlendSpace<'a> {
         self
     }
 
-    /// Sets the blend, at once, so a game changes it gradually. A number that is not finite is 0.
+    /// Sets the parameter with no smoothing, so a game should change it gradually. A number that is
+    /// not finite is 0.
     pub fn set_parameter(&mut self, parameter: [f32; 2]) {
         self.parameter = parameter.map(finite);
         let travels = self.clips.iter().any(|(_, clip)| clip.covers_ground());
         (self.parts, self.rate) = Points::new(self.clips).weigh(self.parameter, travels);
     }
 
-    /// The blend.
+    /// The blend parameter.
     #[must_use]
     pub const fn parameter(&self) -> [f32; 2] {
         self.parameter

@@ -1,7 +1,8 @@
 //! The events and spans of one clip in one step.
 //!
-//! A player remembers which spans it has reported as open. Each step starts by reconciling those with
-//! where its clip now is, so every begin gets its end whatever seeks and interruptions come between.
+//! A player remembers which spans it has reported as open. Each step starts by reconciling those
+//! with its clip's current time, so every begin gets its end whatever seeks and interruptions come
+//! between.
 
 use core::cmp::Ordering;
 use core::ops::Range;
@@ -33,8 +34,8 @@ pub struct FiredEvent<'a> {
     pub clip: &'a Clip<'a>,
     /// The animator's layer; 0 with no animator.
     pub layer: usize,
-    /// The clip's weight during the step: its part in any blend and fade, times the layer's weight.
-    /// It is 0 for the end of a span whose clip was interrupted.
+    /// The clip's weight during the step: its weight in any blend and fade, times the layer's
+    /// weight. It is 0 for the end of a span whose clip was interrupted.
     pub weight: f32,
 }
 
@@ -128,8 +129,8 @@ impl<'a> Cue<'a> {
         if same { self.was_open.bits } else { 0 }
     }
 
-    /// The spans whose first edge has been passed at `time`, and not their second. A clip that stands
-    /// still opens none.
+    /// The spans whose first edge has been passed at `time`, and not their second. A paused clip
+    /// opens none.
     fn open_at(&self, interval: &Interval<'_>, time: f32) -> u32 {
         let spans = interval.clip.spans.iter().enumerate();
         let open = spans.filter(|(_, span)| match (interval.is_empty(), interval.backwards) {
@@ -142,29 +143,29 @@ impl<'a> Cue<'a> {
     }
 }
 
-/// One end of a span, where a lap meets it.
+/// One end of a span, at its position along a lap.
 #[derive(Clone, Copy)]
 struct Edge {
-    place: f32,
+    position: f32,
     begins: bool,
     span: usize,
 }
 
 impl Edge {
-    /// At one place, ends come before begins.
+    /// At the same position, ends come before begins.
     fn order(&self, other: &Self) -> Ordering {
         let rank = |edge: &Self| (edge.begins, edge.span);
-        self.place.total_cmp(&other.place).then(rank(self).cmp(&rank(other)))
+        self.position.total_cmp(&other.position).then(rank(self).cmp(&rank(other)))
     }
 
     /// The first edge of `lap` after `last`.
     fn next(interval: &Interval<'_>, lap: &Range<f32>, last: Option<Self>) -> Option<Self> {
         let edges = interval.clip.spans.iter().enumerate().flat_map(|(span, times)| {
             [(times.begin, !interval.backwards), (times.end, interval.backwards)]
-                .map(|(time, begins)| Self { place: interval.along(time), begins, span })
+                .map(|(time, begins)| Self { position: interval.along(time), begins, span })
         });
         let ahead = |edge: &Self| last.is_none_or(|last| edge.order(&last).is_gt());
-        edges.filter(|edge| lap.contains(&edge.place) && ahead(edge)).min_by(Self::order)
+        edges.filter(|edge| lap.contains(&edge.position) && ahead(edge)).min_by(Self::order)
     }
 }
 
@@ -176,7 +177,8 @@ fn passed_in<'a>(
     let mut instants = interval.events_in(lap.clone()).peekable();
     let mut edge = Edge::next(&interval, &lap, None);
     core::iter::from_fn(move || {
-        let comes_first = |&(place, _): &(f32, _)| edge.is_none_or(|edge| place < edge.place);
+        let comes_first =
+            |&(position, _): &(f32, _)| edge.is_none_or(|edge| position < edge.position);
         if let Some((_, event)) = instants.next_if(comes_first) {
             return Some((event, EventKind::Instant));
         }

@@ -1,14 +1,14 @@
-//! Keeps the clips of a blend at one phase of their cycles.
+//! Phase synchronisation for the clips of a blend.
 
-use super::blend::{Blend, Gait, Gaits, STANDING, STEPPING};
+use super::blend::{Blend, BlendGait, Gaits, STANDING, STEPPING};
 use super::cue::{Cue, OpenSpans};
 use super::interval::{Advance, Interval, Played};
 use super::save::{Reader, RestoreError, Writer, fingerprint};
-use super::{BLENDED, EVEN_STEP, PARTS, Step, finite};
+use super::{BLENDED, EVEN_STEP, MAX_SUBSTEPS, Step, finite};
 use crate::asset::clip::wrap_time;
 use crate::{Clip, Event, RootMotion, WeightedClip};
 
-/// Where a blend is in its cycle.
+/// A blend's phase.
 #[derive(Clone, Copy, Debug)]
 pub struct Cycle<'a> {
     pub start: Start<'a>,
@@ -16,7 +16,8 @@ pub struct Cycle<'a> {
     phases: [f64; 2],
     /// The stepping gait whose events fire.
     leader: u32,
-    /// For each of the two clips whose events fired, when it plays with no animator.
+    /// The open spans of the two gaits whose events fired. Used only when it plays with no
+    /// animator.
     open: [OpenInGait; 2],
 }
 
@@ -25,7 +26,7 @@ pub struct Cycle<'a> {
 pub enum Start<'a> {
     /// At its beginning.
     Clip,
-    /// Where it is in step with the first gait that steps.
+    /// At the offset that aligns its footsteps with those of the first gait that has any.
     InStep,
     Event(Event<'a>),
 }
@@ -53,15 +54,15 @@ impl<'a> Cycle<'a> {
     }
 
     pub fn clips<'m>(&self, blend: &Blend<'_, 'm>) -> [Option<WeightedClip<'m>>; BLENDED] {
-        let weighted = |gait: Gait<'m>| WeightedClip {
+        let weighted = |gait: BlendGait<'m>| WeightedClip {
             clip: gait.clip,
-            time: self.place(&gait).time,
+            time: self.clip_time(&gait).time,
             weight: gait.weight,
         };
         blend.showing.map(|gait| gait.map(weighted))
     }
 
-    /// Moves on with no animator, which would keep the open spans.
+    /// Advances with no animator, and so keeps the open spans itself.
     pub fn update(&mut self, blend: &Blend<'a, 'a>, dt: f32) -> Step<'a> {
         let Advance { root_motion, played, .. } = self.advance(blend, dt);
         let cues = [0, 1].map(|slot| {
@@ -88,7 +89,7 @@ impl<'a> Cycle<'a> {
         let leader = self.choose_leader(blend);
         let standing = blend.heaviest(|_| true).filter(|gait| gait.clock == STANDING);
 
-        let (before, laps) = (*self, self.turn(blend, dt));
+        let (before, laps) = (*self, self.advance_phases(blend, dt));
         let curves = || blend.showing().any(|gait| gait.clip.root_motion().yaw() != 0.0);
         let root_motion = if dt.abs() > EVEN_STEP && blend.showing().count() > 1 && curves() {
             before.motion_in_parts(blend, dt)
@@ -121,7 +122,7 @@ impl<'a> Cycle<'a> {
         let (start, phases, leader): (u64, [f64; 2], u32) = (from.get()?, from.get()?, from.get()?);
         let in_range = phases.iter().all(|phase| (0.0..=1.0).contains(phase));
         from.require(in_range && gaits.get(leader as usize).is_some())?;
-        // An event that none of the gaits has is as good as none.
+        // If no gait has the saved event, each cycle starts at its clip's beginning.
         let mut events = gaits.iter().flat_map(|(_, clip)| clip.events()).map(|(_, event)| event);
         let event = events.find(|event| fingerprint(event.name().bytes()) == start);
         let start =
@@ -133,10 +134,10 @@ impl<'a> Cycle<'a> {
         (self.phases[clock] as f32).min(1.0_f32.next_down())
     }
 
-    /// Moves the phases on, and returns how often each wrapped.
-    fn turn(&mut self, blend: &Blend<'_, '_>, dt: f32) -> [i32; 2] {
+    /// Advances the phases, and returns how often each wrapped.
+    fn advance_phases(&mut self, blend: &Blend<'_, '_>, dt: f32) -> [i32; 2] {
         [STEPPING, STANDING].map(|clock| {
-            let unwrapped = self.phases[clock] + f64::from(finite(dt * blend.paces[clock]));
+            let unwrapped = self.phases[clock] + f64::from(finite(dt * blend.cycle_rates[clock]));
             let laps = libm::floor(unwrapped);
             self.phases[clock] = unwrapped - laps;
             laps as i32
@@ -147,10 +148,10 @@ impl<'a> Cycle<'a> {
         &self,
         before: &Self,
         laps: [i32; 2],
-        gait: &Gait<'m>,
+        gait: &BlendGait<'m>,
         dt: f32,
     ) -> Interval<'m> {
-        let (from, to) = (before.place(gait), self.place(gait));
+        let (from, to) = (before.clip_time(gait), self.clip_time(gait));
         let laps = laps[gait.clock].saturating_add(to.lap - from.lap);
         Interval {
             clip: gait.clip,
@@ -174,76 +175,79 @@ impl<'a> Cycle<'a> {
         })
     }
 
-    /// A blend of arcs is not the arc of the blend, unless they are short.
+    /// Root motion in substeps, since a blend of arcs is the arc of the blend only if they are
+    /// short.
     fn motion_in_parts(mut self, blend: &Blend<'_, '_>, dt: f32) -> RootMotion {
-        let parts = (libm::ceilf(dt.abs() / EVEN_STEP) as usize).min(PARTS);
+        let parts = (libm::ceilf(dt.abs() / EVEN_STEP) as usize).min(MAX_SUBSTEPS);
         (0..parts).fold(RootMotion::NONE, |sum, _| {
-            let (before, laps) = (self, self.turn(blend, dt / parts as f32));
+            let (before, laps) = (self, self.advance_phases(blend, dt / parts as f32));
             sum.then(self.motion_since(&before, laps, blend, dt))
         })
     }
 
     /// Where a gait's cycle starts in its clip, in seconds.
-    fn offset(&self, gait: &Gait<'_>) -> f32 {
+    fn offset(&self, gait: &BlendGait<'_>) -> f32 {
         match self.start {
             Start::Clip => 0.0,
-            Start::InStep => gait.lag * gait.clip.duration(),
+            Start::InStep => gait.phase_offset * gait.clip.duration(),
             Start::Event(start) => {
                 gait.clip.events().find(|&(_, event)| event == start).map_or(0.0, |(time, _)| time)
             }
         }
     }
 
-    fn place(&self, gait: &Gait<'_>) -> Place {
+    fn clip_time(&self, gait: &BlendGait<'_>) -> ClipTime {
         let (duration, offset) = (gait.clip.duration(), self.offset(gait));
         let time = offset + self.phase_on(gait.clock) * duration;
         // Rounding must not carry the end of a cycle past its start.
         if time >= duration && duration > 0.0 {
-            Place { lap: 1, time: (time - duration).min(offset) }
+            ClipTime { lap: 1, time: (time - duration).min(offset) }
         } else {
-            Place { lap: 0, time }
+            ClipTime { lap: 0, time }
         }
     }
 
-    /// The heaviest stepping gait that has events leads, however light it is: its feet move the
-    /// character's. `None` while no gait has stepped.
-    fn choose_leader<'m>(&mut self, blend: &Blend<'a, 'm>) -> Option<Gait<'m>>
+    /// Chooses the gait whose events fire: the stepping gait with the greatest weight among those
+    /// that have events, however small that weight is, since its feet move the character's. `None`
+    /// while no gait has stepped.
+    fn choose_leader<'m>(&mut self, blend: &Blend<'a, 'm>) -> Option<BlendGait<'m>>
     where
         'a: 'm,
     {
         let leader = blend.gait(self.leader as usize);
         let fires = |clip: &Clip<'_>| !(clip.events.is_empty() && clip.spans.is_empty());
-        let heir = blend.heaviest(|gait| gait.clock == STEPPING && fires(gait.clip));
-        if let Some(heir) = heir.or_else(|| blend.heaviest(|gait| gait.clock == STEPPING))
-            && (heir.index == leader.index
+        let candidate = blend.heaviest(|gait| gait.clock == STEPPING && fires(gait.clip));
+        if let Some(candidate) = candidate.or_else(|| blend.heaviest(|gait| gait.clock == STEPPING))
+            && (candidate.index == leader.index
                 || leader.clock == STANDING
-                || self.may_hand_over(&leader, &heir))
+                || self.may_hand_over(&leader, &candidate))
         {
-            self.leader = heir.index as u32;
-            return Some(heir);
+            self.leader = candidate.index as u32;
+            return Some(candidate);
         }
         let showing = blend.showing().find(|gait| gait.index == leader.index);
         Some(*showing.unwrap_or(&leader)).filter(|gait| gait.clock == STEPPING)
     }
 
-    /// Whether `heir` has passed each event of this cycle as often as the leader has. An event that
-    /// they do not both have equally often has no such point, and is not waited for.
-    fn may_hand_over(&self, leader: &Gait<'_>, heir: &Gait<'_>) -> bool {
-        let count = |gait: &Gait<'_>, event: Event<'_>| {
+    /// Whether `candidate` has passed each event of this cycle as often as the leader has. An event
+    /// that occurs a different number of times in the two clips never lines up, and is ignored.
+    fn may_hand_over(&self, leader: &BlendGait<'_>, candidate: &BlendGait<'_>) -> bool {
+        let count = |gait: &BlendGait<'_>, event: Event<'_>| {
             let events = gait.clip.events().filter(|found| found.1 == event);
             let before = |time: f32| events.clone().filter(|found| found.0 < time).count();
-            let (Place { lap, time }, all) = (self.place(gait), events.clone().count());
+            let (ClipTime { lap, time }, all) = (self.clip_time(gait), events.clone().count());
             (all, lap as usize * all + before(time) - before(self.offset(gait)))
         };
-        heir.clip.events().all(|(_, event)| {
-            let ((new_all, new_passed), (all, passed)) = (count(heir, event), count(leader, event));
+        candidate.clip.events().all(|(_, event)| {
+            let ((new_all, new_passed), (all, passed)) =
+                (count(candidate, event), count(leader, event));
             new_all != all || new_passed == passed
         })
     }
 }
 
-/// Where a phase lies in a clip.
-struct Place {
+/// The time in a clip that a phase maps to.
+struct ClipTime {
     /// 1 if it is past the clip's end, because the cycle starts inside the clip.
     lap: i32,
     time: f32,

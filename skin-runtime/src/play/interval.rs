@@ -1,10 +1,10 @@
-//! The stretch of a clip that one step played.
+//! The time range of a clip that one step played.
 
 use core::ops::Range;
 
 use crate::{Clip, Event, RootMotion};
 
-/// It holds its start and not its end, and the next interval starts exactly where it ends, so no
+/// It includes its start but not its end, and the next interval starts exactly where it ends, so no
 /// rounding can fire an event twice or skip it.
 #[derive(Clone, Copy, Debug)]
 pub struct Interval<'a> {
@@ -14,7 +14,7 @@ pub struct Interval<'a> {
     /// How often it wrapped; negative when backwards.
     pub laps: i32,
     pub backwards: bool,
-    /// Whether it came to the clip's end and stopped there, which it then holds too.
+    /// Whether it reached the clip's end and stopped there. It then includes its end too.
     pub stops: bool,
 }
 
@@ -35,7 +35,7 @@ impl<'a> Interval<'a> {
         if self.backwards { -time } else { time }
     }
 
-    /// What each lap covers, in the terms of [`along`](Self::along).
+    /// The range that each lap covers, in the coordinates of [`along`](Self::along).
     pub fn laps(self) -> impl Iterator<Item = Range<f32>> {
         let silent = self.clip.events.is_empty() && self.clip.spans.is_empty();
         let last = if silent { 0 } else { self.laps.unsigned_abs() };
@@ -46,13 +46,13 @@ impl<'a> Interval<'a> {
         })
     }
 
-    /// The events of one lap in the order played, each with its place along it.
+    /// The events of one lap in the order played, each with its position along the lap.
     pub fn events_in(self, lap: Range<f32>) -> impl Iterator<Item = (f32, Event<'a>)> {
         let events = self.clip.events;
         (0..events.len())
             .map(move |i| events[if self.backwards { events.len() - 1 - i } else { i }])
             .map(move |(time, event)| (self.along(time), event))
-            .filter(move |(place, _)| lap.contains(place))
+            .filter(move |(position, _)| lap.contains(position))
     }
 }
 
@@ -62,7 +62,7 @@ pub struct Played<'a, 'm> {
     /// The clip that was asked for. The interval's may be an override of it.
     pub original: &'a Clip<'a>,
     pub interval: Interval<'m>,
-    /// Its part in its source.
+    /// Its weight within its source.
     pub weight: f32,
 }
 
@@ -70,9 +70,9 @@ pub struct Played<'a, 'm> {
 #[derive(Clone, Copy)]
 pub struct Advance<'a, 'm> {
     pub root_motion: RootMotion,
-    /// The part of its weight that replaces what is below it. The rest is additive.
+    /// The fraction of its weight that replaces the layers below. The rest is additive.
     pub replacing: f32,
-    /// The joint whose mask weight says how much of the motion counts.
+    /// The joint whose mask weight scales the root motion.
     pub root_joint: usize,
     /// Its clip or leading gait, and any standing gait that outweighs those that step.
     pub played: [Option<Played<'a, 'm>>; 2],

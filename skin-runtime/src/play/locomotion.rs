@@ -1,19 +1,20 @@
 //! Gaits blended by one parameter.
 
 use super::Step;
-use super::blend::{Blend, Gaits, Part};
+use super::blend::{Blend, GaitWeight, Gaits};
 use super::cycle::{Cycle, Start};
 use super::overrides::Overrides;
 use crate::{Clip, Event, Mask, Pose};
 
 /// Blends looping clips, such as idle, walk and run, by one parameter.
 ///
-/// The gaits are at the same phase of their cycles, whatever their lengths. A humanoid's are kept in
-/// step by their footsteps, whichever foot each starts on.
+/// The gaits are at the same phase of their cycles, whatever their lengths. A humanoid's are
+/// synchronised by their footsteps, whichever foot each starts on.
 ///
-/// The blend covers ground at the blend of the gaits' speeds, whether they have root motion or were made
-/// in place. So if the parameters are those speeds, the feet keep up with the parameter. A clip that
-/// stands, such as the idle, plays at its normal speed. An additive gait is added, by its weight, to whatever is below.
+/// The blend covers ground at the blend of the gaits' speeds, whether they have root motion or are
+/// in-place. So if the parameters are those speeds, the feet keep up with the parameter. A
+/// stationary clip, such as the idle, plays at its normal speed. An additive gait is added, by its
+/// weight, to whatever is below.
 ///
 /// ```
 /// use skin_runtime::{Clip, Locomotion, Pose};
@@ -26,6 +27,7 @@ use crate::{Clip, Event, Mask, Pose};
 /// legs.apply(pose);
 /// # }
 /// ```
+#[doc(alias("BlendTree", "BlendSpace1D"))]
 #[derive(Clone, Copy, Debug)]
 pub struct Locomotion<'a> {
     gaits: &'a [(f32, &'a Clip<'a>)],
@@ -54,6 +56,7 @@ impl<'a> Locomotion<'a> {
 
     /// Starts each clip's cycle at its first `event`, such as a paw landing, for clips that
     /// do not begin on the same foot. A clip without that event starts at its beginning.
+    #[doc(alias = "sync_marker")]
     #[must_use]
     pub const fn in_step_on(mut self, event: Event<'a>) -> Self {
         self.cycle.start = Start::Event(event);
@@ -61,7 +64,7 @@ impl<'a> Locomotion<'a> {
     }
 
     /// Starts at this [`phase`](Self::phase), wrapped; one that is not finite is 0. With another
-    /// locomotion's phase, a fade between the two is in step.
+    /// locomotion's phase, a fade between the two is synchronised.
     #[must_use]
     pub fn with_phase(mut self, phase: f32) -> Self {
         self.cycle.set_phase(phase);
@@ -75,29 +78,30 @@ impl<'a> Locomotion<'a> {
         self
     }
 
-    /// Sets the blend, at once, so a game changes it gradually. It is clamped to the gaits' range;
-    /// NaN is the first gait.
+    /// Sets the parameter with no smoothing, so a game should change it gradually. It is clamped to
+    /// the gaits' range; NaN is the first gait.
     pub const fn set_parameter(&mut self, parameter: f32) {
         self.parameter = parameter.max(self.gaits[0].0).min(self.gaits[self.gaits.len() - 1].0);
     }
 
-    /// The blend.
+    /// The blend parameter.
     #[must_use]
     pub const fn parameter(&self) -> f32 {
         self.parameter
     }
 
     /// How far through the cycle of steps it is, from 0 up to 1.
+    #[doc(alias = "normalized_time")]
     #[must_use]
     pub const fn phase(&self) -> f32 {
         self.cycle.phase()
     }
 
-    /// Moves on by `dt` seconds, which may be negative or many cycles; one that is not finite is 0.
+    /// Advances by `dt` seconds, which may be negative or many cycles; one that is not finite is 0.
     ///
-    /// Events come from the heavier of the gaits that step, which takes over only where that repeats
-    /// and skips none of the events that they share. A standing gait fires its own too, while it is
-    /// the heaviest.
+    /// Events come from the stepping gait with the greater weight. It takes over only at a phase
+    /// where that neither repeats nor skips an event that the gaits share. A stationary gait fires
+    /// its own too, while it has the greatest weight.
     pub fn update(&mut self, dt: f32) -> Step<'a> {
         let blend = self.blend(Overrides::NONE);
         self.cycle.update(&blend, dt)
@@ -126,8 +130,11 @@ impl<'a> Locomotion<'a> {
         let (from, gait) = (self.gaits[slower].0, slower as u32);
         let weight =
             self.gaits.get(slower + 1).map_or(0.0, |(to, _)| (self.parameter - from) / (to - from));
-        let parts =
-            [Part { gait, weight: 1.0 - weight }, Part { gait: gait + 1, weight }, Part::default()];
+        let parts = [
+            GaitWeight { gait, weight: 1.0 - weight },
+            GaitWeight { gait: gait + 1, weight },
+            GaitWeight::default(),
+        ];
         Blend::new(self.gaits(), overrides, parts)
     }
 }

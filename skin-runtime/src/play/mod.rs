@@ -31,12 +31,12 @@ pub use save::{AnimatorState, Catalog, RestoreError};
 pub use source::Source;
 pub use step::{FinishedClip, Step};
 
-/// The longest step, in seconds, over which motions are blended in one piece. Over a longer one,
-/// weights change and paths curve.
+/// The longest step, in seconds, over which root motions are blended without substeps. Over a
+/// longer one, weights change and paths curve.
 const EVEN_STEP: f32 = 1.0 / 30.0;
-/// The most parts that a longer step is cut into.
-const PARTS: usize = 1024;
-/// The most clips that one source shows at once.
+/// The maximum number of substeps.
+const MAX_SUBSTEPS: usize = 1024;
+/// The maximum number of clips that one source blends at once.
 const BLENDED: usize = 3;
 
 /// A caller's time or speed; 0 if it is not finite.

@@ -1,4 +1,4 @@
-//! A place in one clip.
+//! A playback position in one clip.
 
 use super::cue::{Cue, OpenSpans};
 use super::interval::Interval;
@@ -7,7 +7,7 @@ use super::{Step, finite};
 use crate::Clip;
 use crate::asset::clip::{clamp_time, wrap_time};
 
-/// A time in a clip that moves on, and reports the events and root motion that it passes.
+/// A time in a clip that advances, and reports the events and root motion that it passes.
 ///
 /// ```
 /// # fn frame(pose: &mut skin_runtime::Pose, playhead: &mut skin_runtime::Playhead, dt: f32) {
@@ -20,9 +20,9 @@ use crate::asset::clip::{clamp_time, wrap_time};
 #[derive(Clone, Copy, Debug)]
 pub struct Playhead<'a> {
     clip: &'a Clip<'a>,
-    /// Sums of `f32` steps would drift by seconds in an hour.
+    /// An `f64`, since sums of `f32` steps would drift by seconds in an hour.
     time: f64,
-    /// The clip's, or that of the override that it last played.
+    /// The duration of the clip, or of the override that it last played.
     duration: f32,
     /// The spans that are open, when it plays with no animator.
     open: u32,
@@ -30,8 +30,9 @@ pub struct Playhead<'a> {
     looping: bool,
     /// Whether it has been moved, by an update or a seek.
     moved: bool,
-    /// What a seek asked for, until an update. `time` has it wrapped, which a later `with_looping` undoes.
-    sought: Option<f32>,
+    /// The time that a seek asked for, kept until the next update. `time` holds it wrapped, and a
+    /// later `with_looping` needs the original.
+    seek_time: Option<f32>,
     /// Whether it has stopped at the end that it runs towards.
     finished: bool,
 }
@@ -48,7 +49,7 @@ impl<'a> Playhead<'a> {
             speed: 1.0,
             looping: clip.is_looping(),
             moved: false,
-            sought: None,
+            seek_time: None,
             finished: false,
         }
     }
@@ -59,7 +60,7 @@ impl<'a> Playhead<'a> {
         if looping != self.looping {
             self.looping = looping;
             if self.moved {
-                self.seek(self.sought.unwrap_or(self.time as f32));
+                self.seek(self.seek_time.unwrap_or(self.time as f32));
             }
             self.wind(1.0);
         }
@@ -91,7 +92,7 @@ impl<'a> Playhead<'a> {
     /// Jumps to `time` seconds, wrapped or clamped, passing no events or root motion. NaN is 0.
     pub fn seek(&mut self, time: f32) {
         self.time = self.inside(time);
-        (self.moved, self.sought, self.finished) = (true, Some(time), false);
+        (self.moved, self.seek_time, self.finished) = (true, Some(time), false);
     }
 
     /// The clip that it plays.
@@ -130,7 +131,7 @@ impl<'a> Playhead<'a> {
         self.finished && !self.looping
     }
 
-    /// Moves on by `dt` seconds times the speed. `dt` may be negative, or longer than the clip; one
+    /// Advances by `dt` seconds times the speed. `dt` may be negative, or longer than the clip; one
     /// that is not finite is 0.
     pub fn update(&mut self, dt: f32) -> Step<'a> {
         let interval = self.advance(self.clip, dt);
@@ -149,7 +150,8 @@ impl<'a> Playhead<'a> {
         (self.speed < 0.0) != (layer_speed < 0.0)
     }
 
-    /// If it has not moved yet, puts it at the end that it runs from.
+    /// If it has not moved yet, resets it to its start, which is the clip's end if it plays
+    /// backwards and does not loop.
     pub(super) fn wind(&mut self, layer_speed: f32) {
         if !self.moved {
             self.time = self.end(self.looping || !self.runs_backwards(layer_speed));
@@ -163,8 +165,8 @@ impl<'a> Playhead<'a> {
         }
     }
 
-    /// The part of an update by `dt` that passes before the clip's end is met.
-    pub(super) fn part_before_end(&self, dt: f32) -> f32 {
+    /// The fraction of an update by `dt` that passes before it reaches the clip's end.
+    pub(super) fn fraction_before_end(&self, dt: f32) -> f32 {
         let step = finite(dt * self.speed);
         // `min` turns the 0 / 0 of no step into 1.
         ((self.end(step < 0.0) - self.time) as f32 / step).abs().min(1.0)
@@ -198,15 +200,15 @@ impl<'a> Playhead<'a> {
                 if backwards { unwrapped <= 0.0 } else { unwrapped as f32 >= self.duration };
             self.time = if self.finished { self.end(backwards) } else { unwrapped };
         }
-        (self.moved, self.sought) = (true, None);
+        (self.moved, self.seek_time) = (true, None);
         Interval { to: self.time(), laps: laps as i32, stops: self.finished, ..still }
     }
 
     pub(super) fn save(&self, out: &mut Writer<'_>) {
         out.put_clip(self.clip);
         out.put(self.time);
-        out.put([self.duration, self.speed, self.sought.unwrap_or(0.0)]);
-        out.put_flags([self.looping, self.moved, self.sought.is_some(), self.finished]);
+        out.put([self.duration, self.speed, self.seek_time.unwrap_or(0.0)]);
+        out.put_flags([self.looping, self.moved, self.seek_time.is_some(), self.finished]);
     }
 
     pub(super) fn restore(
@@ -214,11 +216,11 @@ impl<'a> Playhead<'a> {
         catalog: &Catalog<'a, '_>,
     ) -> Result<Self, RestoreError> {
         let clip = from.get_clip(catalog)?;
-        let (time, [duration, speed, sought]): (f64, [f32; 3]) = (from.get()?, from.get()?);
-        let [looping, moved, is_sought, finished] = from.get_flags()?;
+        let (time, [duration, speed, seek_time]): (f64, [f32; 3]) = (from.get()?, from.get()?);
+        let [looping, moved, has_seek_time, finished] = from.get_flags()?;
         from.require((0.0..=duration.into()).contains(&time) && (duration + speed).is_finite())?;
-        let sought = is_sought.then_some(sought);
-        Ok(Self { clip, time, duration, open: 0, speed, looping, moved, sought, finished })
+        let seek_time = has_seek_time.then_some(seek_time);
+        Ok(Self { clip, time, duration, open: 0, speed, looping, moved, seek_time, finished })
     }
 
     fn inside(&self, time: f32) -> f64 {

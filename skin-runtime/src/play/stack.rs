@@ -3,18 +3,18 @@
 use super::save::{Catalog, Reader, RestoreError, Writer};
 use super::track::{Shares, Track};
 
-/// Tracks that can overlap.
+/// The maximum number of tracks that overlap.
 pub const SLOTS: usize = 8;
-/// Seconds in which a track makes room for one that waits.
-const HURRY: f32 = 0.1;
+/// The seconds in which a track fades out, to free its slot for a waiting one.
+const EVICTION_FADE: f32 = 0.1;
 
 #[derive(Clone, Debug)]
-// The first track follows its layer's own fields.
+// So that the first track follows its layer's own fields in memory.
 #[repr(C)]
 pub struct Stack<'a> {
-    /// Packed at the front: the lasting ones and then the one-shots, each oldest first.
+    /// Packed at the front: the lasting tracks and then the one-shots, each oldest first.
     tracks: [Option<Track<'a>>; SLOTS],
-    /// Tracks that found no room yet.
+    /// Tracks that wait for a free slot.
     waiting_lasting: Option<Track<'a>>,
     waiting_one_shot: Option<Track<'a>>,
 }
@@ -42,7 +42,7 @@ impl<'a> Stack<'a> {
         self.tracks[..len].iter_mut().flatten()
     }
 
-    /// The last one-shot or lasting track that was pushed, unless it is leaving.
+    /// The last one-shot or lasting track that was pushed, unless it is being stopped.
     pub fn current(&self, one_shot: bool) -> Option<&Track<'a>> {
         let waiting = if one_shot { &self.waiting_one_shot } else { &self.waiting_lasting };
         let newest = waiting.as_ref().or_else(|| self.tracks[self.newest(one_shot)?].as_ref());
@@ -54,10 +54,10 @@ impl<'a> Stack<'a> {
         tracks.rfind(|track| !track.is_one_shot()).filter(|track| !track.is_leaving())
     }
 
-    /// If there is no room, the track waits for it, unless another may be `cut` out.
+    /// If no slot is free, the track waits for one. With `cut`, another track is dropped at once.
     pub fn push(&mut self, track: Track<'a>, cut: bool) {
         if cut && self.len() == SLOTS {
-            self.make_room(0.0);
+            self.evict_weakest(0.0);
         }
         let waiting = if track.is_one_shot() {
             &mut self.waiting_one_shot
@@ -68,7 +68,7 @@ impl<'a> Stack<'a> {
         self.prune();
     }
 
-    /// Sends the tracks that are `chosen` away.
+    /// Fades out the tracks that are `chosen`.
     pub fn stop(&mut self, fade: f32, chosen: impl Fn(&Track<'_>) -> bool) {
         for waiting in [&mut self.waiting_lasting, &mut self.waiting_one_shot] {
             waiting.take_if(|track| chosen(track));
@@ -98,7 +98,7 @@ impl<'a> Stack<'a> {
         Ok(stack)
     }
 
-    /// Drops the tracks that can never show again, and lets waiting ones in.
+    /// Drops the tracks that can never show again, and gives free slots to waiting ones.
     pub fn prune(&mut self) {
         let (mut hidden, mut one_shots_hidden) = (false, false);
         for slot in self.tracks.iter_mut().rev() {
@@ -118,25 +118,26 @@ impl<'a> Stack<'a> {
         for waiting in [&mut self.waiting_lasting, &mut self.waiting_one_shot] {
             let Some(track) = waiting.take_if(|_| len < SLOTS) else { continue };
             let stays_over = |other: &&Track<'_>| !track.is_one_shot() && other.is_one_shot();
-            let place = len - self.tracks.iter().flatten().rev().take_while(stays_over).count();
+            let index = len - self.tracks.iter().flatten().rev().take_while(stays_over).count();
             self.tracks[len] = Some(track);
-            self.tracks[place..=len].rotate_right(1);
+            self.tracks[index..=len].rotate_right(1);
             len += 1;
         }
         if self.waiting_lasting.is_some() || self.waiting_one_shot.is_some() {
-            self.make_room(HURRY);
+            self.evict_weakest(EVICTION_FADE);
         }
     }
 
-    fn make_room(&mut self, seconds: f32) {
+    fn evict_weakest(&mut self, seconds: f32) {
         let weights = self.weights();
         let leaving = |slot: usize| self.tracks[slot].is_some_and(|track| track.is_leaving());
-        // The oldest track is what the others fade in over, and the newest ones are what was asked for.
+        // Keep the oldest track, which the others fade in over, and the newest, which the game
+        // asked for.
         let keep = [false, true].map(|one_shot| self.newest(one_shot));
-        let spare = (1..SLOTS).filter(|&slot| !keep.contains(&Some(slot)));
-        let faintest = spare
+        let evictable = (1..SLOTS).filter(|&slot| !keep.contains(&Some(slot)));
+        let weakest = evictable
             .min_by(|&a, &b| leaving(b).cmp(&leaving(a)).then(weights[a].total_cmp(&weights[b])));
-        if let Some(track) = faintest.and_then(|slot| self.tracks[slot].as_mut()) {
+        if let Some(track) = weakest.and_then(|slot| self.tracks[slot].as_mut()) {
             track.leave_in(seconds);
         }
     }
@@ -147,7 +148,7 @@ impl<'a> Stack<'a> {
             .rposition(|track| track.is_some_and(|track| track.is_one_shot() == one_shot))
     }
 
-    /// Each track's part in the result. What they leave of 1 is the layers' below.
+    /// Each track's final weight. The remaining weight goes to the lower layers.
     fn weights(&self) -> [f32; SLOTS] {
         let (mut weights, mut shares) = ([0.0; SLOTS], Shares::of(1.0));
         for (weight, track) in weights.iter_mut().zip(&self.tracks).rev() {

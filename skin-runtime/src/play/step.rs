@@ -3,10 +3,10 @@
 use super::cue::{Cue, FiredEvent};
 use crate::{Clip, Event, RootMotion};
 
-/// Something for each of the clips of one layer whose events fire.
+/// One value for each of a layer's clips that can fire events.
 #[derive(Clone, Copy, Debug)]
 pub struct Firing<T> {
-    /// Its newest clip, or the heaviest stepping gait of its newest blend.
+    /// Its newest clip, or the leading stepping gait of its newest blend.
     pub leading: T,
     /// A standing gait of that blend, while it outweighs those that step.
     pub standing: T,
@@ -72,8 +72,8 @@ impl<'a, const LAYERS: usize> Step<'a, LAYERS> {
     /// As [`events`](Self::events), with the begins and ends of spans too, and with the clip, layer
     /// and weight of each.
     ///
-    /// Every begin is followed by its end, in this step or a later one, also if the clip is stopped,
-    /// replaced or sought out of the span. A clip that starts inside a span begins it.
+    /// Every begin is followed by its end, in this step or a later one, even if the clip is stopped
+    /// or replaced, or seeks out of the span. A clip that starts inside a span begins it.
     pub fn fired(&self) -> impl Iterator<Item = FiredEvent<'a>> + use<'a, LAYERS> {
         let layers = self.cues.into_iter().enumerate();
         let cues = layers.flat_map(|(layer, cues)| cues.each().map(|cue| (layer, cue)));
@@ -97,9 +97,9 @@ impl<'a, const LAYERS: usize> Step<'a, LAYERS> {
         self.cues.iter().flat_map(|cues| cues.each()).any(|cue| cue.open().has(span))
     }
 
-    /// The seconds of the fade that an [inertial](crate::Layer::set_inertial) layer made as a cut in
-    /// this step, for [`Inertializer::begin`](crate::Inertializer::begin). It is 0 if none did, and the
-    /// longest if several did.
+    /// The duration of the fade that an [inertial](crate::Layer::set_inertial) layer replaced by a
+    /// cut in this step, for [`Inertializer::begin`](crate::Inertializer::begin). It is 0 if none
+    /// did, and the longest if several did.
     #[must_use]
     pub fn inertial_fade(&self) -> f32 {
         self.inertial_fade

@@ -6,7 +6,7 @@ use super::save::{Catalog, Reader, RestoreError, Writer};
 use super::{Playhead, Source, finite};
 use crate::simd::ease;
 
-/// A number that rises from 0 to 1.
+/// A fade's linear progress from 0 to 1.
 #[derive(Clone, Copy, Debug)]
 struct Ramp {
     progress: f64,
@@ -17,7 +17,7 @@ struct Ramp {
 impl Ramp {
     const STILL: Self = Self { progress: 0.0, rate: 0.0 };
 
-    /// Makes it rise no slower than all the way in `seconds`.
+    /// Raises its rate to at least that of a whole fade in `seconds`.
     fn finish_in(&mut self, seconds: f32) {
         if finite(seconds) > 0.0 {
             self.rate = self.rate.max(1.0 / seconds);
@@ -50,7 +50,7 @@ impl Ramp {
 enum Entrance {
     /// It fades in, and stays.
     Lasting(Ramp),
-    /// It fades in and out by its own playhead: over these seconds from the clip's start and to its end.
+    /// Its playhead drives its fades, which cover the clip's first `head` and last `tail` seconds.
     OneShot { head: f32, tail: f32, backwards: bool },
 }
 
@@ -66,9 +66,9 @@ pub struct Track<'a> {
 /// What a track did in one step.
 pub struct TrackStep<'a, 'm> {
     pub source: Advance<'a, 'm>,
-    /// The mean over the step.
+    /// The mean opacity over the step.
     pub opacity: f32,
-    /// The part of the step that it played for: less than 1 if a one-shot ended.
+    /// The fraction of the step that it played for: less than 1 if a one-shot ended.
     pub played: f32,
     /// If it began to fade in or out, the seconds of that fade.
     pub fade: Option<f32>,
@@ -87,7 +87,8 @@ impl<'a> Track<'a> {
         let backwards = playhead.runs_backwards(layer_speed);
         let [fade_in, fade_out] =
             [fade_in, fade_out].map(|fade| finite(fade * playhead.speed().abs()).max(0.0));
-        // Fades that would overlap are shortened, so that the clip is whole for a moment.
+        // Fades that would overlap are shortened, so that the clip reaches full weight for a
+        // moment.
         let fit = (playhead.clip().duration() / (fade_in + fade_out)).min(1.0);
         let (head, tail) = if backwards { (fade_out, fade_in) } else { (fade_in, fade_out) };
         let entrance = Entrance::OneShot { head: head * fit, tail: tail * fit, backwards };
@@ -103,7 +104,8 @@ impl<'a> Track<'a> {
         matches!(self.entrance, Entrance::OneShot { .. })
     }
 
-    /// How far it has faded in, and how far it is from having faded itself out.
+    /// The progress of its fade in, and what remains of a one-shot's own fade out, each from 0 to
+    /// 1.
     fn envelope(&self) -> (f32, f32) {
         match (self.entrance, &self.source) {
             (Entrance::Lasting(ramp), _) => (ramp.progress as f32, 1.0),
@@ -118,7 +120,7 @@ impl<'a> Track<'a> {
         }
     }
 
-    /// How much it hides of the tracks before it.
+    /// Its blend weight over the tracks before it.
     pub fn opacity(&self) -> f32 {
         if self.is_over() { 0.0 } else { self.faded() }
     }
@@ -133,13 +135,13 @@ impl<'a> Track<'a> {
         self.is_one_shot() && matches!(self.source, Source::Clip(at) if at.clip().is_additive())
     }
 
-    /// What its fades leave of it, even at the end of a one-shot that has no fade out.
+    /// Its opacity from its fades alone. It stays 1 at the end of a one-shot with no fade out.
     fn faded(&self) -> f32 {
         let (entered, remaining) = self.envelope();
         ease(entered.min(remaining)) * (1.0 - ease(self.exit.progress as f32))
     }
 
-    /// Whether it has faded in fully, and was not sent away meanwhile.
+    /// Whether it has faded in fully, and is not being stopped.
     pub fn has_entered(&self) -> bool {
         self.envelope().0 >= 1.0 && !self.is_leaving()
     }
@@ -165,7 +167,7 @@ impl<'a> Track<'a> {
         self.exit.finish_in(seconds);
     }
 
-    /// Fades follow the clock, whichever way and however fast the clips play.
+    /// Fades advance by `dt` alone, whatever the clips' speed and direction.
     pub fn update<'m>(&mut self, overrides: Overrides<'m>, dt: f32, speed: f32) -> TrackStep<'a, 'm>
     where
         'a: 'm,
@@ -176,7 +178,7 @@ impl<'a> Track<'a> {
             (Entrance::Lasting(ramp), _) => ramp.advance(dt.abs()),
             (_, Source::Clip(playhead)) => {
                 playhead.fit_to(overrides.of(playhead.clip()));
-                played = playhead.part_before_end(dt * speed);
+                played = playhead.fraction_before_end(dt * speed);
             }
             _ => {}
         }
@@ -229,7 +231,7 @@ impl<'a> Track<'a> {
     }
 }
 
-/// What is left of a layer's weight, as its tracks take their parts, newest first.
+/// The remainder of a layer's weight, as its tracks take their fractions of it, newest first.
 pub struct Shares {
     one_shots: f32,
     lasting: f32,
@@ -244,7 +246,8 @@ impl Shares {
         if track.is_one_shot() { self.one_shots } else { self.lasting }
     }
 
-    /// An additive one-shot takes only from other one-shots, since it needs what it is added to.
+    /// Takes a track's weight out of the remainder. An additive one-shot takes only from other
+    /// one-shots, since it needs the pose under it.
     pub fn take(&mut self, track: &Track<'_>, opacity: f32) -> f32 {
         let share = opacity * self.left_for(track);
         if track.is_one_shot() {

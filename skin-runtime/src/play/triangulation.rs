@@ -4,11 +4,11 @@
 use core::ops::Sub;
 
 use super::BLENDED;
-use super::blend::Part;
+use super::blend::GaitWeight;
 use crate::Clip;
 
-pub const MOST_POINTS: usize = 64;
-/// A triangle that is lower than this part of its base is three points in a line, but for rounding.
+pub const MAX_POINTS: usize = 64;
+/// A triangle whose height is less than this fraction of its base counts as collinear.
 const FLAT: f64 = 1e-5;
 
 #[derive(Clone, Copy)]
@@ -51,7 +51,7 @@ impl Sub for Point {
 /// The points of a blend space: at least one, and all distinct.
 pub struct Points<'a> {
     clips: &'a [([f32; 2], &'a Clip<'a>)],
-    /// The greatest square of a distance from the first.
+    /// The maximum squared distance from the first point.
     extent: f64,
 }
 
@@ -62,9 +62,9 @@ impl<'a> Points<'a> {
         Self { clips, extent: squares.fold(0.0, f64::max) }
     }
 
-    /// The weights at `parameter`, in the order of the points. If the points are `velocities`, the
-    /// number is how much faster the blend must play to move at the parameter.
-    pub fn weigh(&self, parameter: [f32; 2], velocities: bool) -> ([Part; BLENDED], f32) {
+    /// The weights at `parameter`, in the order of the points, and a playback rate. If the points
+    /// are `velocities`, that rate makes the blend move at the parameter.
+    pub fn weigh(&self, parameter: [f32; 2], velocities: bool) -> ([GaitWeight; BLENDED], f32) {
         let mut goal = Point::new(parameter);
         if let Some(parts) = self.in_triangle(goal) {
             return (parts, 1.0);
@@ -87,7 +87,7 @@ impl<'a> Points<'a> {
     }
 
     /// `None` if `goal` is outside all triangles.
-    fn in_triangle(&self, goal: Point) -> Option<[Part; BLENDED]> {
+    fn in_triangle(&self, goal: Point) -> Option<[GaitWeight; BLENDED]> {
         // A point and its nearest neighbour always make an edge.
         let mut a = self.least(|i| Some((self.at(i) - goal).square()))?;
         let mut b = self.least(|i| (i != a).then(|| (self.at(i) - self.at(a)).square()))?;
@@ -121,24 +121,26 @@ impl<'a> Points<'a> {
             let area = edge.cross(offset);
             (area > FLAT * edge.square()).then(|| {
                 let along = offset.dot(edge) / edge.square();
-                let tie = self.nudge(c) - self.nudge(a) * (1.0 - along) - self.nudge(b) * along;
+                let tie = self.tie_break(c)
+                    - self.tie_break(a) * (1.0 - along)
+                    - self.tie_break(b) * along;
                 (offset.dot(offset - edge) + tie) / area
             })
         })
     }
 
-    /// Four points of a grid lie on one circle, where either diagonal will do. A tiny, irregular weight
-    /// for each point makes every walk choose the same one.
-    fn nudge(&self, index: usize) -> f64 {
+    /// A tie-break. Four points of a grid lie on one circle, where either diagonal is valid. A
+    /// tiny, irregular weight for each point makes every walk choose the same one.
+    fn tie_break(&self, index: usize) -> f64 {
         let scrambled =
             (index as u32 + 1).wrapping_mul(0x9e37_79b9).rotate_left(13).wrapping_mul(0x85eb_ca6b);
         f64::from(scrambled) * self.extent * 1e-19
     }
 
-    /// Wraps the points anticlockwise, keeping those that lie along an edge.
+    /// The convex hull by anticlockwise gift wrapping. It keeps the points that lie along an edge.
     fn hull(&self) -> Hull {
         let first = self.least(|i| Some(-(self.at(i) - self.at(0)).square())).unwrap_or(0);
-        let mut hull = Hull { corners: [first as u8; 2 * MOST_POINTS], len: 1 };
+        let mut hull = Hull { corners: [first as u8; 2 * MAX_POINTS], len: 1 };
         let (mut corner, mut heading) = (first, Point { x: 0.0, y: 0.0 });
         while hull.len < hull.corners.len() {
             let start = self.at(corner);
@@ -160,10 +162,10 @@ impl<'a> Points<'a> {
         hull
     }
 
-    /// Brings `goal` straight towards the origin until it is on the hull. Returns it, and how many
-    /// times as far it was. `None` if the origin is outside.
+    /// Moves `goal` straight towards the origin until it is on the hull. Returns that point, and
+    /// the ratio of the old distance to the new. `None` if the origin is outside.
     fn pull_to_origin(&self, hull: &Hull, mut goal: Point) -> Option<(Point, f64)> {
-        // Each edge's outward normal, with how far out along it the edge is.
+        // Each edge's outward normal, and the edge's offset along it.
         let planes = hull.edges().map(|[a, b]| {
             let edge = self.at(b) - self.at(a);
             let normal = Point { x: edge.y, y: -edge.x };
@@ -175,7 +177,7 @@ impl<'a> Points<'a> {
         }
         let fastest = (0..self.clips.len()).map(|i| self.at(i).square()).fold(0.0, f64::max);
         goal = goal.times(libm::sqrt(fastest / goal.square()).min(1.0));
-        // No speed takes a blend past an edge that runs through the origin.
+        // No playback rate takes a blend past an edge that runs through the origin.
         for (normal, _) in planes.clone().filter(|&(_, distance)| distance <= margin) {
             goal = goal - normal.times(normal.dot(goal).max(0.0) / normal.square());
         }
@@ -184,7 +186,7 @@ impl<'a> Points<'a> {
         Some((goal.times(1.0 / rate), rate))
     }
 
-    fn on_nearest_edge(&self, hull: &Hull, goal: Point) -> [Part; BLENDED] {
+    fn on_nearest_edge(&self, hull: &Hull, goal: Point) -> [GaitWeight; BLENDED] {
         let nearest = hull.edges().map(|[a, b]| {
             let (offset, edge) = (goal - self.at(a), self.at(b) - self.at(a));
             let along =
@@ -210,9 +212,9 @@ fn comes_first(a: Point, b: Point, heading: Point) -> bool {
     }
 }
 
-/// The outline of the points. If they are in a line, it goes along them and back.
+/// The convex hull of the points. If they are collinear, it goes along them and back.
 struct Hull {
-    corners: [u8; 2 * MOST_POINTS],
+    corners: [u8; 2 * MAX_POINTS],
     len: usize,
 }
 
@@ -222,9 +224,10 @@ impl Hull {
     }
 }
 
-/// Rotations blend a little differently in another order, so every triangle keeps the list's.
-fn parts(points: [usize; BLENDED], weights: [f64; BLENDED]) -> [Part; BLENDED] {
-    let mut parts = [0, 1, 2].map(|i| Part { gait: points[i] as u32, weight: weights[i] as f32 });
+/// Sorted by index, since rotations blend a little differently in another order.
+fn parts(points: [usize; BLENDED], weights: [f64; BLENDED]) -> [GaitWeight; BLENDED] {
+    let mut parts =
+        [0, 1, 2].map(|i| GaitWeight { gait: points[i] as u32, weight: weights[i] as f32 });
     parts.sort_unstable_by_key(|part| part.gait);
     parts
 }

@@ -1,9 +1,9 @@
-//! Reads and points the bones of a chain of joints, in one walk down it.
+//! Reads and aims the bones of a joint chain, in one walk down it.
 
 use glam::{Affine3A, Mat3A, Vec3A};
 
 use super::joint::scaled_arc;
-use super::{View, ViewMut};
+use super::{PoseView, PoseViewMut};
 use crate::Joint;
 
 /// Joints from the top down. A bone runs to the next joint, and the last to `tip` in its own space.
@@ -14,13 +14,13 @@ pub struct Chain<'j> {
 }
 
 impl Chain<'_> {
-    /// Gives `each` the index of every bone and its vector, and returns where the first joint is. `above` takes the space
-    /// of the first joint's parent to that of the results.
+    /// Calls `each` with every bone's index and vector, and returns the first joint's position.
+    /// `above` maps the space of the first joint's parent to that of the results.
     #[inline]
     #[track_caller]
     pub fn read(
         self,
-        pose: View<'_, '_>,
+        pose: PoseView<'_, '_>,
         above: Affine3A,
         mut each: impl FnMut(usize, Vec3A),
     ) -> Vec3A {
@@ -38,7 +38,7 @@ impl Chain<'_> {
     #[inline]
     pub fn point(
         self,
-        pose: &mut ViewMut<'_, '_>,
+        pose: &mut PoseViewMut<'_, '_>,
         above: Mat3A,
         direction: impl Fn(usize) -> Vec3A,
     ) {
@@ -63,7 +63,7 @@ impl Chain<'_> {
     /// A joint's index, the axes of any joints before the next, and its bone's end in its own space.
     #[inline]
     #[track_caller]
-    fn link(self, pose: View<'_, '_>, index: usize) -> (usize, Option<Mat3A>, Vec3A) {
+    fn link(self, pose: PoseView<'_, '_>, index: usize) -> (usize, Option<Mat3A>, Vec3A) {
         let joint = pose.state.skeleton.index_of(self.joints[index]);
         let Some(&next) = self.joints.get(index + 1) else { return (joint, None, self.tip) };
         let next = pose.state.skeleton.index_of(next);

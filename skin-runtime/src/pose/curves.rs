@@ -3,7 +3,7 @@
 //! A clip under `Mask::ALL` is the whole character, so a curve that it does not animate goes to its
 //! default, as when the clip is sampled. Under any other mask, such a curve is left alone.
 
-use super::{Pose, Share, Storage, ViewMut, WeightedClip};
+use super::{LayerWeight, Pose, PoseViewMut, Storage, WeightedClip};
 use crate::asset::curve::{CurveRef, SHOWS_FROM};
 use crate::codec::Moment;
 use crate::material::rows::Animated;
@@ -23,6 +23,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     ///
     /// # Panics
     /// If this model has no such morph.
+    #[doc(alias = "set_blend_shape_weight")]
     #[track_caller]
     pub fn set_morph_weight(&mut self, Morph(morph): Morph, weight: f32) {
         let driven = self
@@ -40,6 +41,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     }
 
     /// Whether a mesh is to be drawn. It is, unless a clip hides it. In a fade it changes once, halfway.
+    #[doc(alias = "is_visible")]
     #[must_use]
     pub fn shows(&self, mesh: &Mesh<'_>) -> bool {
         mesh.visibility()
@@ -74,7 +76,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     }
 }
 
-impl ViewMut<'_, '_> {
+impl PoseViewMut<'_, '_> {
     pub(super) fn sample_curves(&mut self, moment: &Moment<'_>) {
         for (value, curve) in self.values.iter_mut().zip(self.state.skeleton.curves) {
             *value = curve.default;
@@ -84,11 +86,16 @@ impl ViewMut<'_, '_> {
     }
 
     /// Like `mix_curves`, it must be called through `changing_expressions`.
-    pub(super) fn layer_curves(&mut self, clip: &Clip<'_>, time: f32, share: &Share<'_>) {
-        let (moment, weight) = (Moment::new(clip.tracks, time), share.under(1.0));
+    pub(super) fn layer_curves(
+        &mut self,
+        clip: &Clip<'_>,
+        time: f32,
+        layer_weight: &LayerWeight<'_>,
+    ) {
+        let (moment, weight) = (Moment::new(clip.tracks, time), layer_weight.under(1.0));
         if clip.is_additive() {
             self.update_curves(&moment, |_, old, new| old + new * weight);
-        } else if share.mask.mask.is_all() {
+        } else if layer_weight.mask.mask.is_all() {
             let curves = self.state.skeleton.curves;
             for (old, curve) in self.values.iter_mut().zip(curves) {
                 *old = *old * (1.0 - weight) + curve.default * weight;
@@ -101,8 +108,9 @@ impl ViewMut<'_, '_> {
         }
     }
 
-    /// Layers the curves of clips that share a mask other than `Mask::ALL`. They cannot go one after
-    /// another, as joints do, since a later clip takes nothing from a curve that it does not animate.
+    /// Layers the curves of clips that share a mask other than `Mask::ALL`. They cannot be applied
+    /// in sequence, as joints are, since a later clip takes no weight from a curve that it does not
+    /// animate.
     pub(super) fn mix_curves(&mut self, clips: &[Option<WeightedClip<'_>>]) {
         for first in (0..self.values.len()).step_by(BATCH) {
             let mut below = [0.0; BATCH];

@@ -1,6 +1,6 @@
-//! VRM's expressions. A pose's curves always hold what its expressions add to them.
+//! VRM's expressions. A pose's curves always include its expressions' contributions.
 
-use super::{Pose, Storage, ViewMut};
+use super::{Pose, PoseViewMut, Storage};
 use crate::Expression;
 use crate::asset::block::Section;
 use crate::simd::unit;
@@ -15,7 +15,7 @@ pub struct ExpressionRow {
     pub is_binary: u16,
     /// 0 for speech, 1 for a blink, 2 for a gaze, and 3 for any other.
     pub group: u8,
-    /// What it does to each of those three groups: 0 nothing, 1 blocks it, and 2 weakens it by its weight.
+    /// Its override of each of those three groups: 0 none, 1 block, and 2 attenuate by its weight.
     pub overrides: [u8; 3],
     /// How many binds it has. They follow those of the row before.
     pub binds: u32,
@@ -43,8 +43,8 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     }
 }
 
-impl ViewMut<'_, '_> {
-    /// `change` sees the curves without what the expressions add.
+impl PoseViewMut<'_, '_> {
+    /// Calls `change` with the expressions' contributions taken out of the curves.
     pub(super) fn changing_expressions(&mut self, change: impl FnOnce(&mut Self)) {
         self.add_expressions(-1.0);
         change(self);

@@ -1,25 +1,26 @@
-//! Inertialisation: a cut whose jump is carried over, and decays.
+//! Inertialisation: a cut, whose jump in the pose is kept as an offset that decays.
 
 use fearless_simd::{dispatch, f32x8, prelude::*};
 
 use super::mix::{self, load, store};
 use super::storage::Group;
-use super::{Pose, Storage, View, ViewMut};
+use super::{Pose, PoseView, PoseViewMut, Storage};
 use crate::asset::curve::CurveKind;
 use crate::simd::dot4;
 
-/// The most seconds for which a joint keeps its momentum. It overshoots by a fifth of what it would cover in them.
-const MOMENTUM: f32 = 0.08;
+/// The maximum seconds for which a joint keeps its velocity. It overshoots by a fifth of the
+/// distance that it would cover in them.
+const MAX_MOMENTUM_SECONDS: f32 = 0.08;
 
-/// The frames that it takes to see the new animation's velocity twice.
-const SETTLING: u8 = 3;
+/// The frames that it takes to measure the new animation's velocity twice.
+const SETTLING_FRAMES: u8 = 3;
 
 /// Smooths a cut from one animation to another, with only the new one sampled.
 ///
-/// It keeps the last three poses that were shown. At a cut, it takes how far each joint and morph is
-/// from the new animation, and how fast that is changing, and brings both to nothing. So position
-/// and velocity are continuous, also when one cut interrupts another. A jump in the pose, such as
-/// another layer's cut, is not taken for a velocity.
+/// It keeps the last three poses that were shown. At a cut, it measures each joint's and morph's
+/// offset from the new animation, and that offset's velocity, and decays both to zero. So position
+/// and velocity are continuous, even when one cut interrupts another. A jump in the pose, such as
+/// another layer's cut, is not mistaken for a velocity.
 ///
 /// `P` is the character's pose, such as a generated module's `Pose`. It holds six of them, and a
 /// clone is all that a rollback needs.
@@ -40,21 +41,22 @@ const SETTLING: u8 = 3;
 /// inertializer.apply(&mut pose, dt);
 /// # }
 /// ```
+#[doc(alias("inertialization", "inertial_blend"))]
 #[derive(Clone, Debug)]
 pub struct Inertializer<P> {
-    /// What was shown, in a ring.
+    /// The last poses that were shown, in a ring buffer.
     shown: [P; 3],
-    /// What was added to the animation when the transition began, and its change in a second. A rotation's is a
-    /// quaternion in the parent's space, less the identity.
+    /// The offset from the animation when the transition began, and its change in a second. A
+    /// rotation's offset is a quaternion in the parent's space, minus the identity.
     offset: P,
     velocity: P,
     /// How fast the new animation's own motion changed the offset, in the frame after the cut.
     drift: P,
-    clock: Clock,
+    clock: TransitionClock,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Clock {
+struct TransitionClock {
     /// The last pose's index in the ring, and whether any has been shown.
     newest: usize,
     started: bool,
@@ -65,7 +67,8 @@ struct Clock {
     /// The transition's length, and the seconds of it that have passed.
     length: f32,
     elapsed: f32,
-    /// The frames since the cut, up to [`SETTLING`]. Until then, it begins anew from the last pose in each.
+    /// The frames since the cut, up to [`SETTLING_FRAMES`]. Until then, each frame restarts the
+    /// transition from the last pose.
     frames: u8,
 }
 
@@ -79,7 +82,7 @@ impl<'a, S: Storage + Clone> Inertializer<Pose<'a, S>> {
             offset,
             velocity,
             drift,
-            clock: Clock::default(),
+            clock: TransitionClock::default(),
         }
     }
 
@@ -100,7 +103,7 @@ impl<'a, S: Storage + Clone> Inertializer<Pose<'a, S>> {
 
     /// Ends any transition and forgets the last poses, as for a character that respawns.
     pub fn reset(&mut self) {
-        self.clock = Clock::default();
+        self.clock = TransitionClock::default();
     }
 
     /// Adds what is left of the transition to `pose`, which holds this frame's animation, `dt`
@@ -122,13 +125,13 @@ impl<'a, S: Storage + Clone> Inertializer<Pose<'a, S>> {
     }
 }
 
-impl Clock {
+impl TransitionClock {
     #[track_caller]
     fn apply(
         &mut self,
-        mut shown: [ViewMut<'_, '_>; 3],
-        mut transition: [ViewMut<'_, '_>; 3],
-        mut pose: ViewMut<'_, '_>,
+        mut shown: [PoseViewMut<'_, '_>; 3],
+        mut transition: [PoseViewMut<'_, '_>; 3],
+        mut pose: PoseViewMut<'_, '_>,
         dt: f32,
     ) {
         let any = &shown[0];
@@ -145,10 +148,10 @@ impl Clock {
         let is_running = dt.is_normal();
         if self.length - self.elapsed > dt {
             pose.normalize_rotations();
-            if self.frames == 0 || self.frames < SETTLING && is_running {
+            if self.frames == 0 || self.frames < SETTLING_FRAMES && is_running {
                 let history = [0, 2, 1].map(|back| shown[(self.newest + back) % 3].view());
                 let rate = if is_running { dt.recip() } else { 0.0 };
-                Start { frames: self.frames, rates: self.rates, rate, dt }.measure(
+                TransitionStart { frames: self.frames, rates: self.rates, rate, dt }.measure(
                     history,
                     pose.view(),
                     &mut transition,
@@ -169,11 +172,13 @@ impl Clock {
         }
     }
 
-    /// What is left of the offset, and how far a unit of velocity has carried a joint. The second starts with no
-    /// acceleration, and comes back to 0.
+    /// The factors for the offset and for the velocity. The second starts with no acceleration, and
+    /// returns to 0.
     fn factors(&self) -> [f32; 2] {
-        let (t, s) =
-            (self.elapsed / self.length, (self.elapsed / self.length.min(MOMENTUM)).min(1.0));
+        let (t, s) = (
+            self.elapsed / self.length,
+            (self.elapsed / self.length.min(MAX_MOMENTUM_SECONDS)).min(1.0),
+        );
         [
             (1.0 - t) * (1.0 - t) * (1.0 + 2.0 * t),
             self.elapsed * (1.0 - s) * (1.0 - s) * (1.0 - s) * (1.0 + 3.0 * s),
@@ -183,20 +188,20 @@ impl Clock {
 
 /// Begins a transition from the last pose that was shown.
 #[derive(Clone, Copy)]
-struct Start {
+struct TransitionStart {
     frames: u8,
     rates: [f32; 2],
     rate: f32,
     dt: f32,
 }
 
-impl Start {
+impl TransitionStart {
     /// `history` has the newest pose first.
     fn measure(
         self,
-        history: [View<'_, '_>; 3],
-        animated: View<'_, '_>,
-        [offset, velocity, drift]: &mut [ViewMut<'_, '_>; 3],
+        history: [PoseView<'_, '_>; 3],
+        animated: PoseView<'_, '_>,
+        [offset, velocity, drift]: &mut [PoseViewMut<'_, '_>; 3],
     ) {
         dispatch!(animated.state.level, simd => {
             for (index, from) in animated.groups.iter().enumerate() {
@@ -227,7 +232,8 @@ impl Start {
         history.iter().for_each(|shown| offset.state.scaled.extend(shown.state.scaled));
     }
 
-    /// `offsets` gives how far one number was, in each of the last three poses, from this frame's animation.
+    /// `offsets` gives one component's offset from this frame's animation, in each of the last
+    /// three poses.
     #[inline(always)]
     fn each(self, offsets: impl Fn(usize) -> [f32; 3], [offset, velocity, drift]: [&mut [f32]; 3]) {
         for (at, ((offset, velocity), drift)) in
@@ -235,8 +241,8 @@ impl Start {
         {
             let [last, before, earlier] = offsets(at);
             let own = (before - *offset) * self.rate;
-            // Until it has been seen twice, the new animation is taken to stand still.
-            let known = if self.frames == SETTLING - 1 { agreed(*drift, own) } else { 0.0 };
+            // Until its velocity is measured twice, the new animation is assumed to be still.
+            let known = if self.frames == SETTLING_FRAMES - 1 { agreed(*drift, own) } else { 0.0 };
             *velocity =
                 agreed((last - before) * self.rates[0], (before - earlier) * self.rates[1]) + known;
             (*offset, *drift) = (last - known * self.dt, own);
@@ -244,7 +250,8 @@ impl Start {
     }
 }
 
-/// The slower of two frames' velocities, or 0 if they disagree in sign. A jump shows in only one.
+/// The slower of two frames' velocities, or 0 if they differ in sign. This rejects a jump, which
+/// shows in only one.
 #[inline(always)]
 fn agreed(a: f32, b: f32) -> f32 {
     a.min(b).max(0.0) + a.max(b).min(0.0)
@@ -255,12 +262,12 @@ fn numbers(group: &Group) -> &[f32] {
     group.rows().as_flattened()
 }
 
-impl ViewMut<'_, '_> {
+impl PoseViewMut<'_, '_> {
     fn normalize_rotations(&mut self) {
         dispatch!(self.state.level, simd => mix::normalize_rotations(simd, self.groups));
     }
 
-    fn copy(&mut self, other: View<'_, '_>) {
+    fn copy(&mut self, other: PoseView<'_, '_>) {
         self.groups.copy_from_slice(other.groups);
         self.normalize_rotations();
         self.values.copy_from_slice(other.values);
@@ -269,8 +276,8 @@ impl ViewMut<'_, '_> {
 
     fn add_transition(
         &mut self,
-        offset: View<'_, '_>,
-        velocity: View<'_, '_>,
+        offset: PoseView<'_, '_>,
+        velocity: PoseView<'_, '_>,
         [kept, carried]: [f32; 2],
     ) {
         dispatch!(self.state.level, simd => {
@@ -296,16 +303,17 @@ impl ViewMut<'_, '_> {
     }
 }
 
-/// The offset that takes `from` to `to`. Of a rotation's two signs, it takes the one that is nearer to the offset `near`.
+/// The offset that takes `from` to `to`. Of a quaternion's two signs, it picks the one nearer to
+/// the offset `near`.
 #[inline(always)]
 fn difference<S: Simd>(simd: S, to: &Group, from: &Group, near: &Group) -> Group {
     let ([x, y, z, w], mut out) = (load(simd, &from.rotation), Group::ZERO);
-    let turn = mix::product(load(simd, &to.rotation), [-x, -y, -z, w]);
+    let rotation = mix::product(load(simd, &to.rotation), [-x, -y, -z, w]);
     let [x, y, z, w] = load(simd, &near.rotation);
-    let sign = f32x8::splat(simd, 1.0).copysign(dot4(&turn, &[x, y, z, w + 1.0]));
+    let sign = f32x8::splat(simd, 1.0).copysign(dot4(&rotation, &[x, y, z, w + 1.0]));
     store(
         &mut out.rotation,
-        [turn[0] * sign, turn[1] * sign, turn[2] * sign, turn[3] * sign - 1.0],
+        [rotation[0] * sign, rotation[1] * sign, rotation[2] * sign, rotation[3] * sign - 1.0],
     );
     for ((out, to), from) in out.rows_mut().iter_mut().zip(to.rows()).zip(from.rows()).skip(4) {
         (f32x8::load_array_ref(simd, to) - f32x8::load_array_ref(simd, from)).store_array(out);

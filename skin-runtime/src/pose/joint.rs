@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3A, Quat, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use super::storage::Row;
-use super::{Pose, Storage, View, ViewMut};
+use super::{Pose, PoseView, PoseViewMut, Storage};
 use crate::codec::LANES;
 use crate::{BoneMatrix, Joint, Transform};
 
@@ -17,7 +17,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     pub fn local_transform(&self, joint: Joint) -> Transform {
         let index = self.state.skeleton.index_of(joint);
         let group = &self.view().groups[index / LANES];
-        // One that is of unit length but for rounding keeps its bits.
+        // Skipping a needless normalisation keeps the rotation's exact bits.
         let rotation = Quat::from_array(read(&group.rotation, index));
         let is_unit = (rotation.length_squared() - 1.0).abs() <= 1e-6;
         Transform {
@@ -62,7 +62,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
         self.view().model_matrix(self.state.skeleton.index_of(joint))
     }
 
-    /// Turns a joint, and all below it, about its own position by a quaternion in model space. A
+    /// Rotates a joint, and all below it, about its own position by a quaternion in model space. A
     /// rotation that is not finite is ignored.
     ///
     /// # Panics
@@ -70,7 +70,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     #[track_caller]
     pub fn rotate_in_model_space(&mut self, joint: Joint, rotation: [f32; 4]) {
         let index = self.state.skeleton.index_of(joint);
-        self.view_mut().turn(index, Quat::from_array(rotation));
+        self.view_mut().rotate(index, Quat::from_array(rotation));
     }
 
     /// Moves a joint, and all below it, by an offset in model space, as when hips drop for a foot to
@@ -101,7 +101,7 @@ pub(crate) fn write<const C: usize>(rows: &mut [Row; C], joint: usize, value: [f
     }
 }
 
-impl View<'_, '_> {
+impl PoseView<'_, '_> {
     #[inline]
     pub(crate) fn rotation(&self, joint: usize) -> Quat {
         Quat::from_array(read(&self.groups[joint / LANES].rotation, joint)).normalize()
@@ -121,7 +121,7 @@ impl View<'_, '_> {
         self.local_with(joint, Quat::from_array(read(&self.groups[joint / LANES].rotation, joint)))
     }
 
-    /// With another rotation, which need not be of unit length.
+    /// The local matrix with another rotation, which need not be of unit length.
     #[inline]
     pub(crate) fn local_with(&self, joint: usize, rotation: Quat) -> Affine3A {
         let (group, axes) = (&self.groups[joint / LANES], axes_of(rotation.into()));
@@ -138,13 +138,13 @@ impl View<'_, '_> {
         Affine3A { matrix3, translation: read(&group.translation, joint).into() }
     }
 
-    /// The identity for no joint.
+    /// A joint's model-space matrix; the identity for `None`.
     pub(crate) fn model(&self, joint: Option<usize>) -> Affine3A {
         joint.map_or(Affine3A::IDENTITY, |joint| self.model_matrix(joint).to_affine())
     }
 
-    /// From the space of the parent of `lower` to that of `upper`, which is above it. `None` where they
-    /// are one space.
+    /// The matrix from the space of the parent of `lower` to that of its ancestor `upper`. `None`
+    /// if `upper` is the parent.
     #[inline]
     pub(crate) fn between(&self, upper: usize, lower: usize) -> Option<Affine3A> {
         let parent = self.state.skeleton.parent_of(lower).filter(|&parent| parent != upper)?;
@@ -162,14 +162,14 @@ impl View<'_, '_> {
         self.model(Some(joint)).translation
     }
 
-    /// Takes model-space vectors to the space of a joint's parent, unless that space is flat.
+    /// Takes model-space vectors to the space of a joint's parent, unless its matrix is singular.
     fn to_parent_space(self, joint: usize) -> Option<Mat3A> {
         let parent = self.model(self.state.skeleton.parent_of(joint)).matrix3;
         parent.determinant().is_normal().then(|| parent.inverse())
     }
 }
 
-impl ViewMut<'_, '_> {
+impl PoseViewMut<'_, '_> {
     #[inline]
     pub(crate) fn set_rotation(&mut self, joint: usize, rotation: Quat) {
         if let Some(unit) = Vec4::from(rotation).try_normalize() {
@@ -182,14 +182,16 @@ impl ViewMut<'_, '_> {
     }
 
     /// Applies a model-space rotation. It is exact under uniform scale, mirrored or not.
-    pub(crate) fn turn(&mut self, joint: usize, rotation: Quat) {
+    pub(crate) fn rotate(&mut self, joint: usize, rotation: Quat) {
         let parent = self.view().model(self.state.skeleton.parent_of(joint));
-        self.turn_under(parent.matrix3, joint, rotation);
+        self.rotate_under(parent.matrix3, joint, rotation);
     }
 
-    /// As [`turn`](Self::turn), for a caller that has the model-space matrix of the joint's parent.
-    pub(crate) fn turn_under(&mut self, parent: Mat3A, joint: usize, rotation: Quat) {
-        // An axis goes through the adjugate, which is the inverse times the determinant and so its sign.
+    /// As [`rotate`](Self::rotate), for a caller that has the model-space matrix of the joint's
+    /// parent.
+    pub(crate) fn rotate_under(&mut self, parent: Mat3A, joint: usize, rotation: Quat) {
+        // A rotation axis transforms by the adjugate: the inverse times the determinant, whose sign
+        // handles mirrors.
         let (Mat3A { x_axis: x, y_axis: y, z_axis: z }, axis) =
             (parent, Vec3A::from(rotation.xyz()));
         let local = Vec3A::new(y.cross(z).dot(axis), z.cross(x).dot(axis), x.cross(y).dot(axis));
@@ -214,30 +216,30 @@ fn axes_of(q: Vec4) -> Mat3A {
     )
 }
 
-/// The shortest rotation from one direction to another; none if either has no length.
+/// The shortest rotation from one direction to another; the identity if either has no length.
 #[inline]
 pub(crate) fn arc(from: Vec3A, to: Vec3A) -> Quat {
     scaled_arc(from, to).normalize()
 }
 
-/// [`arc`], for a caller that will normalise what it makes of it.
+/// [`arc`] without normalisation, for a caller that normalises later.
 #[inline]
 pub(crate) fn scaled_arc(from: Vec3A, to: Vec3A) -> Quat {
     let scale = libm::sqrtf(from.length_squared() * to.length_squared()).recip();
     if !scale.is_normal() {
         return Quat::IDENTITY;
     }
-    // glam's `from_rotation_arc` rounds angles under a thousandth of a radian to none.
+    // glam's `from_rotation_arc` rounds angles under a thousandth of a radian to zero.
     let (cross, cosine) = (from.cross(to) * scale, from.dot(to) * scale);
     if cosine >= 0.0 {
         return Quat::from_vec4(cross.extend(1.0 + cosine));
     }
-    let half_turn = || from.normalize().any_orthonormal_vector().extend(0.0);
+    let opposite = || from.normalize().any_orthonormal_vector().extend(0.0);
     Quat::from_vec4(
         cross
             .extend(cross.length_squared() / (1.0 - cosine))
             .try_normalize()
-            .unwrap_or_else(half_turn),
+            .unwrap_or_else(opposite),
     )
 }
 
@@ -257,8 +259,8 @@ pub(crate) fn fraction_of(rotation: Quat, fraction: f32) -> Quat {
     Quat::from_vec4((axis * sine).extend(cosine))
 }
 
-/// The rotation in the signs of a scale. A mirror is a half turn and a negation of all three axes,
-/// and that negation commutes with every rotation, so it can be left out of a facing.
+/// The rotation that a scale's signs imply. A mirror is a 180° rotation and a negation of all three
+/// axes. The negation commutes with every rotation, so an orientation can ignore it.
 pub(crate) fn flip(scale: Vec3A) -> Quat {
     match scale.is_negative_bitmask() {
         0b001 | 0b110 => Quat::from_xyzw(1.0, 0.0, 0.0, 0.0),

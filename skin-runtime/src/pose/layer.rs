@@ -2,17 +2,17 @@
 
 use fearless_simd::{dispatch, f32x8, prelude::*};
 
-use super::lod::is_left_out;
+use super::lod::lod_skips;
 use super::mix;
 use super::model_space::MaskRoots;
 use super::source::{GroupSource, Sampler, gather};
 use super::storage::{Group, GroupSet};
-use super::{Pose, Share, State, Storage, ViewMut};
+use super::{LayerWeight, Pose, PoseState, PoseViewMut, Storage};
 use crate::codec::Channel;
 use crate::{Clip, Mask};
 
 impl<S: Storage + ?Sized> Pose<'_, S> {
-    /// Moves the joints under `mask` towards `clip` at `time` seconds; at `weight` 1 they are the
+    /// Blends the joints under `mask` towards `clip` at `time` seconds; at `weight` 1 they are the
     /// clip's. Times outside the clip clamp. An additive clip is added instead.
     ///
     /// It works on local transforms, so a layered torso stays on the moving hips, and joints outside
@@ -21,13 +21,15 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     ///
     /// # Panics
     /// If the clip or the mask is for another skeleton.
+    #[doc(alias("additive_blend", "layered_blend"))]
     #[inline]
     #[track_caller]
     pub fn layer(&mut self, clip: &Clip<'_>, time: f32, mask: &Mask<'_>, weight: f32) {
         self.view_mut().layer(clip, time, mask, weight, false);
     }
 
-    /// Moves the joints under `mask`, and all curves, towards `other`; at `weight` 1 they are its.
+    /// Blends the joints under `mask`, and all curves, towards `other`; at `weight` 1 they equal
+    /// it.
     ///
     /// # Panics
     /// If `other` or the mask is for another skeleton.
@@ -37,7 +39,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     }
 }
 
-impl ViewMut<'_, '_> {
+impl PoseViewMut<'_, '_> {
     #[track_caller]
     pub(super) fn layer(
         &mut self,
@@ -47,55 +49,68 @@ impl ViewMut<'_, '_> {
         weight: f32,
         model_space: bool,
     ) {
-        let share = Share { model_space, ..Share::alone(mask.on(self.state.skeleton), weight) };
-        self.layer_share(clip, time, share);
+        let layer_weight =
+            LayerWeight { model_space, ..LayerWeight::alone(mask.on(self.state.skeleton), weight) };
+        self.layer_weighted(clip, time, layer_weight);
     }
 
     #[inline]
     #[track_caller]
-    pub(super) fn layer_share(&mut self, clip: &Clip<'_>, time: f32, share: Share<'_>) {
-        self.layer_joints(clip, time, share);
-        if !self.values.is_empty() && share.weight > 0.0 {
-            self.changing_expressions(|pose| pose.layer_curves(clip, clip.clamp(time), &share));
+    pub(super) fn layer_weighted(
+        &mut self,
+        clip: &Clip<'_>,
+        time: f32,
+        layer_weight: LayerWeight<'_>,
+    ) {
+        self.layer_joints(clip, time, layer_weight);
+        if !self.values.is_empty() && layer_weight.weight > 0.0 {
+            self.changing_expressions(|pose| {
+                pose.layer_curves(clip, clip.clamp(time), &layer_weight)
+            });
         }
     }
 
     #[track_caller]
-    pub(super) fn layer_joints(&mut self, clip: &Clip<'_>, time: f32, share: Share<'_>) {
-        if share.weight <= 0.0 {
+    pub(super) fn layer_joints(
+        &mut self,
+        clip: &Clip<'_>,
+        time: f32,
+        layer_weight: LayerWeight<'_>,
+    ) {
+        if layer_weight.weight <= 0.0 {
             return clip.check_fits(self.state.skeleton);
         }
         let sampler = Sampler::new(*self.state, clip, time);
         self.state.sheared |= sampler.is_sheared();
-        let tops = (share.model_space && !clip.is_additive())
-            .then(|| MaskRoots::new(self.state.skeleton, share.mask));
-        if let Some(tops) = &tops {
-            self.blend_tops_in_model_space(tops, &sampler, &share);
+        let roots = (layer_weight.model_space && !clip.is_additive())
+            .then(|| MaskRoots::new(self.state.skeleton, layer_weight.mask));
+        if let Some(roots) = &roots {
+            self.blend_roots_in_model_space(roots, &sampler, &layer_weight);
         }
         let mixer = Mixer {
-            share,
-            tops: tops.as_ref(),
+            layer_weight,
+            roots: roots.as_ref(),
             adds: clip.is_additive(),
             shear: self.state.sheared,
         };
         for index in sampler.shared_groups..self.groups.len() {
             self.mix_group(&mixer, index, &|| sampler.group(index));
         }
-        let (State { skeleton, level, scaled, allowed_error, .. }, groups) =
+        let (PoseState { skeleton, level, scaled, allowed_error, .. }, groups) =
             (*self.state, &mut *self.groups);
         self.state.scaled = dispatch!(level, simd => {
             let (moment, mixer, mut scaled) = (sampler.moment, mixer, scaled);
-            let (whole, whole_weight) = (share.mask.whole_groups(), f32x8::splat(simd, share.under(1.0)));
+            let (whole, whole_weight) = (layer_weight.mask.whole_groups(), f32x8::splat(simd, layer_weight.under(1.0)));
             for (index, (entries, group)) in moment.entries(sampler.shared_groups).iter().zip(groups).enumerate() {
-                let weight = if whole.contains(&index) { Some(whole_weight) } else { share.lanes(simd, index) };
-                if let Some(weight) = weight && !is_left_out(simd, skeleton, index, allowed_error) {
+                let weight = if whole.contains(&index) { Some(whole_weight) } else { layer_weight.lanes(simd, index) };
+                if let Some(weight) = weight && !lod_skips(simd, skeleton, index, allowed_error) {
                     mixer.mix(simd, &(moment, entries), (index, group), &mut scaled, weight);
                 }
             }
             scaled
         });
-        if let Some(tops) = &tops {
-            self.make_tops_local(tops);
+        if let Some(roots) = &roots {
+            self.make_roots_local(roots);
         }
     }
 
@@ -106,8 +121,8 @@ impl ViewMut<'_, '_> {
         assert!(source.layout.fits(&skeleton.layout), "the poses are for different skeletons");
         self.state.sheared |= other.state.sheared;
         let mixer = Mixer {
-            share: Share::alone(mask.on(skeleton), weight),
-            tops: None,
+            layer_weight: LayerWeight::alone(mask.on(skeleton), weight),
+            roots: None,
             adds: false,
             shear: self.state.sheared,
         };
@@ -119,12 +134,12 @@ impl ViewMut<'_, '_> {
         }
         dispatch!(self.state.level, simd => {
             for (index, (source, group)) in other.groups[..shared].iter().zip(&mut *self.groups).enumerate() {
-                if let Some(weight) = mixer.share.lanes(simd, index) {
+                if let Some(weight) = mixer.layer_weight.lanes(simd, index) {
                     mixer.mix(simd, source, (index, group), &mut self.state.scaled, weight);
                 }
             }
         });
-        let weight = mixer.share.weight;
+        let weight = mixer.layer_weight.weight;
         for (from, new) in other.values.iter().enumerate() {
             if let Some(index) = skeleton.find_curve(source.curve_at(from)) {
                 self.values[index] = self.values[index] * (1.0 - weight) + new * weight;
@@ -135,7 +150,7 @@ impl ViewMut<'_, '_> {
     /// Mixes in a group that must be gathered, unless the mask leaves it alone.
     fn mix_group(&mut self, mixer: &Mixer<'_>, index: usize, source: &dyn Fn() -> Group) {
         dispatch!(self.state.level, simd => {
-            if let Some(weight) = mixer.share.lanes(simd, index) {
+            if let Some(weight) = mixer.layer_weight.lanes(simd, index) {
                 mixer.mix(simd, &source(), (index, &mut self.groups[index]), &mut self.state.scaled, weight);
             }
         });
@@ -145,8 +160,8 @@ impl ViewMut<'_, '_> {
 /// How one layer's groups are combined with a pose's.
 #[derive(Clone, Copy)]
 struct Mixer<'a> {
-    share: Share<'a>,
-    tops: Option<&'a MaskRoots<'a>>,
+    layer_weight: LayerWeight<'a>,
+    roots: Option<&'a MaskRoots<'a>>,
     adds: bool,
     shear: bool,
 }
@@ -168,7 +183,7 @@ impl Mixer<'_> {
             one
         } else {
             let mut rotation_weight = weight;
-            if let Some(others) = self.tops.and_then(|tops| tops.others_in(index)) {
+            if let Some(others) = self.roots.and_then(|roots| roots.others_in(index)) {
                 rotation_weight *= f32x8::load_array(simd, others);
             }
             mix::rotations(simd, &mut group.rotation, rotation, rotation_weight);

@@ -1,4 +1,4 @@
-//! Leaves out the joints that are too small to see.
+//! Skeleton LOD: skips the joints that are too small to see.
 
 use fearless_simd::{f32x8, prelude::*};
 
@@ -21,9 +21,9 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     }
 }
 
-/// Whether all of a group's joints are left out.
+/// Whether LOD skips all of a group's joints.
 #[inline(always)]
-pub fn is_left_out<S: Simd>(
+pub fn lod_skips<S: Simd>(
     simd: S,
     skeleton: &Skeleton<'_>,
     group: usize,

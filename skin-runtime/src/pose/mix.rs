@@ -35,7 +35,7 @@ pub fn vectors<S: Simd>(
     }
 }
 
-/// Towards `new` by the shorter way. The result is about as long as `new`.
+/// Nlerp towards `new` along the shortest path. The result is about as long as `new`.
 #[inline(always)]
 pub fn rotations<S: Simd>(simd: S, rows: &mut [Row; 4], new: [f32x8<S>; 4], weight: f32x8<S>) {
     let (old, one) = (load(simd, rows), f32x8::splat(simd, 1.0));
@@ -48,7 +48,7 @@ pub fn rotations<S: Simd>(simd: S, rows: &mut [Row; 4], new: [f32x8<S>; 4], weig
     }
 }
 
-/// A quaternion that is of unit length but for rounding keeps its bits.
+/// A quaternion that is already of unit length, within rounding, keeps its exact bits.
 #[inline(always)]
 pub fn normalize_rotations<S: Simd>(simd: S, groups: &mut [Group]) {
     let one = f32x8::splat(simd, 1.0);

@@ -7,11 +7,11 @@ mod fk;
 mod inertia;
 pub mod joint;
 mod layer;
+mod layer_weight;
 mod lod;
 mod mix;
 mod model_space;
 mod sample;
-mod share;
 #[cfg(feature = "std")]
 pub mod shared;
 mod source;
@@ -25,7 +25,7 @@ use fearless_simd::Level;
 use crate::Skeleton;
 use crate::check_len;
 pub use inertia::Inertializer;
-use share::Share;
+use layer_weight::LayerWeight;
 #[cfg(feature = "alloc")]
 pub use storage::Heap;
 use storage::{Group, GroupSet};
@@ -48,24 +48,24 @@ pub use weighted::WeightedClip;
 /// ```
 #[derive(Clone)]
 pub struct Pose<'a, S: Storage + ?Sized = dyn Storage> {
-    pub(crate) state: State<'a>,
+    pub(crate) state: PoseState<'a>,
     storage: S,
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct State<'a> {
+pub(crate) struct PoseState<'a> {
     pub skeleton: &'a Skeleton<'a>,
     pub level: Level,
     /// While this is false every shear is zero, and the kernels skip it.
     sheared: bool,
-    /// The same for scales, which are 1 in the other groups.
+    /// The groups that may be scaled. Every scale is 1 in the others.
     scaled: GroupSet,
     /// Above 0 only if the skeleton has LOD errors.
     allowed_error: f32,
 }
 
-impl<'a> State<'a> {
-    /// For groups that may hold anything.
+impl<'a> PoseState<'a> {
+    /// The state for groups whose contents are unknown.
     fn new(skeleton: &'a Skeleton<'a>) -> Self {
         Self {
             skeleton,
@@ -84,26 +84,26 @@ impl<'a> State<'a> {
 
 /// A pose of any size, to read.
 ///
-/// Every kernel is entered through a method of this or of [`ViewMut`] that is neither generic nor
+/// Every kernel is entered through a method of this or of [`PoseViewMut`] that is neither generic nor
 /// inlined. Otherwise the game's crate would compile it, unoptimised in a debug build.
 #[derive(Clone, Copy)]
-pub(crate) struct View<'p, 'a> {
-    pub state: State<'a>,
+pub(crate) struct PoseView<'p, 'a> {
+    pub state: PoseState<'a>,
     pub groups: &'p [Group],
     values: &'p [f32],
 }
 
 /// A pose of any size, to change.
-pub(crate) struct ViewMut<'p, 'a> {
-    pub state: &'p mut State<'a>,
+pub(crate) struct PoseViewMut<'p, 'a> {
+    pub state: &'p mut PoseState<'a>,
     pub groups: &'p mut [Group],
     /// One for each of the skeleton's curves.
     values: &'p mut [f32],
 }
 
-impl<'a> ViewMut<'_, 'a> {
-    pub fn view(&self) -> View<'_, 'a> {
-        View { state: *self.state, groups: self.groups, values: self.values }
+impl<'a> PoseViewMut<'_, 'a> {
+    pub fn view(&self) -> PoseView<'_, 'a> {
+        PoseView { state: *self.state, groups: self.groups, values: self.values }
     }
 }
 
@@ -113,7 +113,7 @@ impl<'a, S: Storage> Pose<'a, S> {
         let (groups, values) = storage.parts();
         check_len("joint groups", groups.len(), crate::codec::groups(skeleton.joint_count()));
         check_len("curves", values.len(), skeleton.curves.len());
-        let mut pose = Self { state: State::new(skeleton), storage };
+        let mut pose = Self { state: PoseState::new(skeleton), storage };
         pose.reset();
         pose
     }
@@ -149,15 +149,15 @@ impl<'a, S: Storage + ?Sized> Pose<'a, S> {
     }
 
     #[inline]
-    pub(crate) fn view(&self) -> View<'_, 'a> {
+    pub(crate) fn view(&self) -> PoseView<'_, 'a> {
         let (groups, values) = self.storage.parts();
-        View { state: self.state, groups, values }
+        PoseView { state: self.state, groups, values }
     }
 
     #[inline]
-    pub(crate) fn view_mut(&mut self) -> ViewMut<'_, 'a> {
+    pub(crate) fn view_mut(&mut self) -> PoseViewMut<'_, 'a> {
         let (groups, values) = self.storage.parts_mut();
-        ViewMut { state: &mut self.state, groups, values }
+        PoseViewMut { state: &mut self.state, groups, values }
     }
 }
 

@@ -1,7 +1,7 @@
-//! Layering that keeps the layer's own facing.
+//! Layering in model space, which keeps the layer's own orientation.
 //!
-//! A joint that is weighted like its parent inherits the parent's facing. So only the *tops*, where
-//! the mask's weight rises, need their rotation set in model space.
+//! A joint that is weighted like its parent inherits the parent's orientation. So only the *mask
+//! roots*, whose weight is above their parent's, need their rotation set in model space.
 
 use core::ops::Range;
 
@@ -10,7 +10,7 @@ use glam::Quat;
 use super::joint::{flip, read};
 use super::source::Sampler;
 use super::storage::Group;
-use super::{Pose, Share, Storage, ViewMut};
+use super::{LayerWeight, Pose, PoseViewMut, Storage};
 use crate::codec::LANES;
 use crate::mask::FittedMask;
 use crate::{Clip, Mask, Skeleton};
@@ -23,17 +23,17 @@ pub struct MaskRoots<'a> {
 
 impl<'a> MaskRoots<'a> {
     pub fn new(skeleton: &'a Skeleton<'a>, mask: FittedMask<'a>) -> Self {
-        Self { skeleton, mask, within: mask.rises() }
+        Self { skeleton, mask, within: mask.root_range() }
     }
 
-    /// 0 for each top in a group, and 1 for its other joints; `None` if it can have no top.
+    /// 0 for each mask root in a group, and 1 for its other joints; `None` if it can have no root.
     #[inline]
     pub fn others_in(&self, group: usize) -> Option<[f32; LANES]> {
         let first = group * LANES;
         let within = self.within.start.max(first)..self.within.end.min(first + LANES);
         (!within.is_empty()).then(|| {
             let mut others = [1.0; LANES];
-            within.filter(|&joint| self.has(joint)).for_each(|top| others[top % LANES] = 0.0);
+            within.filter(|&joint| self.has(joint)).for_each(|root| others[root % LANES] = 0.0);
             others
         })
     }
@@ -50,12 +50,13 @@ impl<'a> MaskRoots<'a> {
 
 impl<S: Storage + ?Sized> Pose<'_, S> {
     /// As [`layer`](Self::layer), but the masked joints face the way they do in `clip`, however the
-    /// joints above them turn. A running character's hips swing, and its aim stays straight.
+    /// joints above them rotate. A running character's hips swing, and its aim stays straight.
     ///
-    /// The masked joints still ride on their parents' positions. An additive clip is added as usual.
+    /// The masked joints still follow their parents' positions. An additive clip is added as usual.
     ///
     /// # Panics
     /// If the clip or the mask is for another skeleton.
+    #[doc(alias = "mesh_space_blend")]
     #[track_caller]
     pub fn layer_in_model_space(
         &mut self,
@@ -68,20 +69,20 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     }
 }
 
-impl ViewMut<'_, '_> {
-    /// Blends each top's model-space rotation towards the clip's, and leaves that in place of its
-    /// local one while its parents are layered.
-    pub(crate) fn blend_tops_in_model_space(
+impl PoseViewMut<'_, '_> {
+    /// Blends each mask root's model-space rotation towards the clip's, and stores that instead of
+    /// its local rotation while its ancestors are layered.
+    pub(crate) fn blend_roots_in_model_space(
         &mut self,
-        tops: &MaskRoots<'_>,
+        roots: &MaskRoots<'_>,
         sampler: &Sampler<'_>,
-        share: &Share<'_>,
+        layer_weight: &LayerWeight<'_>,
     ) {
-        // A top's parents mostly share its group, which is then decoded once.
+        // A root's ancestors mostly share its group, which is then decoded once.
         let (mut decoded_group, mut decoded) = (usize::MAX, Group::ZERO);
         // Children go first, while their parents' rotations are still local.
-        for top in tops.iter().rev() {
-            let in_clip = chain(tops.skeleton.lineage(Some(top)).map(|joint| {
+        for root in roots.iter().rev() {
+            let in_clip = chain(roots.skeleton.lineage(Some(root)).map(|joint| {
                 if decoded_group != joint / LANES {
                     decoded_group = joint / LANES;
                     decoded = sampler.group(decoded_group);
@@ -90,20 +91,20 @@ impl ViewMut<'_, '_> {
                 Quat::from_array(read(rotations, joint)).normalize()
                     * flip(read(scales, joint).into())
             }));
-            let weight = share.under(share.mask.weight(top));
+            let weight = layer_weight.under(layer_weight.mask.weight(root));
             self.set_rotation(
-                top,
-                self.model_rotation(Some(top)).lerp(in_clip.normalize(), weight),
+                root,
+                self.model_rotation(Some(root)).lerp(in_clip.normalize(), weight),
             );
         }
     }
 
-    /// Follows `blend_tops_in_model_space`, once the parents are layered.
-    pub(crate) fn make_tops_local(&mut self, tops: &MaskRoots<'_>) {
-        for top in tops.iter() {
-            let parent = self.model_rotation(tops.skeleton.parent_of(top));
-            let unflip = flip(self.view().scale(top)).conjugate();
-            self.set_rotation(top, parent.conjugate() * self.view().rotation(top) * unflip);
+    /// Follows `blend_roots_in_model_space`, once the ancestors are layered.
+    pub(crate) fn make_roots_local(&mut self, roots: &MaskRoots<'_>) {
+        for root in roots.iter() {
+            let parent = self.model_rotation(roots.skeleton.parent_of(root));
+            let unflip = flip(self.view().scale(root)).conjugate();
+            self.set_rotation(root, parent.conjugate() * self.view().rotation(root) * unflip);
         }
     }
 

@@ -2,9 +2,9 @@
 
 use fearless_simd::dispatch;
 
-use super::lod::is_left_out;
+use super::lod::lod_skips;
 use super::source::{GroupSource, Sampler, copy_group};
-use super::{Pose, State, Storage, ViewMut};
+use super::{Pose, PoseState, PoseViewMut, Storage};
 use crate::codec::Moment;
 use crate::{Clip, Mask};
 
@@ -14,6 +14,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     ///
     /// # Panics
     /// If the clip is for another skeleton.
+    #[doc(alias = "evaluate")]
     #[inline]
     #[track_caller]
     pub fn sample(&mut self, clip: &Clip<'_>, time: f32) {
@@ -40,7 +41,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     }
 }
 
-impl ViewMut<'_, '_> {
+impl PoseViewMut<'_, '_> {
     #[track_caller]
     fn sample(&mut self, clip: &Clip<'_>, time: f32) {
         let sampler = Sampler::new(*self.state, clip, time);
@@ -58,15 +59,15 @@ impl ViewMut<'_, '_> {
 
     /// Sets the curves and the first `count` groups.
     fn decode(&mut self, moment: &Moment<'_>, count: usize, is_sheared: bool) {
-        let State { skeleton, level, sheared, scaled, allowed_error } = *self.state;
-        // A group that is left out keeps its shear.
+        let PoseState { skeleton, level, sheared, scaled, allowed_error } = *self.state;
+        // A group that LOD skips keeps its shear.
         self.state.sheared = is_sheared || sheared && allowed_error > 0.0;
         let (shear, groups) = (sheared || is_sheared, &mut *self.groups);
         self.state.scaled = dispatch!(level, simd => {
             let (moment, mut scaled) = (*moment, scaled);
             for (index, (entries, group)) in moment.entries(count).iter().zip(groups).enumerate() {
                 let source = (moment, entries);
-                if is_left_out(simd, skeleton, index, allowed_error) {
+                if lod_skips(simd, skeleton, index, allowed_error) {
                     continue;
                 }
                 copy_group(simd, &source, group, source.may_scale() || scaled.has(index), shear);

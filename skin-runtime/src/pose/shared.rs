@@ -25,8 +25,8 @@ impl SharedSkeleton {
         pose
     }
 
-    /// [`Pose::skeleton`] promises it for longer than the pose lives, and is the only way out for it. So
-    /// this crate reads `state.skeleton`.
+    /// Leaks the skeleton, since [`Pose::skeleton`] returns a reference that outlives the pose. No
+    /// other call exposes it, and this crate reads `state.skeleton` to avoid the leak.
     pub(super) fn keep_forever(&self) {
         self.0.1.call_once(|| core::mem::forget(self.clone()));
     }

@@ -8,7 +8,7 @@ use glam::Affine3A;
 
 use super::mix::store;
 use super::storage::Group;
-use super::{State, View};
+use super::{PoseState, PoseView};
 use crate::asset::layout::Layout;
 use crate::codec::{Channel, Entry, LANES, Moment, groups};
 use crate::{Clip, Skeleton};
@@ -68,13 +68,13 @@ pub fn copy_group<S: Simd>(
     }
 }
 
-/// A clip at one time, as a pose's skeleton sees it.
+/// A clip at one time, mapped to a pose's skeleton.
 pub struct Sampler<'a> {
     pub moment: Moment<'a>,
-    /// The first groups, whose joints the clip has in the same lanes.
+    /// The number of leading groups whose joints the clip has in the same lanes.
     pub shared_groups: usize,
     clip: &'a Clip<'a>,
-    state: State<'a>,
+    state: PoseState<'a>,
 }
 
 impl<'a> Sampler<'a> {
@@ -82,7 +82,7 @@ impl<'a> Sampler<'a> {
     /// If the clip is for another skeleton.
     #[inline(always)]
     #[track_caller]
-    pub fn new(state: State<'a>, clip: &'a Clip<'a>, time: f32) -> Self {
+    pub fn new(state: PoseState<'a>, clip: &'a Clip<'a>, time: f32) -> Self {
         let skeleton = state.skeleton;
         let mut shared_groups = groups(skeleton.joint_count());
         if !skeleton.layout.is_twin_of(&clip.layout) {
@@ -102,7 +102,7 @@ impl<'a> Sampler<'a> {
 
     /// Any one group. A prop that the clip lacks is at rest.
     pub fn group(&self, index: usize) -> Group {
-        let State { skeleton, level, .. } = self.state;
+        let PoseState { skeleton, level, .. } = self.state;
         if index < self.shared_groups {
             return decode(level, &self.moment, index);
         }
@@ -149,10 +149,10 @@ pub fn gather(
 impl Skeleton<'_> {
     /// A joint's matrix in model space at rest, for code that has no pose at hand.
     pub(crate) fn rest_matrix(&self, joint: usize) -> Affine3A {
-        let state = State::new(self);
+        let state = PoseState::new(self);
         self.lineage(Some(joint)).fold(Affine3A::IDENTITY, |below, joint| {
             let groups = &[decode(state.level, &Moment::new(self.rest, 0.0), joint / LANES)];
-            View { state, groups, values: &[] }.local(joint % LANES) * below
+            PoseView { state, groups, values: &[] }.local(joint % LANES) * below
         })
     }
 }

@@ -42,7 +42,8 @@ impl Group {
     }
 }
 
-/// Some of a pose's groups. The last bit stands for all from the 64th on, and stays set once it is.
+/// A bit set of a pose's groups. The last bit stands for all from the 64th on, and is never
+/// cleared.
 #[derive(Clone, Copy, PartialEq)]
 pub struct GroupSet(u64);
 
@@ -80,14 +81,14 @@ impl GroupSet {
 pub trait Parts {
     fn parts(&self) -> (&[Group], &[f32]);
     fn parts_mut(&mut self) -> (&mut [Group], &mut [f32]);
-    /// The skeleton is about to be lent for longer than the pose lives.
+    /// Called before the skeleton is lent for longer than the pose lives.
     fn lend_skeleton(&self) {}
 }
 
 /// Where a [`Pose`](crate::Pose) keeps its numbers. Only this crate implements it.
 pub trait Storage: Parts + Send + Sync + 'static {}
 
-/// Keeps a pose in place, with no allocation.
+/// Keeps a pose inline, with no allocation.
 #[derive(Clone, Debug)]
 #[doc(hidden)]
 pub struct Inline<const GROUPS: usize, const CURVES: usize> {

@@ -1,9 +1,9 @@
 //! Applies a blend of any number of clips, with no second pose.
 
-use super::{Pose, Share};
+use super::{LayerWeight, Pose};
 use crate::{Clip, Mask};
 
-/// One clip's part in a blend.
+/// One clip's time and weight in a blend.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct WeightedClip<'a> {
@@ -16,10 +16,10 @@ pub struct WeightedClip<'a> {
 }
 
 impl Pose<'_> {
-    /// Lays `clips` over the pose, and then adds those that are additive. What the weights of the
-    /// others leave of 1 goes to the pose as it was.
+    /// Blends the non-additive `clips` over the pose, and then adds the additive ones. Any weight
+    /// that the first leave goes to the pose as it was.
     ///
-    /// `blank` says that the pose holds nothing worth keeping, and stands for the rest pose. It is
+    /// `blank` says that the pose's contents are stale, and it counts as the rest pose. It is
     /// cleared when the pose is set.
     #[track_caller]
     pub(crate) fn layer_all(
@@ -34,7 +34,7 @@ impl Pose<'_> {
         let (whole_body, fitted) = (mask.is_all(), || mask.on(skeleton));
         for (done, part) in replacing.clone().enumerate() {
             let later: f32 = replacing.clone().skip(done + 1).map(|part| part.weight).sum();
-            // Where the weights sum to 1 but for rounding, nothing below may show through.
+            // Where the weights sum to 1 within rounding, nothing below may show through.
             let opaque = done == 0 && part.weight + later > 1.0 - 1e-5;
             if core::mem::take(blank) {
                 if opaque && whole_body {
@@ -44,11 +44,11 @@ impl Pose<'_> {
                 self.reset();
             }
             let weight = if opaque { part.weight.max(1.0 - later) } else { part.weight };
-            let share = Share { mask: fitted(), weight, later, model_space };
+            let layer_weight = LayerWeight { mask: fitted(), weight, later, model_space };
             if whole_body {
-                self.view_mut().layer_share(part.clip, part.time, share);
+                self.view_mut().layer_weighted(part.clip, part.time, layer_weight);
             } else {
-                self.view_mut().layer_joints(part.clip, part.time, share);
+                self.view_mut().layer_joints(part.clip, part.time, layer_weight);
             }
         }
         if !whole_body && !skeleton.curves.is_empty() {

@@ -11,10 +11,10 @@ use crate::Humanoid;
 use crate::asset::humanoid_layout::{FOOT, LOWER_LEG, RIGHT, UPPER_LEG};
 use crate::ik::TwoBones;
 use crate::pose::joint::arc;
-use crate::pose::{View, ViewMut};
+use crate::pose::{PoseView, PoseViewMut};
 
-/// The share of its length that a leg may straighten to before the hips come down.
-const MOST_STRETCH: f32 = 0.999;
+/// The fraction of its length that a leg may straighten to before the hips come down.
+const MAX_STRETCH: f32 = 0.999;
 
 #[derive(Clone, Copy)]
 pub struct Feet([Leg; 2]);
@@ -22,8 +22,8 @@ pub struct Feet([Leg; 2]);
 #[derive(Clone, Copy)]
 struct Leg {
     source_foot: usize,
-    /// From the rotation of the source's foot to its turn from flat.
-    unturn: Quat,
+    /// Multiplies the source foot's rotation to give its delta from the flat reference pose.
+    inverse_reference: Quat,
     /// The target's hip, knee and ankle.
     joints: [usize; 3],
     /// The knee's hinge, in the thigh's own axes.
@@ -44,7 +44,7 @@ impl Feet {
             let foot = source.node(role(FOOT));
             Leg {
                 source_foot: source.nodes()[foot].joint as usize,
-                unturn: reference(source, Some(foot)).conjugate(),
+                inverse_reference: reference(source, Some(foot)).conjugate(),
                 joints: [UPPER_LEG, LOWER_LEG, FOOT]
                     .map(|part| target.nodes()[target.node(role(part))].joint as usize),
                 hinge: reference(target, Some(target.node(role(UPPER_LEG)))).conjugate() * Vec3A::X,
@@ -54,12 +54,12 @@ impl Feet {
         }))
     }
 
-    /// `hips` is where the target's are, in body space.
+    /// `hips` is the position of the target's hips, in body space.
     pub fn plant(
         &self,
         rigs: &Retargeter<'_>,
-        source: View<'_, '_>,
-        target: &mut ViewMut<'_, '_>,
+        source: PoseView<'_, '_>,
+        target: &mut PoseViewMut<'_, '_>,
         hips: Vec3A,
     ) {
         let frame = frame(rigs.target.header());
@@ -67,7 +67,7 @@ impl Feet {
         let limbs = self.0.map(|leg| leg.joints.map(|joint| target.view().model(Some(joint))));
         let shortfall = |side: usize| {
             let [hip, knee, ankle] = limbs[side].map(|joint| joint.translation);
-            let reach = (hip.distance(knee) + knee.distance(ankle)) * MOST_STRETCH;
+            let reach = (hip.distance(knee) + knee.distance(ankle)) * MAX_STRETCH;
             let (reach, span) =
                 (reach.max(hip.distance(ankle)), frame.transpose() * (hip - goals[side]));
             let rise = libm::sqrtf((reach * reach - span.with_y(0.0).length_squared()).max(0.0));
@@ -83,46 +83,47 @@ impl Feet {
 }
 
 impl Leg {
-    /// Where the ankle goes, in the target's body space.
-    fn goal(&self, rigs: &Retargeter<'_>, source: View<'_, '_>) -> Vec3A {
+    /// The ankle's goal, in the target's body space.
+    fn goal(&self, rigs: &Retargeter<'_>, source: PoseView<'_, '_>) -> Vec3A {
         let into = frame(rigs.source.header()).transpose();
         let foot = source.model(Some(self.source_foot));
-        let turn = rotation_of(into * foot.matrix3) * self.unturn;
-        let left = (turn * Vec3A::X).with_y(0.0);
-        // A foot on its ball turns about it, and the two feet may differ in length.
+        let delta = rotation_of(into * foot.matrix3) * self.inverse_reference;
+        let left = (delta * Vec3A::X).with_y(0.0);
+        // A foot on its ball pivots about it, and the two feet may differ in length.
         let lifted = |ball: Vec3A| {
             let flat = left * ball.x + Vec3A::Y * ball.y + left.cross(Vec3A::Y) * ball.z;
-            flat - turn * ball
+            flat - delta * ball
         };
         let [theirs, ours] = self.balls.map(lifted);
         let on_ball = (theirs.y.max(ours.y) / rigs.target.leg_length() * 200.0).clamp(0.0, 1.0);
-        rigs.place(into * foot.translation) + left * self.width + (ours - theirs) * on_ball
+        rigs.map_point(into * foot.translation) + left * self.width + (ours - theirs) * on_ball
     }
 
-    /// Two-bone IK that keeps the foot's facing. `limb` and `goal` are in model space.
-    fn reach(&self, target: &mut ViewMut<'_, '_>, limb: [Affine3A; 3], goal: Vec3A) {
+    /// Two-bone IK that keeps the foot's orientation. `limb` and `goal` are in model space.
+    fn reach(&self, target: &mut PoseViewMut<'_, '_>, limb: [Affine3A; 3], goal: Vec3A) {
         let [hip, knee, ankle] = limb.map(|joint| joint.translation);
         let bones =
             TwoBones::new(knee - hip, ankle - knee, rotation_of(limb[0].matrix3) * self.hinge);
         let bend = bones.bend(goal.distance(hip));
         let swing = arc(bones.upper + bend * bones.lower, goal - hip);
 
-        // Each joint turns in its own axes, by what its parent has not done for it.
+        // Each joint applies, in its own axes, the rotation that it does not inherit from its
+        // parent.
         let skeleton = target.state.skeleton;
         let follows = skeleton.lineage(Some(self.joints[2])).any(|above| above == self.joints[1]);
         let undo = if follows { (swing * bend).conjugate() } else { Quat::IDENTITY };
-        for ((joint, model), turn) in self.joints.into_iter().zip(limb).zip([swing, bend, undo]) {
+        for ((joint, model), delta) in self.joints.into_iter().zip(limb).zip([swing, bend, undo]) {
             let (axes, pose) = (rotation_of(model.matrix3), target.view());
             let scale =
                 Vec3A::from(super::read(&pose.groups[joint / super::LANES].scale, joint)).signum();
-            let own = axes.conjugate() * turn * axes;
+            let own = axes.conjugate() * delta * axes;
             let axis = Vec3A::from(own.xyz()) * scale * scale.element_product();
             target.set_rotation(joint, pose.rotation(joint) * Quat::from_vec4(axis.extend(own.w)));
         }
     }
 }
 
-/// A matrix that reflects has the rotation of its negative.
+/// The rotation of a reflecting matrix is taken from its negative.
 fn rotation_of(matrix: Mat3A) -> Quat {
     let sign = 1.0_f32.copysign(matrix.determinant());
     let x = (matrix.x_axis * sign).normalize_or(Vec3A::X);

@@ -1,6 +1,7 @@
-//! What a retargeter works out once: how each of the target's joints gets its rotation.
+//! What a retargeter precomputes: how each of the target's joints gets its rotation.
 //!
-//! A joint's *turn* is its rotation from the reference pose, in body space. Partners turn alike.
+//! A joint's *delta* is its rotation from the reference pose, in body space. A target joint gets
+//! the delta of its *partner* in the source.
 
 use glam::{Mat4, Quat, Vec4};
 
@@ -10,7 +11,7 @@ use crate::asset::humanoid_layout::{
     HAND, HIPS, LOWER_ARM, MOST_NODES, NONE, RIGHT, UPPER_ARM, UPPER_LEG,
 };
 
-/// A list with a fixed room.
+/// A list with a fixed capacity.
 #[derive(Clone)]
 pub struct List<T> {
     items: [T; MOST_NODES],
@@ -32,7 +33,8 @@ impl<T: Copy + Default> List<T> {
     }
 }
 
-/// A joint whose local rotation is its partner's between two constants, which is a linear map.
+/// A joint whose local rotation is `before * partner's * after` for two constants, which is a
+/// linear map.
 #[derive(Clone, Copy, Default)]
 pub struct Direct {
     pub map: Mat4,
@@ -40,27 +42,28 @@ pub struct Direct {
     pub target: u16,
 }
 
-/// A source joint whose turn is needed. Its turn is kept at its place in the list plus one, after
-/// the identity.
+/// A source joint whose delta is needed. The delta's slot is its index in the list plus 1, since
+/// slot 0 is the identity.
 #[derive(Clone, Copy, Default)]
-pub struct Step {
-    /// Takes the joint's local rotation to its turn from its parent's.
+pub struct SourceDelta {
+    /// Takes the joint's local rotation to its delta relative to its parent's.
     pub map: Mat4,
     pub joint: u16,
     pub parent: u8,
 }
 
-/// A turn that is made from those of two source nodes, or in a [`Derived`] from two kept turns.
+/// A delta that is interpolated between those of two source nodes. In a [`Derived`], `from` and
+/// `to` are slots instead.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Drive {
     pub from: u8,
     pub to: u8,
-    /// Whether only the roll about the arm is shared.
+    /// Whether only the roll about the arm is interpolated.
     pub is_roll: bool,
-    pub share: f32,
+    pub fraction: f32,
 }
 
-/// A joint whose local rotation comes from its own turn and its parent's.
+/// A joint whose local rotation comes from its own delta and its parent's.
 #[derive(Clone, Copy, Default)]
 pub struct Derived {
     pub before: Quat,
@@ -73,17 +76,17 @@ pub struct Derived {
 #[derive(Clone)]
 pub struct Links {
     pub direct: List<Direct>,
-    pub steps: List<Step>,
+    pub deltas: List<SourceDelta>,
     pub derived: List<Derived>,
-    /// Where the turn of the source's hips is kept.
+    /// The slot of the delta of the source's hips.
     pub hips: u8,
 }
 
 impl Links {
     pub fn new(source: &Humanoid<'_>, target: &Humanoid<'_>) -> Self {
         let mut links =
-            Self { direct: List::new(), steps: List::new(), derived: List::new(), hips: 0 };
-        links.hips = links.keep(source, source.node(HIPS));
+            Self { direct: List::new(), deltas: List::new(), derived: List::new(), hips: 0 };
+        links.hips = links.slot_of(source, source.node(HIPS));
         let nodes = target.nodes();
         for (index, node) in nodes.iter().enumerate() {
             let Some(own) = drive(source, target, index) else { continue };
@@ -101,7 +104,7 @@ impl Links {
             let (from, target) = (usize::from(own.from), node.joint as u16);
             let parent = driven.map(|(_, drive)| drive);
             if own == Drive::of(from) && parent == source.ancestors(from).next().map(Drive::of) {
-                let [first, last] = turn_from_local(source, from);
+                let [first, last] = delta_from_local(source, from);
                 let source = source.nodes()[from].joint as u16;
                 links.direct.push(Direct {
                     map: sandwich(before * first, last * after),
@@ -109,38 +112,38 @@ impl Links {
                     target,
                 });
             } else {
-                let mut kept = |drive: Drive| {
+                let mut to_slots = |drive: Drive| {
                     let [from, to] =
-                        [drive.from, drive.to].map(|node| links.keep(source, node.into()));
+                        [drive.from, drive.to].map(|node| links.slot_of(source, node.into()));
                     Drive { from, to, ..drive }
                 };
-                let (own, parent) = (kept(own), parent.map(kept).unwrap_or_default());
+                let (own, parent) = (to_slots(own), parent.map(to_slots).unwrap_or_default());
                 links.derived.push(Derived { before, after, own, parent, target });
             }
         }
         links
     }
 
-    /// Has a source node's turn worked out, and returns where it is kept.
-    fn keep(&mut self, source: &Humanoid<'_>, node: usize) -> u8 {
+    /// Schedules a source node's delta to be computed, and returns its slot.
+    fn slot_of(&mut self, source: &Humanoid<'_>, node: usize) -> u8 {
         let joint = source.nodes()[node].joint as u16;
-        if let Some(place) = self.steps.as_slice().iter().position(|step| step.joint == joint) {
-            return place as u8 + 1;
+        if let Some(index) = self.deltas.as_slice().iter().position(|delta| delta.joint == joint) {
+            return index as u8 + 1;
         }
-        let parent = source.ancestors(node).next().map_or(0, |parent| self.keep(source, parent));
-        let [first, last] = turn_from_local(source, node);
-        self.steps.push(Step { map: sandwich(first, last), joint, parent });
-        self.steps.len as u8
+        let parent = source.ancestors(node).next().map_or(0, |parent| self.slot_of(source, parent));
+        let [first, last] = delta_from_local(source, node);
+        self.deltas.push(SourceDelta { map: sandwich(first, last), joint, parent });
+        self.deltas.len as u8
     }
 }
 
 impl Drive {
     fn of(node: usize) -> Self {
-        Self { from: node as u8, to: node as u8, is_roll: false, share: 0.0 }
+        Self { from: node as u8, to: node as u8, is_roll: false, fraction: 0.0 }
     }
 }
 
-/// A node's rotation in the reference pose, or model space's for no node.
+/// A node's body-space rotation in the reference pose; for `None`, that of model space.
 pub fn reference(humanoid: &Humanoid<'_>, node: Option<usize>) -> Quat {
     match node {
         Some(node) => Quat::from_array(humanoid.nodes()[node].reference),
@@ -148,8 +151,9 @@ pub fn reference(humanoid: &Humanoid<'_>, node: Option<usize>) -> Quat {
     }
 }
 
-/// What goes before and after a node's local rotation, to make its turn from its parent's.
-fn turn_from_local(source: &Humanoid<'_>, node: usize) -> [Quat; 2] {
+/// The factors before and after a node's local rotation that give its delta relative to its
+/// parent's.
+fn delta_from_local(source: &Humanoid<'_>, node: usize) -> [Quat; 2] {
     let flip = Quat::from_array(source.nodes()[node].flip);
     [
         reference(source, source.ancestors(node).next()),
@@ -168,11 +172,11 @@ fn drive(source: &Humanoid<'_>, target: &Humanoid<'_>, node: usize) -> Option<Dr
     let own = &target.nodes()[node];
     let role = Some(own.role).filter(|&role| role != NONE)?;
     let (part, side) = (role % RIGHT, role & RIGHT);
-    if let Some(share) = wrist_roll(source, target, role, own.roll_share) {
+    if let Some(fraction) = wrist_roll(source, target, role, own.roll_share) {
         let [from, to] = [LOWER_ARM, HAND].map(|part| source.node(part + side) as u8);
-        return Some(Drive { from, to, is_roll: true, share });
+        return Some(Drive { from, to, is_roll: true, fraction });
     }
-    // A twist joint halfway down the bone has its whole rotation.
+    // If the bone has a twist joint halfway down, that joint has its whole rotation.
     if let UPPER_ARM | UPPER_LEG = part {
         let (upper, middle) = (source.node(role), source.node(role + 1));
         let is_below = source.ancestors(middle).take(3).any(|above| above == upper);
@@ -182,7 +186,7 @@ fn drive(source: &Humanoid<'_>, target: &Humanoid<'_>, node: usize) -> Option<Dr
     }
     let Between { from, to, fraction } =
         partner(source, target, role, target.chain(role).position(|other| other == node)?)?;
-    Some(Drive { from: from as u8, to: to as u8, is_roll: false, share: fraction })
+    Some(Drive { from: from as u8, to: to as u8, is_roll: false, fraction })
 }
 
 impl Roles for Humanoid<'_> {

@@ -1,4 +1,4 @@
-//! Turns a pose of one humanoid into a pose of another.
+//! Retargets a pose of one humanoid to another.
 
 mod feet;
 mod links;
@@ -12,11 +12,11 @@ use self::links::{Drive, Links};
 use crate::asset::humanoid_layout::{HIPS, Header, MOST_NODES};
 use crate::codec::LANES;
 use crate::pose::joint::{read, write};
-use crate::pose::{Pose, View, ViewMut};
+use crate::pose::{Pose, PoseView, PoseViewMut};
 use crate::{Humanoid, RootMotion};
 
-/// Turns poses of one humanoid into poses of another, so that many characters can share one
-/// skeleton's clips.
+/// Retargets poses of one humanoid to another, so that many characters can share one skeleton's
+/// clips.
 ///
 /// Make one for each pair of skeletons and keep it: it takes 28 kB, and any number of characters
 /// can use it. Neither making nor using one allocates.
@@ -36,7 +36,7 @@ pub struct Retargeter<'a> {
     links: Links,
     /// The source's hips, and the target's.
     hips: [usize; 2],
-    /// The target's leg over the source's.
+    /// The target's leg length divided by the source's.
     scale: f32,
     feet: Option<feet::Feet>,
 }
@@ -59,7 +59,8 @@ impl<'a> Retargeter<'a> {
         self
     }
 
-    /// Sets the rotations of `target`'s humanoid joints, and the place of its hips, from `source`.
+    /// Sets the rotations of `target`'s humanoid joints, and the position of its hips, from
+    /// `source`.
     ///
     /// Its other joints and its morphs are left as they are, so a tail can play a clip of its own.
     /// The joints above the hips, and those between two of the map's, should be at rest.
@@ -78,23 +79,23 @@ impl<'a> Retargeter<'a> {
             |rig: &Header| Vec3A::from(rig.hip_joints[0]).midpoint(rig.hip_joints[1].into());
         let centre =
             frame(theirs).transpose() * source.position(self.hips[0]) + hips * between(theirs);
-        let place = self.place(centre) - hips * between(ours);
-        self.set_hips(&mut target, place);
+        let position = self.map_point(centre) - hips * between(ours);
+        self.set_hips(&mut target, position);
         if let Some(feet) = &self.feet {
-            feet.plant(self, source, &mut target, place);
+            feet.plant(self, source, &mut target, position);
         }
     }
 
-    /// What one of the source's steps is to the target: as long as its legs make it, and the way
-    /// that it faces.
+    /// Retargets the source's root motion: scaled by the legs' lengths, and rotated into the
+    /// target's axes.
     #[must_use]
     pub fn root_motion(&self, motion: RootMotion) -> RootMotion {
-        let turn = frame(self.target.header()) * frame(self.source.header()).transpose();
-        motion.transformed(turn, self.scale)
+        let axes = frame(self.target.header()) * frame(self.source.header()).transpose();
+        motion.transformed(axes, self.scale)
     }
 
-    /// Returns the hips' turn.
-    fn rotate(&self, source: View<'_, '_>, target: &mut ViewMut<'_, '_>) -> Quat {
+    /// Returns the hips' delta.
+    fn rotate(&self, source: PoseView<'_, '_>, target: &mut PoseViewMut<'_, '_>) -> Quat {
         let mapped = |map: &Mat4, joint: u16| {
             let joint = usize::from(joint);
             let [x, y, z, w] = read(&source.groups[joint / LANES].rotation, joint);
@@ -104,45 +105,47 @@ impl<'a> Retargeter<'a> {
             let joint = usize::from(joint);
             write(&mut target.groups[joint / LANES].rotation, joint, rotation.into());
         };
-        let mut turns = [Quat::from_vec4(Vec4::ZERO); MOST_NODES + 1];
-        turns[0] = Quat::IDENTITY;
-        for (index, step) in self.links.steps.as_slice().iter().enumerate() {
-            turns[index + 1] =
-                turns[usize::from(step.parent)] * Quat::from_vec4(mapped(&step.map, step.joint));
+        let mut deltas = [Quat::from_vec4(Vec4::ZERO); MOST_NODES + 1];
+        deltas[0] = Quat::IDENTITY;
+        for (index, delta) in self.links.deltas.as_slice().iter().enumerate() {
+            deltas[index + 1] = deltas[usize::from(delta.parent)]
+                * Quat::from_vec4(mapped(&delta.map, delta.joint));
         }
         for link in self.links.direct.as_slice() {
             set(link.target, mapped(&link.map, link.source));
         }
         for link in self.links.derived.as_slice() {
-            let local = (link.before * turn(&turns, link.parent).conjugate())
-                * (turn(&turns, link.own) * link.after);
+            let local = (link.before * driven_delta(&deltas, link.parent).conjugate())
+                * (driven_delta(&deltas, link.own) * link.after);
             set(link.target, Vec4::from(local).normalize());
         }
-        turns[usize::from(self.links.hips)].normalize()
+        deltas[usize::from(self.links.hips)].normalize()
     }
 
-    /// From a point of the source's body space to the target's, about where each stands.
-    fn place(&self, point: Vec3A) -> Vec3A {
+    /// Maps a point from the source's body space to the target's, scaling about where each stands.
+    fn map_point(&self, point: Vec3A) -> Vec3A {
         let theirs = self.source.header();
         let base = Vec3A::from(theirs.base).with_y(theirs.usual_ankle_height);
         Vec3A::from(self.target.header().base) + (point - base) * self.scale
     }
 
-    /// `place` is in body space. The joints that do not hang from the hips come along.
-    fn set_hips(&self, target: &mut ViewMut<'_, '_>, place: Vec3A) {
+    /// `position` is in body space. The carried joints, which are not below the hips, move too.
+    fn set_hips(&self, target: &mut PoseViewMut<'_, '_>, position: Vec3A) {
         let local = Affine3A::from_cols_array(&self.target.header().into_hips_parent)
-            .transform_point3a(place);
+            .transform_point3a(position);
         write(&mut target.groups[self.hips[1] / LANES].translation, self.hips[1], local.into());
         self.carry(target);
     }
 
-    fn carry(&self, target: &mut ViewMut<'_, '_>) {
+    fn carry(&self, target: &mut PoseViewMut<'_, '_>) {
         for carried in self.target.carried() {
             let (joint, pose) = (carried.joint as usize, target.view());
-            let place =
+            let position =
                 pose.model(Some(carried.carrier as usize)).transform_point3a(carried.offset.into());
-            let local =
-                pose.model(pose.state.skeleton.parent_of(joint)).inverse().transform_point3a(place);
+            let local = pose
+                .model(pose.state.skeleton.parent_of(joint))
+                .inverse()
+                .transform_point3a(position);
             if local.is_finite() {
                 write(&mut target.groups[joint / LANES].translation, joint, local.into());
             }
@@ -155,22 +158,22 @@ fn frame(header: &Header) -> Mat3A {
     Mat3A::from_cols_array(&header.frame)
 }
 
-/// It need not be of unit length.
+/// The delta that `drive` gives. It need not be of unit length.
 #[inline(always)]
-fn turn(turns: &[Quat; MOST_NODES + 1], drive: Drive) -> Quat {
-    let [from, to] = [drive.from, drive.to].map(|place| turns[usize::from(place) & MOST_NODES]);
+fn driven_delta(deltas: &[Quat; MOST_NODES + 1], drive: Drive) -> Quat {
+    let [from, to] = [drive.from, drive.to].map(|slot| deltas[usize::from(slot) & MOST_NODES]);
     if drive.from == drive.to {
         return from;
     }
     if !drive.is_roll {
         let to = if from.dot(to) < 0.0 { -to } else { to };
-        return from * (1.0 - drive.share) + to * drive.share;
+        return from * (1.0 - drive.fraction) + to * drive.fraction;
     }
     let wrist = from.conjugate() * to;
     let roll = (Vec4::from(wrist) * Vec4::new(1.0, 0.0, 0.0, 1.0) * 1.0_f32.copysign(wrist.w))
         .normalize_or(Vec4::W);
-    // A roll of half a turn either way is one roll, so the share fades before it flips.
-    from * Quat::from_vec4(Vec4::W.lerp(roll, drive.share * (roll.w * 4.0).min(1.0)))
+    // Rolls of 180° and -180° are the same, so the fraction fades out before the sign flips.
+    from * Quat::from_vec4(Vec4::W.lerp(roll, drive.fraction * (roll.w * 4.0).min(1.0)))
 }
 
 impl fmt::Debug for Retargeter<'_> {

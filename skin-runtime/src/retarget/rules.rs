@@ -9,7 +9,7 @@ pub trait Roles {
     /// The joints that have a role, from the hips outward.
     fn chain(&self, role: u32) -> impl Iterator<Item = usize> + Clone;
 
-    /// Whether any joint has it.
+    /// Whether any joint has this role.
     fn has(&self, role: u32) -> bool {
         self.chain(role).next().is_some()
     }
@@ -42,7 +42,7 @@ pub fn partner(
     let (part, side) = (role % RIGHT, role & RIGHT);
     let spine = source.chain(HIPS).chain(source.chain(SPINE));
     match part {
-        // A trunk of one piece leans as the whole spine does.
+        // A torso with no spine joints takes the lean of the source's whole spine.
         HIPS if !target.has(SPINE) => {
             Some(Between { from: spine.clone().next()?, to: spine.last()?, fraction: 0.6 })
         }
@@ -57,7 +57,7 @@ pub fn partner(
             )
         }
         FOREARM_TWIST => None,
-        // A mitten's one finger moves all four.
+        // A missing finger uses the nearest one, so a mitten's one finger drives all four.
         INDEX..=LITTLE => {
             let present = (INDEX..=LITTLE).filter(|finger| source.has(finger + side));
             let nearest = present.min_by_key(|finger| finger.abs_diff(part))?;
@@ -78,14 +78,14 @@ pub fn wrist_roll(
     let twist = FOREARM_TWIST + (role & RIGHT);
     match role % RIGHT {
         FOREARM_TWIST => Some(along_forearm.clamp(0.25, 1.0)),
-        // The source rolls its wrists more than a forearm without twist joints can hide.
+        // The source's wrist roll is more than a forearm without twist joints can hide.
         LOWER_ARM if source.has(twist) && !target.has(twist) => Some(0.5),
         _ => None,
     }
 }
 
-/// Spreads the bend of the source's chain, which starts with the joint that it stands on, evenly over
-/// `count` joints. The last of those copies the last source joint's rotation.
+/// Spreads the bend of the source's chain, whose first joint is its base, evenly over `count`
+/// target joints. The last target joint copies the last source joint's rotation.
 fn spread(
     mut source: impl Iterator<Item = usize> + Clone,
     index: usize,

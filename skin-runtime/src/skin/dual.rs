@@ -9,6 +9,7 @@ impl Mesh<'_> {
     ///
     /// # Panics
     /// As [`skin`](Self::skin).
+    #[doc(alias = "DQS")]
     #[track_caller]
     pub fn skin_dual_quat(
         &self,

@@ -19,6 +19,7 @@ impl Mesh<'_> {
     /// # Panics
     /// If `bones` or `morph_weights` is not of its skeleton's length, or `out` is not
     /// [`vertex_count`](Self::vertex_count) long.
+    #[doc(alias("linear_blend_skinning", "LBS"))]
     #[track_caller]
     pub fn skin(&self, bones: &[BoneMatrix], morph_weights: &[f32], out: &mut [SkinnedVertex]) {
         self.skin_with(crate::simd::level(), bones, morph_weights, out);
@@ -81,7 +82,7 @@ impl Mesh<'_> {
             }
             done = batches.len() * BATCH;
         }
-        // What is left is gathered first, and the last vertex fills the last batch.
+        // The remaining vertices are gathered first, and the last one pads the last batch.
         for (out, start) in out[done..].chunks_mut(BATCH).zip((done..).step_by(BATCH)) {
             let indices: [usize; BATCH] =
                 core::array::from_fn(|lane| start + lane.min(out.len() - 1));
@@ -111,7 +112,7 @@ fn weights<S: Simd>(simd: S, a: &Influences, b: &Influences) -> [[f32; 4]; 2] {
 struct Sum<S: Simd>(f32x8<S>, f32x4<S>);
 
 impl<S: Simd> Sum<S> {
-    /// Of the first `BONES` of a set: one, two or four.
+    /// Sums the first `BONES` influences: one, two or four.
     #[inline(always)]
     fn of<const BONES: usize>(
         simd: S,
@@ -152,16 +153,17 @@ impl<S: Simd> Sum<S> {
 fn pair<S: Simd, const BONES: usize, const I: usize>(
     simd: S,
     vertices: &[Vertex; BATCH],
-    shares: &[[f32; 4]; BATCH],
+    vertex_weights: &[[f32; 4]; BATCH],
     extra: Option<&[Influences; BATCH]>,
     bones: &[BoneMatrix],
 ) -> [f32x8<S>; 5] {
-    let mut low = Sum::of::<BONES>(simd, &vertices[I].influences, &shares[I], bones);
-    let mut high = Sum::of::<BONES>(simd, &vertices[I + 4].influences, &shares[I + 4], bones);
+    let mut low = Sum::of::<BONES>(simd, &vertices[I].influences, &vertex_weights[I], bones);
+    let mut high =
+        Sum::of::<BONES>(simd, &vertices[I + 4].influences, &vertex_weights[I + 4], bones);
     if let Some(extra) = extra {
-        let shares = weights(simd, &extra[I], &extra[I + 4]);
-        low = low.plus(Sum::of::<BONES>(simd, &extra[I], &shares[0], bones), 1.0);
-        high = high.plus(Sum::of::<BONES>(simd, &extra[I + 4], &shares[1], bones), 1.0);
+        let vertex_weights = weights(simd, &extra[I], &extra[I + 4]);
+        low = low.plus(Sum::of::<BONES>(simd, &extra[I], &vertex_weights[0], bones), 1.0);
+        high = high.plus(Sum::of::<BONES>(simd, &extra[I + 4], &vertex_weights[1], bones), 1.0);
     }
     let ((a, b), (c, d)) = (low.0.split(), high.0.split());
     let floats: &[[[f32; 4]; 3]; BATCH] = bytemuck::must_cast_ref(vertices);
@@ -183,7 +185,7 @@ fn skin_batch<S: Simd, const BONES: usize>(
     bones: &[BoneMatrix],
     out: &mut [SkinnedVertex; BATCH],
 ) {
-    let mut shares = &[[1.0, 0.0, 0.0, 0.0]; BATCH];
+    let mut vertex_weights = &[[1.0, 0.0, 0.0, 0.0]; BATCH];
     let pairs;
     if BONES > 1 {
         pairs = Aligned([
@@ -192,16 +194,16 @@ fn skin_batch<S: Simd, const BONES: usize>(
             weights(simd, &vertices[4].influences, &vertices[5].influences),
             weights(simd, &vertices[6].influences, &vertices[7].influences),
         ]);
-        // Spreading a weight over a vector is free from memory, and a shuffle from a register.
-        shares = core::hint::black_box(bytemuck::must_cast_ref(&pairs.0));
+        // Broadcasting a weight is free from memory, but costs a shuffle from a register.
+        vertex_weights = core::hint::black_box(bytemuck::must_cast_ref(&pairs.0));
     }
     let (a, b) = (
-        pair::<S, BONES, 0>(simd, vertices, shares, extra, bones),
-        pair::<S, BONES, 1>(simd, vertices, shares, extra, bones),
+        pair::<S, BONES, 0>(simd, vertices, vertex_weights, extra, bones),
+        pair::<S, BONES, 1>(simd, vertices, vertex_weights, extra, bones),
     );
     let (c, d) = (
-        pair::<S, BONES, 2>(simd, vertices, shares, extra, bones),
-        pair::<S, BONES, 3>(simd, vertices, shares, extra, bones),
+        pair::<S, BONES, 2>(simd, vertices, vertex_weights, extra, bones),
+        pair::<S, BONES, 3>(simd, vertices, vertex_weights, extra, bones),
     );
     let mut lanes = [[a[0]; 4]; 5];
     for (i, lanes) in lanes.iter_mut().enumerate() {

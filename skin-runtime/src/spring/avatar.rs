@@ -8,25 +8,25 @@ use crate::asset::block::Section;
 use crate::pose::joint::arc;
 use crate::{BoneMatrix, Pose, Skeleton, check_len};
 
-/// The most colliders in a model.
+/// The maximum number of colliders in a model.
 pub const MOST_COLLIDERS: usize = 1024;
 
-/// VRM's numbers are for one frame, and are tuned at this many frames a second.
+/// VRM's parameters are per frame, and are tuned at this many frames a second.
 const RATE: f32 = 60.0;
 
-/// The most seconds that one update simulates.
-const LONGEST_FRAME: f32 = 0.1;
+/// The maximum seconds that one update simulates.
+const MAX_DT: f32 = 0.1;
 
-/// A joint that moves by more of its bone's lengths in an update has been teleported.
-const TELEPORT: f32 = 200.0;
+/// A joint that moves more than this many bone lengths in an update was teleported.
+const TELEPORT_LENGTHS: f32 = 200.0;
 
 /// One swinging joint in a block.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct SpringRow {
-    /// Its index.
+    /// Its joint's index.
     pub joint: u16,
-    /// The joint whose motion it does not feel, or `u16::MAX`.
+    /// The joint in whose space it is simulated, or `u16::MAX` for the world.
     pub center: u16,
     /// Its range in the lists of colliders.
     pub colliders: [u32; 2],
@@ -73,7 +73,7 @@ pub const fn slot_count(skeleton: &Skeleton<'_>) -> usize {
 enum Slot {
     AtRest,
     /// In the world, or in the space of the spring's center.
-    Bone {
+    SpringBone {
         head: Vec3A,
         tail: Vec3A,
         velocity: Vec3A,
@@ -85,6 +85,7 @@ enum Slot {
 /// Swings all of a VRM avatar's hair and clothes, around the colliders that its file gives them.
 ///
 /// Each character needs its own. A generated module's `springs()` makes one that needs no allocator.
+#[doc(alias("SpringBone", "JiggleBone"))]
 #[derive(Clone, Debug)]
 pub struct Springs<const N: usize = 0> {
     inline: [Slot; N],
@@ -108,17 +109,18 @@ impl<const N: usize> Springs<N> {
         heap: alloc::vec::Vec::new(),
     };
 
-    /// Moves the springs on by `dt` seconds, and rotates their joints in `pose`, which must hold this
-    /// frame's animation. `placement`, a [`Transform`](crate::Transform) or a matrix, takes it to the world.
+    /// Advances the springs by `dt` seconds, and rotates their joints in `pose`, which must hold
+    /// this frame's animation. `placement`, a [`Transform`](crate::Transform) or a matrix, takes it
+    /// to the world.
     ///
     /// # Panics
     /// If the pose is of a model with other springs.
     #[track_caller]
     pub fn update(&mut self, pose: &mut Pose<'_>, placement: impl Into<BoneMatrix>, dt: f32) {
-        update(self.slots(), pose, placement.into().to_affine(), positive(dt).min(LONGEST_FRAME));
+        update(self.slots(), pose, placement.into().to_affine(), positive(dt).min(MAX_DT));
     }
 
-    /// Forgets their motion, as for a character that respawns.
+    /// Clears their motion, as for a character that respawns.
     pub fn reset(&mut self) {
         self.slots().fill(Slot::AtRest);
     }
@@ -164,16 +166,16 @@ fn update(slots: &mut [Slot], pose: &mut Pose<'_>, placement: Affine3A, dt: f32)
         let parent = if above == Some(last.0) { last.1 } else { pose.view().model(above) };
         let model = parent * pose.view().local(joint);
         let (head, animated) = (model.translation, model.transform_vector3a(spring.tail.into()));
-        let resting = Bone { head, tail: head + animated, velocity: Vec3A::ZERO };
-        let was = Bone::of(*slot, &space.1)
-            .filter(|was| was.head.distance(head) < TELEPORT * animated.length());
+        let resting = SpringBone { head, tail: head + animated, velocity: Vec3A::ZERO };
+        let was = SpringBone::of(*slot, &space.1)
+            .filter(|was| was.head.distance(head) < TELEPORT_LENGTHS * animated.length());
         let gravity = (from_world.matrix3 * Vec3A::from(spring.gravity)).normalize_or_zero()
             * Vec3A::from(spring.gravity).length();
         let near = lists[spring.colliders[0] as usize..spring.colliders[1] as usize]
             .iter()
             .map(|&index| &placed[index as usize]);
         let bone = was.unwrap_or(resting).swung(spring, [head, animated, gravity], near, dt);
-        pose.turn_under(parent.matrix3, joint, arc(animated, bone.tail - head));
+        pose.rotate_under(parent.matrix3, joint, arc(animated, bone.tail - head));
         *slot = bone.into_slot(&space.2);
         last = (joint, parent * pose.view().local(joint));
     }
@@ -181,15 +183,15 @@ fn update(slots: &mut [Slot], pose: &mut Pose<'_>, placement: Affine3A, dt: f32)
 
 /// In model space.
 #[derive(Clone, Copy)]
-struct Bone {
+struct SpringBone {
     head: Vec3A,
     tail: Vec3A,
     velocity: Vec3A,
 }
 
-impl Bone {
+impl SpringBone {
     fn of(slot: Slot, to_model: &Affine3A) -> Option<Self> {
-        let Slot::Bone { head, tail, velocity } = slot else { return None };
+        let Slot::SpringBone { head, tail, velocity } = slot else { return None };
         let [head, tail] = [head, tail].map(|point| to_model.transform_point3a(point));
         (tail + velocity).is_finite().then(|| Self {
             head,
@@ -200,10 +202,10 @@ impl Bone {
 
     fn into_slot(self, from_model: &Affine3A) -> Slot {
         let [head, tail] = [self.head, self.tail].map(|point| from_model.transform_point3a(point));
-        Slot::Bone { head, tail, velocity: from_model.matrix3 * self.velocity }
+        Slot::SpringBone { head, tail, velocity: from_model.matrix3 * self.velocity }
     }
 
-    /// After `dt` seconds, in which its joint has moved to `head`.
+    /// The bone after `dt` seconds, in which its joint has moved to `head`.
     fn swung<'s>(
         self,
         spring: &SpringRow,

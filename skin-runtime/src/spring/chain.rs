@@ -3,7 +3,7 @@
 use glam::Vec3A;
 
 use super::Collider;
-use super::solver::{Bone, Solver, positive};
+use super::solver::{ChainBone, Solver, positive};
 use crate::{BoneMatrix, Joint, Pose};
 
 /// Swings a chain of `N` joints, such as a ponytail, a tail or one strip of a cape.
@@ -15,19 +15,20 @@ use crate::{BoneMatrix, Joint, Pose};
 /// ```
 /// use skin_runtime::{Collider, Joint, Pose, SpringChain, Transform};
 ///
-/// # fn example(pose: &mut Pose, joints: [Joint; 3], head: Joint, place: Transform, dt: f32) {
+/// # fn example(pose: &mut Pose, joints: [Joint; 3], head: Joint, placement: Transform, dt: f32) {
 /// let mut ponytail = SpringChain::new(joints, [0.0, 0.1, 0.0]).with_stiffness(30.0);
 ///
 /// // Each frame, after the animator and IK:
 /// let skull = Collider::sphere([0.0, 0.1, 0.0], 0.12);
-/// let skull = skull.transformed(place.to_matrix() * pose.model_matrix(head));
-/// ponytail.update(pose, place, &[skull], dt);
+/// let skull = skull.transformed(placement.to_matrix() * pose.model_matrix(head));
+/// ponytail.update(pose, placement, &[skull], dt);
 /// # }
 /// ```
+#[doc(alias("SpringBone", "JiggleBone", "DynamicBone"))]
 #[derive(Clone, Copy, Debug)]
 pub struct SpringChain<const N: usize> {
     joints: [Joint; N],
-    bones: [Bone; N],
+    bones: [ChainBone; N],
     solver: Solver,
 }
 
@@ -59,7 +60,7 @@ impl<const N: usize> SpringChain<N> {
             teleport_speed: 20.0,
             anchor: None,
         };
-        Self { joints, bones: [Bone::ZERO; N], solver }
+        Self { joints, bones: [ChainBone::ZERO; N], solver }
     }
 
     /// How hard a bone is pulled towards its animated direction: the acceleration of its end for each
@@ -108,13 +109,13 @@ impl<const N: usize> SpringChain<N> {
         self
     }
 
-    /// Forgets its motion. The next update starts at rest, from the animated pose.
+    /// Clears its motion. The next update starts at rest, from the animated pose.
     pub const fn reset(&mut self) {
         self.solver.anchor = None;
     }
 
-    /// Moves the simulation on by `dt` seconds, and turns the chain's joints in `pose` to show it.
-    /// `pose` must hold this frame's animation, and not the last frame's result.
+    /// Advances the simulation by `dt` seconds, and rotates the chain's joints in `pose` to show
+    /// it. `pose` must hold this frame's animation, and not the last frame's result.
     ///
     /// `placement`, a [`Transform`](crate::Transform) or a matrix, takes the pose from model space to
     /// the world, where `colliders` are. A `dt` that is negative or not finite is 0, and at most a

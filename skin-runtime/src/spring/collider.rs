@@ -8,7 +8,7 @@ use crate::simd::unit;
 /// A sphere or a capsule: a [`HitShape`](crate::HitShape), or what a [`SpringChain`](crate::SpringChain) stays out of.
 ///
 /// A chain takes colliders in the world. For one on the body, describe it once in a joint's own
-/// space, and each frame pass `collider.transformed(place.to_matrix() * pose.model_matrix(joint))`.
+/// space, and each frame pass `collider.transformed(placement.to_matrix() * pose.model_matrix(joint))`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Collider {
     ends: [Vec3; 2],
@@ -51,7 +51,8 @@ impl Collider {
     #[must_use]
     pub fn overlaps(&self, other: &Self) -> bool {
         let ([a, b], [c, d]) = (self.ends.map(Vec3A::from), other.ends.map(Vec3A::from));
-        // The point of this axis that is nearest to the other's line, and then each end's limit in turn.
+        // Closest points of two segments: this one's to the other's line, then clamped to each
+        // segment in turn.
         let across = (d - c).cross((b - a).cross(d - c));
         let start = a + (b - a) * unit((c - a).dot(across) / (b - a).dot(across));
         let theirs = other.nearest(Vec3A::ZERO, start);
@@ -62,11 +63,11 @@ impl Collider {
         let [start, end] = self.ends;
         Self {
             ends: [matrix.transform_point3(start), matrix.transform_point3(end)],
-            radius: self.radius * greatest_scale(&matrix.matrix3),
+            radius: self.radius * max_scale(&matrix.matrix3),
         }
     }
 
-    /// The nearest point at which a sphere that is inside it would only touch it.
+    /// If a sphere penetrates it, the nearest centre at which the sphere only touches it.
     pub(super) fn push_out(&self, center: Vec3A, radius: f32) -> Option<Vec3A> {
         let (nearest, reach) = (self.nearest(Vec3A::ZERO, center), self.radius + radius);
         (center.distance_squared(nearest) < reach * reach)
@@ -82,7 +83,7 @@ impl Collider {
     }
 }
 
-pub(super) fn greatest_scale(axes: &Mat3A) -> f32 {
+pub(super) fn max_scale(axes: &Mat3A) -> f32 {
     libm::sqrtf(
         axes.x_axis
             .length_squared()

@@ -2,16 +2,16 @@
 
 use glam::{Mat3A, Vec3A};
 
-use super::collider::{Collider, greatest_scale};
+use super::collider::{Collider, max_scale};
 use crate::pose::chain::Chain;
 use crate::{BoneMatrix, Joint, Pose};
 
-/// The longest step of the simulation, in seconds. A frame is cut into equal ones.
-const LONGEST_STEP: f32 = 1.0 / 120.0;
-/// The most seconds that one update simulates.
-const LONGEST_FRAME: f32 = 0.25;
+/// The maximum substep, in seconds. A frame is cut into equal substeps.
+const MAX_SUBSTEP: f32 = 1.0 / 120.0;
+/// The maximum seconds that one update simulates.
+const MAX_DT: f32 = 0.25;
 
-/// All of a chain whose size does not depend on its length.
+/// The part of a chain whose size does not depend on its number of joints.
 #[derive(Clone, Copy, Debug)]
 pub struct Solver {
     pub tip: Vec3A,
@@ -37,17 +37,17 @@ pub struct Anchor {
 
 /// Each vector is in the world's axes.
 #[derive(Clone, Copy, Debug)]
-pub struct Bone {
-    /// From its joint to its end.
+pub struct ChainBone {
+    /// The simulated vector from its joint to its end.
     simulated: Vec3A,
-    /// The same as animated, in the last frame and in this one.
+    /// The animated vector, in the last frame and in this one.
     was_animated: Vec3A,
     animated: Vec3A,
-    /// Of its end.
+    /// The velocity of its end.
     velocity: Vec3A,
 }
 
-impl Bone {
+impl ChainBone {
     pub const ZERO: Self = Self {
         simulated: Vec3A::ZERO,
         was_animated: Vec3A::ZERO,
@@ -61,7 +61,7 @@ impl Solver {
     pub fn update(
         &mut self,
         joints: &[Joint],
-        bones: &mut [Bone],
+        bones: &mut [ChainBone],
         pose: &mut Pose<'_>,
         placement: BoneMatrix,
         colliders: &[Collider],
@@ -77,12 +77,12 @@ impl Solver {
 
         let forces = Forces {
             gravity: self.gravity.unwrap_or(Vec3A::from(skeleton.up()) * -9.81),
-            radius: self.radius * greatest_scale(&to_world.matrix3),
+            radius: self.radius * max_scale(&to_world.matrix3),
             colliders,
         };
-        let steps = libm::ceilf(dt.min(LONGEST_FRAME) / LONGEST_STEP).max(1.0);
+        let steps = libm::ceilf(dt.min(MAX_DT) / MAX_SUBSTEP).max(1.0);
         for step in 1..=steps as u32 {
-            self.step(bones, &anchor, &forces, step as f32 / steps, dt.min(LONGEST_FRAME) / steps);
+            self.step(bones, &anchor, &forces, step as f32 / steps, dt.min(MAX_DT) / steps);
         }
 
         if bones.iter().all(|bone| (bone.simulated + bone.velocity).is_finite())
@@ -94,8 +94,8 @@ impl Solver {
         }
     }
 
-    /// Moves the anchor to this frame's place.
-    fn follow(&mut self, position: Vec3A, axes: Mat3A, bones: &mut [Bone], dt: f32) -> Anchor {
+    /// Moves the anchor to this frame's position.
+    fn follow(&mut self, position: Vec3A, axes: Mat3A, bones: &mut [ChainBone], dt: f32) -> Anchor {
         let velocity = match self.anchor {
             None => {
                 for bone in bones {
@@ -108,14 +108,14 @@ impl Solver {
                 (position - last.position) / dt
             }
             Some(last) => {
-                let turn = axes * last.axes.inverse();
+                let rotation = axes * last.axes.inverse();
                 for bone in bones {
                     for vector in [&mut bone.simulated, &mut bone.was_animated, &mut bone.velocity]
                     {
-                        *vector = turn * *vector;
+                        *vector = rotation * *vector;
                     }
                 }
-                turn * last.velocity
+                rotation * last.velocity
             }
         };
         *self.anchor.insert(Anchor { position, velocity, axes })
@@ -125,7 +125,7 @@ impl Solver {
     /// to the anchor, so the colliders travel with it during the frame.
     fn step(
         &self,
-        bones: &mut [Bone],
+        bones: &mut [ChainBone],
         anchor: &Anchor,
         forces: &Forces<'_>,
         progress: f32,

@@ -5,7 +5,7 @@ use core::ops::{Range, RangeBounds};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::vec::Vec;
 
-use super::mesh::{Parts, StreamTable};
+use super::mesh::{MeshBuffers, StreamTable};
 use super::ranges::{overlap, split, within};
 use super::table::Table;
 use super::{GpuMesh, Skinning};
@@ -18,30 +18,30 @@ use crate::{BoneMatrix, Pose, Skeleton};
 /// [`draw`](Self::draw) each mesh in any number of passes. That is one write, and one instanced
 /// draw a call, for as many characters as a binding holds: 41,000 of 67 bones under default limits.
 ///
-/// Its buffers grow in an upload that holds more characters than there is room for. Poses and meshes
-/// must come from the skeleton's own conversion: another outfit can have other inverse binds.
+/// Its buffers grow when an upload exceeds their capacity. Poses and meshes must come from the
+/// skeleton's own conversion: another outfit can have other inverse binds.
 pub struct Characters {
     pub(super) skinning: Skinning,
-    pub(super) chunks: Vec<Chunk>,
-    /// The most characters in a chunk.
+    pub(super) chunks: Vec<CharacterChunk>,
+    /// The maximum number of characters in a chunk.
     chunk_len: usize,
     /// How many are drawn.
     len: usize,
     /// The records of the next upload. Empty where a compute shader writes them instead.
     pub(super) pushed: Records,
-    pairings: Mutex<Vec<Pairing>>,
+    mesh_bindings: Mutex<Vec<MeshBindings>>,
 }
 
-/// A mesh that has been drawn, bound together with each chunk. That leaves the game three of a
-/// device's four bind groups.
-struct Pairing {
-    mesh: Weak<Parts>,
+/// The cached bind groups of a mesh that has been drawn. Each binds the mesh together with a chunk,
+/// which leaves the game three of a device's four bind groups.
+struct MeshBindings {
+    mesh: Weak<MeshBuffers>,
     /// For each chunk, one for each of the mesh's stream tables.
     groups: Arc<[wgpu::BindGroup]>,
 }
 
 /// As many characters as one binding and one dispatch take.
-pub struct Chunk {
+pub struct CharacterChunk {
     pub characters: Range<usize>,
     pub records: Table,
 }
@@ -66,17 +66,18 @@ impl Characters {
     pub fn with_blending(skinning: &Skinning, skeleton: &Skeleton<'_>, blending: Blending) -> Self {
         let record = RecordLayout::new(skeleton, blending);
         let (bones, bytes) = (record.bone_count(), record.texels() * size_of::<Texel>());
-        let mut most = skinning.fit(format_args!("one character's {bones} bones"), bytes);
+        let mut chunk_len = skinning.fit(format_args!("one character's {bones} bones"), bytes);
         if skinning.has_compute() {
-            most = most.min(skinning.device.limits().max_compute_workgroups_per_dimension as usize);
+            chunk_len = chunk_len
+                .min(skinning.device.limits().max_compute_workgroups_per_dimension as usize);
         }
         Self {
             skinning: skinning.clone(),
             chunks: Vec::new(),
-            chunk_len: most,
+            chunk_len,
             len: 0,
             pushed: Records::new(record),
-            pairings: Mutex::default(),
+            mesh_bindings: Mutex::default(),
         }
     }
 
@@ -116,7 +117,7 @@ impl Characters {
         self.pushed.push_bones(bones, morph_weights, placement.into());
     }
 
-    /// Forgets the characters pushed since the last upload, for a frame that is given up. An upload
+    /// Discards the characters pushed since the last upload, for a frame that is skipped. An upload
     /// does this itself.
     pub fn discard_pushed(&mut self) {
         self.pushed.clear();
@@ -160,25 +161,27 @@ impl Characters {
         self.draw_indices(pass, mesh, mesh.submesh(submesh), within(&characters, self.len));
     }
 
-    /// Sets how many are drawn. Returns whether that took new chunks, which start empty.
+    /// Sets how many are drawn. Returns whether that allocated new chunks, which start empty.
     pub(super) fn resize(&mut self, len: usize) -> bool {
         self.len = len;
-        let room = self.chunks.last().map_or(0, |chunk| chunk.characters.end);
-        if len <= room {
+        let capacity = self.chunks.last().map_or(0, |chunk| chunk.characters.end);
+        if len <= capacity {
             return false;
         }
         let texels = self.pushed.layout().texels();
-        let chunks = split(0..len.max(room + room / 2), self.chunk_len).map(|characters| Chunk {
-            records: self.skinning.table("characters", characters.len() * texels),
-            characters,
+        let chunks = split(0..len.max(capacity + capacity / 2), self.chunk_len).map(|characters| {
+            CharacterChunk {
+                records: self.skinning.table("characters", characters.len() * texels),
+                characters,
+            }
         });
         self.chunks = chunks.collect();
-        self.pairings = Mutex::default();
+        self.mesh_bindings = Mutex::default();
         true
     }
 
     /// Each chunk that holds characters that are drawn, with those characters.
-    pub(super) fn used_chunks(&self) -> impl Iterator<Item = (&Chunk, Range<usize>)> {
+    pub(super) fn used_chunks(&self) -> impl Iterator<Item = (&CharacterChunk, Range<usize>)> {
         let all =
             self.chunks.iter().map(|chunk| (chunk, overlap(&chunk.characters, &(0..self.len))));
         all.take_while(|(_, used)| !used.is_empty())
@@ -210,24 +213,25 @@ impl Characters {
         }
     }
 
-    /// A bind group for each chunk with each of `mesh`'s stream tables, made when they first meet.
+    /// A bind group for each chunk with each of `mesh`'s stream tables, made on first use.
     #[track_caller]
     pub(super) fn bind_groups(&self, mesh: &GpuMesh) -> Arc<[wgpu::BindGroup]> {
         let parts = &mesh.parts;
         parts.streams[0].layout.check_fits(self.pushed.layout());
-        let mut pairings = self.pairings.lock().unwrap_or_else(PoisonError::into_inner);
-        pairings.retain(|pairing| pairing.mesh.strong_count() > 0);
-        if let Some(known) = pairings.iter().find(|known| known.mesh.as_ptr() == Arc::as_ptr(parts))
+        let mut mesh_bindings = self.mesh_bindings.lock().unwrap_or_else(PoisonError::into_inner);
+        mesh_bindings.retain(|bindings| bindings.mesh.strong_count() > 0);
+        if let Some(known) =
+            mesh_bindings.iter().find(|known| known.mesh.as_ptr() == Arc::as_ptr(parts))
         {
             return known.groups.clone();
         }
         let of_chunk = |chunk| parts.streams.iter().map(move |stream| self.bind(chunk, stream));
         let groups: Arc<[_]> = self.chunks.iter().flat_map(of_chunk).collect();
-        pairings.push(Pairing { mesh: Arc::downgrade(parts), groups: groups.clone() });
+        mesh_bindings.push(MeshBindings { mesh: Arc::downgrade(parts), groups: groups.clone() });
         groups
     }
 
-    fn bind(&self, chunk: &Chunk, stream: &StreamTable) -> wgpu::BindGroup {
+    fn bind(&self, chunk: &CharacterChunk, stream: &StreamTable) -> wgpu::BindGroup {
         let skinning = &self.skinning;
         let layout = stream.layout.uniform(self.pushed.layout(), chunk.characters.start as u32);
         let layout = skinning.uniform(&layout);

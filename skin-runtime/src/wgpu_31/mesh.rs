@@ -14,13 +14,13 @@ use crate::{Indices, Level, Mesh};
 /// Clones share the memory.
 #[derive(Clone, Debug)]
 pub struct GpuMesh {
-    pub(super) parts: Arc<Parts>,
+    pub(super) parts: Arc<MeshBuffers>,
     /// The level of detail that it is drawn at.
     level: usize,
 }
 
 #[derive(Debug)]
-pub struct Parts {
+pub struct MeshBuffers {
     pub name: String,
     pub has_tangents: bool,
     pub vertex_count: usize,
@@ -28,14 +28,14 @@ pub struct Parts {
     pub indices: wgpu::Buffer,
     pub index_format: wgpu::IndexFormat,
     /// At least one. The index buffer has them one after another.
-    pub levels: Vec<LevelParts>,
+    pub levels: Vec<LodRanges>,
     /// At least one.
     pub streams: Vec<StreamTable>,
 }
 
-/// Ranges of the index buffer.
+/// One LOD's ranges of the index buffer.
 #[derive(Debug)]
-pub struct LevelParts {
+pub struct LodRanges {
     pub error: f32,
     pub indices: Range<u32>,
     pub submeshes: Vec<Range<u32>>,
@@ -77,7 +77,7 @@ impl GpuMesh {
 
         let mut usage = wgpu::BufferUsages::VERTEX;
         usage.set(wgpu::BufferUsages::STORAGE, skinning.has_compute());
-        let parts = Parts {
+        let parts = MeshBuffers {
             name: name.into(),
             has_tangents: mesh.tangents().is_some(),
             vertex_count: mesh.vertex_count(),
@@ -95,6 +95,7 @@ impl GpuMesh {
 
     /// The same mesh, to be drawn at one of its [levels of detail](Mesh::levels), or at its coarsest
     /// if it has fewer. It shares the memory, and costs what a clone does.
+    #[doc(alias = "LOD")]
     #[must_use]
     pub fn at_level(&self, level: usize) -> Self {
         Self { parts: self.parts.clone(), level: level.min(self.parts.levels.len() - 1) }
@@ -107,24 +108,24 @@ impl GpuMesh {
         self.set_buffers_from(pass, slot, self.indices().start);
     }
 
-    /// Sets every level's indices, which is what the ranges in [`LevelParts`] count in.
+    /// Sets the whole index buffer, which the ranges in [`LodRanges`] are relative to.
     pub(super) fn set_whole_buffers(&self, pass: &mut wgpu::RenderPass<'_>, slot: u32) {
         self.set_buffers_from(pass, slot, 0);
     }
 
     fn set_buffers_from(&self, pass: &mut wgpu::RenderPass<'_>, slot: u32, first_index: u32) {
-        let Parts { vertices, indices, index_format, .. } = &*self.parts;
+        let MeshBuffers { vertices, indices, index_format, .. } = &*self.parts;
         let start = u64::from(first_index) * index_format.byte_size() as u64;
         pass.set_vertex_buffer(slot, vertices.slice(..));
         pass.set_index_buffer(indices.slice(start..), *index_format);
     }
 
-    /// The indices of its level.
+    /// The index range of its LOD.
     pub(super) fn indices(&self) -> Range<u32> {
         self.parts.levels[self.level].indices.clone()
     }
 
-    /// The indices of one submesh at its level.
+    /// The index range of one submesh at its LOD.
     #[track_caller]
     pub(super) fn submesh(&self, index: usize) -> Range<u32> {
         self.check_submesh(index);
@@ -138,14 +139,14 @@ impl GpuMesh {
     }
 }
 
-fn levels(mesh: &Mesh<'_>) -> Vec<LevelParts> {
+fn levels(mesh: &Mesh<'_>) -> Vec<LodRanges> {
     let mut end = 0;
     let parts = |level: Level<'_>| {
         let start = end;
         end += level.indices().len() as u32;
         let moved = |own: Range<u32>| start + own.start..start + own.end;
         let submeshes = level.submeshes().map(|submesh| moved(submesh.indices())).collect();
-        LevelParts { error: level.error(), indices: start..end, submeshes }
+        LodRanges { error: level.error(), indices: start..end, submeshes }
     };
     mesh.levels().map(parts).collect()
 }

@@ -2,10 +2,10 @@
 
 use core::ops::{Bound, Range, RangeBounds};
 
-/// `all` in runs of at most `most`.
-pub fn split(all: Range<usize>, most: usize) -> impl Iterator<Item = Range<usize>> {
+/// `all` in ranges of at most `max_len`.
+pub fn split(all: Range<usize>, max_len: usize) -> impl Iterator<Item = Range<usize>> {
     let end = all.end;
-    all.step_by(most).map(move |start| start..end.min(start + most))
+    all.step_by(max_len).map(move |start| start..end.min(start + max_len))
 }
 
 /// Empty if they do not meet.
@@ -13,7 +13,7 @@ pub fn overlap<T: Ord + Copy>(a: &Range<T>, b: &Range<T>) -> Range<T> {
     a.start.max(b.start)..a.end.min(b.end)
 }
 
-/// Some of `len` characters.
+/// Resolves a range of characters, which must lie within `0..len`.
 #[track_caller]
 pub fn within(characters: &impl RangeBounds<usize>, len: usize) -> Range<usize> {
     let start = match characters.start_bound() {

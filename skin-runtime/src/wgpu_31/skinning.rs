@@ -158,7 +158,7 @@ impl Skinning {
         self.device.create_buffer_init(&descriptor)
     }
 
-    /// One that the queue can write.
+    /// A buffer that the queue can write.
     pub(super) fn empty_buffer(
         &self,
         label: &str,

@@ -39,8 +39,8 @@ pub fn has_indirect_commands(device: &wgpu::Device) -> bool {
     accepts(device, || _ = device.create_buffer(&buffer))
 }
 
-/// Whether `call` passes validation. Only an adapter tells its downlevel flags, so a device must be
-/// tried. Native wgpu and WebGL answer at once. WebGPU answers later, but has no such flags.
+/// Whether `call` passes validation. Only an adapter reports its downlevel flags, so a device must
+/// be probed. Native wgpu and WebGL answer at once. WebGPU answers later, but has no such flags.
 fn accepts(device: &wgpu::Device, call: impl FnOnce()) -> bool {
     let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
     call();

@@ -62,8 +62,8 @@ impl Table {
         }
     }
 
-    /// Sets the first `count` texels in one write. A texture takes whole rows, so `texels` must go
-    /// on for a [`ROW`] more.
+    /// Sets the first `count` texels in one write. A texture takes whole rows, so `texels` must be
+    /// a [`ROW`] longer than that.
     pub fn write(&self, queue: &wgpu::Queue, texels: &[Texel], count: usize) {
         match self {
             _ if count == 0 => {}

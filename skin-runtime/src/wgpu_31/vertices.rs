@@ -22,10 +22,10 @@ const WORKGROUP: usize = 256;
 pub struct SkinnedVertices {
     pipeline: wgpu::ComputePipeline,
     mesh: GpuMesh,
-    /// The most characters in a batch.
+    /// The maximum number of characters in a batch.
     batch_len: usize,
     batches: Vec<Batch>,
-    /// The first chunk of the characters that the batches were made for.
+    /// The first bind group of the characters that the batches were made for.
     source: Option<wgpu::BindGroup>,
     len: usize,
 }

@@ -9,14 +9,14 @@ impl<T: Send + Sync + UnwindSafe + RefUnwindSafe + 'static> Item for T {}
 
 /// Arrays that borrow from one another, and are freed together.
 ///
-/// What it gives out is called `'static`, but lives only as long as it does. So it is private to
-/// `owned`, which lends nothing for longer than a borrow of the arena's owner.
+/// Its slices are typed `'static`, but live only as long as the arena. So it is private to `owned`,
+/// which never lends them for longer than a borrow of the arena's owner.
 #[derive(Default)]
 pub struct Arena(Vec<Box<dyn Item>>);
 
 impl Arena {
     pub fn keep<T: Item>(&mut self, items: Vec<T>) -> &'static [T] {
-        // Nothing in here may look at its neighbours as they are freed.
+        // A destructor could read a slice that is already freed.
         const { assert!(!core::mem::needs_drop::<T>()) };
         if items.is_empty() {
             return &[];

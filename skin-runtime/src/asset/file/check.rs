@@ -1,6 +1,6 @@
 //! Checks an untrusted file, so that nothing which reads, plays or draws it can panic or hang.
 //!
-//! It takes time in proportion to the file. Numbers that only make a wrong picture are let through.
+//! It takes time linear in the file's size. Values that only make a wrong picture are accepted.
 
 use bytemuck::Pod;
 use fearless_simd::{dispatch, prelude::*, u16x8, u16x32};
@@ -22,10 +22,11 @@ use crate::pose::expression::{ExpressionBind, ExpressionRow};
 use crate::spring::avatar::{ColliderRow, MOST_COLLIDERS, SpringRow};
 use crate::{Humanoid, Influences, MorphDelta, Vertex};
 
-/// The seconds of the shortest clip that has a length. A loop fires its events at every lap.
-const SHORTEST: f32 = 1e-5;
-/// Levels of detail in a mesh. Each has about half the triangles of the one before.
-const MOST_LEVELS: usize = 64;
+/// The minimum duration, in seconds, of a clip that is not a single pose. It bounds the work of a
+/// loop, which fires its events on every lap.
+const MIN_DURATION: f32 = 1e-5;
+/// The maximum number of LODs in a mesh. Each has about half the triangles of the one before.
+const MAX_LODS: usize = 64;
 
 /// What the other blocks must agree with.
 struct Rig<'a> {
@@ -52,13 +53,13 @@ pub fn file(words: &[u32]) -> Checked {
     root.find(Section::Humanoid).map_or(Ok(()), |(words, _)| humanoid(words, &rig))
 }
 
-/// A section that is whole rows.
+/// A section, if it holds a whole number of rows.
 fn rows<T: Pod>(block: Block<'_>, section: Section) -> Checked<&[T]> {
     bytemuck::try_cast_slice(block.words(section)).map_err(|_| "a section ends inside a row")
 }
 
 fn all_below(numbers: &[u32], limit: usize) -> bool {
-    numbers.iter().copied().max().is_none_or(|most| (most as usize) < limit)
+    numbers.iter().copied().max().is_none_or(|maximum| (maximum as usize) < limit)
 }
 
 fn are_finite(words: &[u32]) -> bool {
@@ -85,8 +86,8 @@ fn skeleton(block: Block<'_>) -> Checked<Rig<'_>> {
     )?;
     for (index, curve) in curves.iter().enumerate() {
         curve.name.within(texts)?;
-        let has_room = curve.namesakes == 0 || index + usize::from(curve.namesakes) < morphs;
-        require(has_room && curve.default.is_finite(), "a curve is out of range")?;
+        let namesakes_fit = curve.namesakes == 0 || index + usize::from(curve.namesakes) < morphs;
+        require(namesakes_fit && curve.default.is_finite(), "a curve is out of range")?;
     }
     let bones = joints.len() + block.words(Section::ExtraBones).len();
     let lens = [Section::InverseBinds, Section::Boxes].map(|section| block.words(section).len());
@@ -100,27 +101,30 @@ fn skeleton(block: Block<'_>) -> Checked<Rig<'_>> {
         Tracks::Keys(block.words(Section::Tracks)).are_sound(groups(joints.len())),
         "the rest pose is malformed",
     )?;
-    body(block, joints.len(), curves.len())?;
+    shapes_expressions_and_springs(block, joints.len(), curves.len())?;
     Ok(Rig { layout, bones, morphs, curves: curves.len() })
 }
 
-/// A skeleton's hit shapes, expressions and springs.
-fn body(block: Block<'_>, joints: usize, curves: usize) -> Checked {
+/// Checks a skeleton's hit shapes, expressions and springs.
+fn shapes_expressions_and_springs(block: Block<'_>, joints: usize, curves: usize) -> Checked {
     let is_joint = |joint: u16| usize::from(joint) < joints;
     let shapes = rows::<HitShapeRow>(block, Section::HitShapes)?;
-    let is_placed = |(index, shape): (u16, &HitShapeRow)| {
+    let is_linked = |(index, shape): (u16, &HitShapeRow)| {
         is_joint(shape.joint) && (shape.parent < index || shape.parent == u16::MAX)
     };
-    let shapes_hold = shapes.len() <= MOST_SHAPES && (0..).zip(shapes).all(is_placed);
-    require(shapes_hold && all_below(block.words(Section::Legs), joints), "a limb names no joint")?;
+    let shapes_valid = shapes.len() <= MOST_SHAPES && (0..).zip(shapes).all(is_linked);
+    require(
+        shapes_valid && all_below(block.words(Section::Legs), joints),
+        "a limb names no joint",
+    )?;
 
-    let expressions_hold = rows::<ExpressionRow>(block, Section::Expressions)?
+    let expressions_valid = rows::<ExpressionRow>(block, Section::Expressions)?
         .iter()
         .all(|row| usize::from(row.curve) < curves)
         && rows::<ExpressionBind>(block, Section::ExpressionBinds)?
             .iter()
             .all(|bind| (bind.curve as usize) < curves);
-    require(expressions_hold, "an expression names no curve")?;
+    require(expressions_valid, "an expression names no curve")?;
 
     let (colliders, lists) =
         (rows::<ColliderRow>(block, Section::Colliders)?, block.words(Section::ColliderLists));
@@ -131,25 +135,26 @@ fn body(block: Block<'_>, joints: usize, curves: usize) -> Checked {
             && lists.get(start..end).is_some_and(|list| list.len() <= MOST_COLLIDERS)
     };
     let springs = rows::<SpringRow>(block, Section::Springs)?;
-    let colliders_hold = colliders.len() <= MOST_COLLIDERS
+    let colliders_valid = colliders.len() <= MOST_COLLIDERS
         && colliders.iter().all(|row| (row.joint as usize) < joints);
     require(
         springs.len() <= joints
             && springs.iter().all(holds)
-            && colliders_hold
+            && colliders_valid
             && all_below(lists, colliders.len()),
         "a spring is malformed",
     )
 }
 
-/// The rig and the props are each in depth-first order, with the ends and anchors that follow from it.
+/// Whether the rig and the props are each in depth-first order, with matching subtree ends and
+/// anchors.
 fn is_depth_first(joints: &[JointRow], layout: &Layout<'_>) -> bool {
     let rig_len = joints.len() - layout.props.len();
     let mut path = alloc::vec::Vec::<usize>::new();
     let holds = |(index, joint): (usize, &JointRow)| {
         let (parent, end) = (usize::from(joint.parent), usize::from(joint.end));
         while path.pop_if(|above| usize::from(joints[*above].end) <= index).is_some() {}
-        let is_placed = match (path.last(), layout.prop(index)) {
+        let is_linked = match (path.last(), layout.prop(index)) {
             (Some(&above), prop) => {
                 let anchor = |prop: &Prop| prop.anchor;
                 parent == above
@@ -160,7 +165,7 @@ fn is_depth_first(joints: &[JointRow], layout: &Layout<'_>) -> bool {
             (None, _) => parent == index,
         };
         path.push(index);
-        is_placed && index < end && end <= if index < rig_len { rig_len } else { joints.len() }
+        is_linked && index < end && end <= if index < rig_len { rig_len } else { joints.len() }
     };
     joints.iter().enumerate().all(holds)
 }
@@ -172,7 +177,7 @@ fn clip(block: Block<'_>, rig: &Rig<'_>) -> Checked {
     let numbers = [&[info.duration, info.gait.first_step], &info.gait.ground_velocity[..]];
     require(
         numbers.into_iter().flatten().all(|number| number.abs() < 1e15)
-            && (info.duration == 0.0 || info.duration >= SHORTEST)
+            && (info.duration == 0.0 || info.duration >= MIN_DURATION)
             && (0.0..=2.0).contains(&info.gait.first_step)
             && !info.bounds.as_flattened().iter().any(|side| side.is_nan()),
         "a clip's numbers are out of range",
@@ -186,10 +191,10 @@ fn clip(block: Block<'_>, rig: &Rig<'_>) -> Checked {
             "an event is outside its clip",
         )?;
     }
-    let spans_hold =
+    let spans_valid =
         spans.len() <= MOST_SPANS && spans.iter().all(|span| span.times[0] < span.times[1]);
     require(
-        spans_hold && events.is_sorted_by_key(|event| event.times[0]),
+        spans_valid && events.is_sorted_by_key(|event| event.times[0]),
         "a clip's events are out of order",
     )?;
     let words = block.words(Section::Tracks);
@@ -223,22 +228,22 @@ fn mesh(block: Block<'_>, rig: &Rig<'_>, materials: usize) -> Checked {
 
     let extras = rows::<Influences>(block, Section::ExtraInfluences)?;
     let lanes: [u16; 8] = dispatch!(crate::simd::level(), simd => {
-        let mut most = u16x8::splat(simd, 0);
+        let mut maximum = u16x8::splat(simd, 0);
         for set in vertices.iter().map(|vertex| &vertex.influences) {
-            most = most.max(u16x8::load_array_ref(simd, bytemuck::must_cast_ref(set)));
+            maximum = maximum.max(u16x8::load_array_ref(simd, bytemuck::must_cast_ref(set)));
         }
-        most.into()
+        maximum.into()
     });
     let mut bones = lanes[..4].iter().chain(extras.iter().flat_map(|set| &set.bones));
     require(bones.all(|&bone| usize::from(bone) < rig.bones), "a vertex names no bone")?;
 
     let (starts, deltas) =
         (block.words(Section::MorphStarts), rows::<MorphDelta>(block, Section::MorphDeltas)?);
-    let starts_hold = starts.len() == vertices.len() + 1
+    let starts_valid = starts.len() == vertices.len() + 1
         && starts.is_sorted()
         && all_below(starts, deltas.len() + 1);
-    let morphs_hold = deltas.iter().all(|delta| delta.morph < info.morph_count);
-    require((starts.is_empty() || starts_hold) && morphs_hold, "a mesh's morphs are malformed")?;
+    let morphs_valid = deltas.iter().all(|delta| delta.morph < info.morph_count);
+    require((starts.is_empty() || starts_valid) && morphs_valid, "a mesh's morphs are malformed")?;
     let visibility = block.words(Section::Visibility).get(1);
     require(
         visibility.is_none_or(|&curve| (rig.morphs..rig.curves).contains(&(curve as usize))),
@@ -251,10 +256,10 @@ fn mesh(block: Block<'_>, rig: &Rig<'_>, materials: usize) -> Checked {
         "a submesh has no material",
     )?;
     let (errors, level_ends) = (block.words(Section::LevelErrors), block.words(Section::LevelEnds));
-    let levels_hold = errors.len() <= MOST_LEVELS
+    let levels_valid = errors.len() <= MAX_LODS
         && level_ends.len() == errors.len() * ends.len()
         && are_finite(errors);
-    require(levels_hold && errors.is_sorted(), "a mesh's levels are malformed")?;
+    require(levels_valid && errors.is_sorted(), "a mesh's levels are malformed")?;
     for (section, all_ends) in [(Section::Indices, ends), (Section::LevelIndices, level_ends)] {
         let levels = all_ends.chunks(ends.len());
         let are_triangles =
@@ -270,9 +275,9 @@ fn mesh(block: Block<'_>, rig: &Rig<'_>, materials: usize) -> Checked {
         } else {
             let (lines, rest) = bytemuck::cast_slice::<_, u16>(bytes).as_chunks();
             let lanes: [u16; 32] = dispatch!(crate::simd::level(), simd => {
-            let mut most = u16x32::splat(simd, 0);
-            for line in lines { most = most.max(u16x32::load_array_ref(simd, line)); }
-            most.into()
+            let mut maximum = u16x32::splat(simd, 0);
+            for line in lines { maximum = maximum.max(u16x32::load_array_ref(simd, line)); }
+            maximum.into()
             });
             lanes.iter().chain(rest).all(|&index| usize::from(index) < vertices.len())
         };
@@ -288,26 +293,26 @@ fn mask(block: Block<'_>, rig: &Rig<'_>) -> Checked {
 }
 
 fn humanoid(words: &[u32], rig: &Rig<'_>) -> Checked {
-    const FAULT: &str = "the humanoid map is malformed";
-    let rest = words.len().checked_sub(HEADER_WORDS).ok_or(FAULT)?;
+    const MALFORMED: &str = "the humanoid map is malformed";
+    let rest = words.len().checked_sub(HEADER_WORDS).ok_or(MALFORMED)?;
     let map = Humanoid { skeleton: 0, words };
     let count = map.header().nodes as usize;
-    require(count <= role::MOST_NODES, FAULT)?;
-    let carried = (4 * rest).checked_sub(count * size_of::<role::Node>()).ok_or(FAULT)?;
+    require(count <= role::MOST_NODES, MALFORMED)?;
+    let carried = (4 * rest).checked_sub(count * size_of::<role::Node>()).ok_or(MALFORMED)?;
     let joints = u32::from(rig.layout.len) - rig.layout.props.len() as u32;
     require(
         carried % size_of::<role::Carried>() == 0 && map.carried().len() <= joints as usize,
-        FAULT,
+        MALFORMED,
     )?;
     require(
         map.carried().iter().all(|carried| carried.joint.max(carried.carrier) < joints),
-        FAULT,
+        MALFORMED,
     )?;
     for (node, index) in map.nodes().iter().zip(0..) {
         let is_role = node.role <= role::TOES
             || (role::SHOULDER..=role::TOES).contains(&node.role.wrapping_sub(role::RIGHT));
-        let is_placed = node.joint < joints && (node.parent < index || node.parent == role::NONE);
-        require(is_placed && (is_role || node.role == role::NONE), FAULT)?;
+        let is_linked = node.joint < joints && (node.parent < index || node.parent == role::NONE);
+        require(is_linked && (is_role || node.role == role::NONE), MALFORMED)?;
     }
     let limbs = [
         role::UPPER_ARM,
@@ -319,5 +324,5 @@ fn humanoid(words: &[u32], rig: &Rig<'_>) -> Checked {
     ];
     let mut needed =
         limbs.into_iter().flat_map(|part| [part, part + role::RIGHT]).chain([role::HIPS]);
-    require(needed.all(|role| map.chain(role).next().is_some()), FAULT)
+    require(needed.all(|role| map.chain(role).next().is_some()), MALFORMED)
 }

@@ -1,7 +1,8 @@
 //! Writes any model as a file.
 //!
-//! A block is copied whole, so a new section needs nothing here. The rest is for formats 1 and 2, for
-//! the arrays that `literals` keeps apart, and for the links, which depend on the file.
+//! A block is copied whole, so a new section needs nothing here. The other code handles formats 1
+//! and 2, the arrays that `literals` keeps outside their block, and the links, which depend on the
+//! file.
 
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
@@ -40,7 +41,7 @@ pub fn file(model: &Model<'_>, hidden_meshes: &[&Mesh<'_>]) -> FileWords {
     FileWords::write(file)
 }
 
-/// Numbers items by their addresses, so that what meshes share stays shared.
+/// Indexes items by their addresses, so that what meshes share stays shared.
 struct Distinct<'a, T> {
     items: Vec<&'a T>,
     indices: BTreeMap<usize, u32>,

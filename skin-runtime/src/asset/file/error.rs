@@ -6,7 +6,7 @@ use core::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LoadError {
-    /// They do not start as one does.
+    /// They do not start with a `.skin` file's signature.
     NotSkin,
     /// The file ends early.
     Cut,

@@ -23,17 +23,17 @@ use super::writer::{LINE, Writer};
 pub use error::LoadError;
 pub use owned::OwnedModel;
 
-/// As in PNG, its last four bytes show a copy that was made as text.
+/// As in PNG, its last four bytes detect converted line endings.
 const MAGIC: [u8; 8] = *b"SKIN\r\n\x1a\n";
 const HEADER_WORDS: usize = LINE;
 
-/// Whether `bytes` start as a `.skin` file does.
+/// Whether `bytes` start with a `.skin` file's signature.
 #[must_use]
 pub fn is_skin_file(bytes: &[u8]) -> bool {
     bytes.starts_with(&MAGIC[..4])
 }
 
-/// A file's words, which start a cache line.
+/// A file's words, aligned to a cache line.
 pub struct FileWords {
     lines: Vec<Line>,
     len: usize,
@@ -45,7 +45,7 @@ struct Line([u32; LINE]);
 crate::pod!(Line, 64);
 
 impl Line {
-    /// Of the bytes that are left after a file's whole lines.
+    /// The bytes after a file's last whole line, padded with zeros.
     fn padded(rest: &[u8]) -> Self {
         let mut line = Self([0; LINE]);
         bytemuck::bytes_of_mut(&mut line)[..rest.len()].copy_from_slice(rest);
@@ -70,7 +70,7 @@ impl FileWords {
         &bytemuck::must_cast_slice(&self.lines)[..self.len]
     }
 
-    /// Sums all but the header on the way, while each line is in registers.
+    /// Also checksums all but the header, while each line is in registers.
     fn copy(bytes: &[u8]) -> (Self, [u32; 2]) {
         let ((whole, rest), mut lines) =
             (bytes.as_chunks::<{ 4 * LINE }>(), Vec::with_capacity(bytes.len().div_ceil(4 * LINE)));
@@ -92,7 +92,7 @@ impl FileWords {
         (Self { lines, len: bytes.len() / 4 }, checksum.finish())
     }
 
-    /// Copies a file, if its header and its checksum hold.
+    /// Copies a file, if its header and its checksum are valid.
     fn read(bytes: &[u8]) -> Result<Self, LoadError> {
         let header =
             bytes.first_chunk::<24>().map(|&header| bytemuck::must_cast::<_, [u32; 6]>(header));
@@ -122,7 +122,7 @@ impl FileWords {
     }
 }
 
-/// Writes the header of a file, whose block is in place.
+/// Writes the header of a file whose block is already written.
 pub fn seal(file: &mut [u32]) {
     let [first, second]: [u32; 2] = bytemuck::must_cast(MAGIC);
     let mut checksum = Checksum::default();

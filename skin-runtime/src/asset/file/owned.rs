@@ -53,7 +53,7 @@ impl OwnedModel {
         Self::of_sound(copy::file(model, hidden_meshes))
     }
 
-    /// Lends its skeleton, meshes and clips. It costs nothing.
+    /// Borrows its skeleton, meshes and clips. It costs nothing.
     #[must_use]
     pub const fn model(&self) -> Model<'_> {
         self.model
@@ -78,7 +78,7 @@ impl OwnedModel {
         bytemuck::must_cast_slice(self.file)
     }
 
-    /// It lives only as long as this does, whatever its type says.
+    /// Despite its type, the reference is valid only while `self` lives.
     #[cfg(feature = "std")]
     pub(crate) const fn unbound_skeleton(&self) -> &'static Skeleton<'static> {
         self.model.skeleton

@@ -15,7 +15,7 @@ macro_rules! factors {
         impl Factors {
             /// Matt, grey and opaque.
             pub const PLAIN: Self = Self { $($name: $plain,)* };
-            /// Each one's name, with how many numbers it has.
+            /// Each factor's name, with its number of components.
             pub const NAMES: &[(&str, usize)] = &[$((stringify!($name), size_of::<$type>() / 4),)*];
         }
 
@@ -44,7 +44,7 @@ factors! {
     metallic: f32 = 0.0,
     /// Metallic-roughness: the perceptual roughness, from 0 (a mirror) to 1.
     roughness: f32 = 1.0,
-    /// The light that it gives off, which may pass 1.
+    /// The emitted light, which may exceed 1.
     emission: [f32; 3] = [0.0; 3],
     /// What the normal map's X and Y are multiplied by.
     normal_scale: f32 = 1.0,
@@ -52,13 +52,14 @@ factors! {
     occlusion_strength: f32 = 1.0,
     /// From 0 (invisible) to 1 (opaque).
     opacity: f32 = 1.0,
-    /// The least alpha that shows under [`AlphaMode::Mask`](super::AlphaMode::Mask).
+    /// The minimum alpha that shows under [`AlphaMode::Mask`](super::AlphaMode::Mask).
     alpha_cutoff: f32 = 0.5,
     /// From 0 to 1: how much of the light that it does not reflect passes through it, tinted by the base colour.
     transmission: f32 = 0.0,
     /// Toon: the colour of the side that faces away from the light.
     shade_color: [f32; 3] = [0.0; 3],
-    /// Toon: what is added to the cosine of the light's angle. The shade begins where the sum is 0.
+    /// Toon: an offset added to the cosine of the light's angle. The shade begins where the sum is
+    /// 0.
     shade_shift: f32 = 0.0,
     /// Toon: from 0 for a smooth gradient to 1 for a hard edge.
     shade_sharpness: f32 = 0.9,
@@ -68,8 +69,8 @@ impl Factors {
     /// How many numbers there are.
     pub const COUNT: usize = size_of::<Self>() / 4;
 
-    /// Makes up for a map that is lost. A factor beside a map is usually 1, which alone would make all of
-    /// the surface glow, turn it to metal or clear it.
+    /// Zeroes the factor of a map that is missing. A map's factor is usually 1, which alone would
+    /// make the whole surface emissive, metallic or transparent.
     pub const fn lose(&mut self, kind: MapKind) {
         match kind {
             MapKind::Emission => self.emission = [0.0; 3],

@@ -3,7 +3,7 @@
 use super::Texture;
 
 named! {
-    /// What a [`Map`] gives.
+    /// What a [`Map`] is used for.
     MapKind {
         /// Multiplies the ambient, diffuse and base colours, and with its alpha the opacity.
         Diffuse "diffuse",
@@ -19,7 +19,7 @@ named! {
         Roughness "roughness",
         /// How much ambient light reaches the surface.
         Occlusion "occlusion",
-        /// Multiplies the opacity, in the place of the diffuse map's alpha.
+        /// Multiplies the opacity, instead of the diffuse map's alpha.
         Opacity "opacity",
         /// Multiplies the transmission.
         Transmission "transmission",
@@ -53,7 +53,7 @@ named! {
 }
 
 impl Channel {
-    /// What to take the dot product of a texel with, to get one number. `Rgb` gives the luminance.
+    /// The vector to dot a texel with, to get one number. `Rgb` gives the luminance.
     #[must_use]
     pub const fn weights(self) -> [f32; 4] {
         match self {
@@ -104,11 +104,11 @@ pub struct Map<'a> {
 }
 
 impl<'a> Map<'a> {
-    /// The [`uv_transform`](Self::uv_transform) of a map that is not tiled, moved or turned.
+    /// The [`uv_transform`](Self::uv_transform) of a map with no tiling, offset or rotation.
     pub const IDENTITY: [[f32; 3]; 2] = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
 
     getters! {
-        /// What it gives.
+        /// What it is used for.
         kind: MapKind,
         /// Its image.
         texture: &'a Texture<'a>,

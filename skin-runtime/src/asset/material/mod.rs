@@ -4,7 +4,7 @@
 //! game reads only the kind that its shaders use. Colours are linear RGB, and each factor
 //! multiplies its map.
 
-/// A public enum whose variants have names for people to read.
+/// Declares a public enum whose variants have display names.
 macro_rules! named {
     ($(#[$doc:meta])* $type:ident { $($(#[$about:meta])* $variant:ident $name:literal,)* }) => {
         $(#[$doc])*
@@ -15,7 +15,7 @@ macro_rules! named {
         }
 
         impl $type {
-            /// Every one. A later release may add more.
+            /// Every variant. A later release may add more.
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
 
             /// Its name, as `headerify inspect` prints it.

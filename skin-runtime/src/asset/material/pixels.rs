@@ -13,17 +13,17 @@ pub struct Pixels {
     pub texels: Vec<[u8; 4]>,
 }
 
-/// What an image's bytes stand for.
+/// How an image's bytes are interpreted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Encoding {
     /// Whether it holds sRGB colours, or linear numbers.
     pub is_srgb: bool,
-    /// The least alpha that shows, if it is a cut-out.
+    /// The alpha cutoff, if it is a cut-out.
     pub cutoff: Option<u8>,
 }
 
 impl Encoding {
-    /// That of one of a material's maps.
+    /// The encoding of one of a material's maps.
     #[must_use]
     pub fn of(material: &Material<'_>, kind: MapKind) -> Self {
         let is_cut_out = kind == MapKind::Diffuse && material.alpha_mode() == AlphaMode::Mask;
@@ -62,24 +62,25 @@ impl Pixels {
         })
     }
 
-    /// It, and each smaller mip level. A cut-out covers as much in each as in the first.
+    /// The whole mip chain, starting with this image. A cut-out keeps its alpha coverage in every
+    /// level.
     #[must_use]
     pub fn mipmaps(self, encoding: Encoding) -> Vec<Self> {
-        let light = Light::new(encoding.is_srgb);
+        let linear = LinearTables::new(encoding.is_srgb);
         let mut levels: Vec<_> =
-            core::iter::successors(Some(self), |last| last.halved(&light)).collect();
+            core::iter::successors(Some(self), |last| last.halved(&linear)).collect();
         if let (Some(cutoff @ 1..), [first, smaller @ ..]) = (encoding.cutoff, &mut levels[..]) {
             let shown = first.texels.iter().filter(|texel| texel[3] >= cutoff).count();
-            smaller
-                .iter_mut()
-                .for_each(|level| level.cover(shown as f32 / first.texels.len() as f32, cutoff));
+            smaller.iter_mut().for_each(|level| {
+                level.set_coverage(shown as f32 / first.texels.len() as f32, cutoff)
+            });
         }
         levels
     }
 
-    /// Light is averaged, not its encoding, or distant detail would darken. A colour counts by its alpha, so
-    /// that whatever is under a hole stays unseen.
-    fn halved(&self, light: &Light) -> Option<Self> {
+    /// The next mip level. It averages in linear space, or distant detail would darken. Colours are
+    /// weighted by alpha, so that those of transparent texels do not bleed in.
+    fn halved(&self, linear: &LinearTables) -> Option<Self> {
         let (size, width) = (self.size.map(|side| (side / 2).max(1)), self.size[0] as usize);
         if size == self.size {
             return None;
@@ -96,18 +97,18 @@ impl Pixels {
                     if area > 0.0 {
                         let [r, g, b, a] = self.texels[(top + at / 3) * width + left + at % 3];
                         // Never quite 0, for an image whose alpha is unused.
-                        let weight = if light.is_srgb { area * (a as f32 + 0.01) } else { area };
-                        red += light.of_byte[r as usize] * weight;
-                        green += light.of_byte[g as usize] * weight;
-                        blue += light.of_byte[b as usize] * weight;
+                        let weight = if linear.is_srgb { area * (a as f32 + 0.01) } else { area };
+                        red += linear.of_byte[r as usize] * weight;
+                        green += linear.of_byte[g as usize] * weight;
+                        blue += linear.of_byte[b as usize] * weight;
                         (alpha, total) = (alpha + area * a as f32, total + weight);
                     }
                     at += 1;
                 }
                 texels.push([
-                    light.byte(red / total),
-                    light.byte(green / total),
-                    light.byte(blue / total),
+                    linear.byte(red / total),
+                    linear.byte(green / total),
+                    linear.byte(blue / total),
                     (alpha + 0.5) as u8,
                 ]);
             }
@@ -115,20 +116,20 @@ impl Pixels {
         Some(Self { size, texels })
     }
 
-    /// Scales the alphas so that the nearest thing to `share` of them reach `cutoff`.
-    fn cover(&mut self, share: f32, cutoff: u8) {
+    /// Scales the alphas so that as nearly as possible `fraction` of them reach `cutoff`.
+    fn set_coverage(&mut self, fraction: f32, cutoff: u8) {
         let mut counts = [0_u32; 257];
         self.texels.iter().for_each(|texel| counts[usize::from(texel[3])] += 1);
         (0..256).rev().for_each(|alpha| counts[alpha] += counts[alpha + 1]);
-        let wanted = libm::ceilf(share * self.texels.len() as f32 - 0.5) as u32;
+        let wanted = libm::ceilf(fraction * self.texels.len() as f32 - 0.5) as u32;
         let misfit =
             |&least: &u32| (counts[least as usize].abs_diff(wanted), least.abs_diff(cutoff.into()));
         let least = (1..=256).min_by_key(misfit).unwrap_or(cutoff.into());
-        // Many texels may have the very alpha at which enough are shown. Every so many of those are.
+        // Many texels may tie at the threshold alpha. An evenly spaced subset of them is shown.
         let last = counts.partition_point(|&count| count >= wanted).min(256) - 1;
         let (ties, quota, mut owed) =
             (counts[last] - counts[last + 1], wanted - counts[last + 1].min(wanted), 0);
-        // A margin on each side keeps compression from moving a texel across.
+        // A margin on each side keeps compression from moving a texel across the cutoff.
         let (hidden, shown) = (cutoff.saturating_sub(8), cutoff.saturating_add(8));
         for [.., alpha] in &mut self.texels {
             let scaled = (u32::from(*alpha) * u32::from(cutoff) / least).min(255) as u8;
@@ -140,26 +141,26 @@ impl Pixels {
     }
 }
 
-/// The first texel, along a side of this length, that one texel of the next level covers, and the shares of
-/// it and the two after it. On an odd side it covers parts of three.
+/// The box filter for one texel of the next mip level, along a side of this length: the first
+/// source texel, and the weights of it and the next two. On an odd side it covers parts of three.
 fn footprint(texel: u32, side: u32) -> (usize, [f32; 3]) {
     let half = side / 2;
-    let shares = match side {
+    let weights = match side {
         1 => [1, 0, 0],
         _ if side.is_multiple_of(2) => [half, half, 0],
         _ => [half - texel, half, texel + 1],
     };
-    (2 * texel as usize, shares.map(|share| share as f32 / side as f32))
+    (2 * texel as usize, weights.map(|weight| weight as f32 / side as f32))
 }
 
-/// Tables between bytes and light, which runs from 0 to [`Light::WHITE`].
-struct Light {
+/// Look-up tables between bytes and linear values, which run from 0 to [`LinearTables::WHITE`].
+struct LinearTables {
     is_srgb: bool,
     of_byte: [f32; 256],
     bytes: Vec<u8>,
 }
 
-impl Light {
+impl LinearTables {
     const WHITE: f32 = 255.0 * 32.0;
 
     fn new(is_srgb: bool) -> Self {
@@ -182,8 +183,8 @@ impl Light {
         }
     }
 
-    fn byte(&self, light: f32) -> u8 {
-        self.bytes[(light + 0.5) as usize]
+    fn byte(&self, linear: f32) -> u8 {
+        self.bytes[(linear + 0.5) as usize]
     }
 }
 

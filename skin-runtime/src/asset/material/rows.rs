@@ -27,7 +27,8 @@ pub struct MapRow {
     pub uv_set: u8,
     pub wrap: [u8; 2],
     pub mag_filter: u8,
-    /// The filter within a mip level. The high four bits have the one between levels plus 1, or 0 for none.
+    /// The low four bits are the minification filter. The high four are the mipmap filter plus 1,
+    /// or 0 for none.
     pub min_filters: u8,
 }
 crate::pod!(MapRow, 32);
@@ -39,7 +40,7 @@ impl MapRow {
         within as u8 | between.map_or(0, |filter| filter as u8 + 1) << 4
     }
 
-    /// The map that it is with a texture.
+    /// The [`Map`] that samples `texture` this way.
     #[must_use]
     pub const fn read<'a>(&self, texture: &'a Texture<'a>) -> Map<'a> {
         Map {

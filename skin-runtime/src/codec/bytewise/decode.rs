@@ -12,17 +12,17 @@ pub fn frames(words: &[u32]) -> &[f32] {
     bytemuck::must_cast_slice(&words[header.frames_at as usize..][..header.frame_count as usize])
 }
 
-/// The frame that starts the span which holds `time`.
+/// The frame at the start of the interval that holds `time`.
 #[inline(always)]
 pub fn find_frame(frames: &[f32], time: f32) -> usize {
-    // The last frame starts no span.
+    // No interval starts at the last frame.
     frames[1..frames.len() - 1].partition_point(|&start| start <= time)
 }
 
-/// A frame, as every channel's index finds it.
+/// A frame's position in a key index, which is the same for every channel.
 #[derive(Clone, Copy)]
 pub struct KeyTime {
-    /// The place of the frame's two words in an index.
+    /// The offset of the frame's two words in an index.
     index_word: u32,
     /// Shifts the bits of later frames out of the first of them.
     index_shift: u32,
@@ -60,21 +60,21 @@ impl KeyTime {
         }
     }
 
-    /// The key before `time`, and how far the time is towards the next.
+    /// The key before `time`, and the interpolation fraction towards the next.
     #[inline(always)]
     fn key(self, words: &[u32], entry: Entry, time: f32) -> (usize, f32) {
         let pair = |at: u32| &words[at as usize..at as usize + 2];
-        let place = pair(entry.index_at + self.index_word);
-        let key = place[1] + (place[0] << self.index_shift).count_ones() - 1;
+        let block = pair(entry.index_at + self.index_word);
+        let key = block[1] + (block[0] << self.index_shift).count_ones() - 1;
         let times = pair(entry.index_at + self.index_len + key);
         let (start, end) = (f32::from_bits(times[0]), f32::from_bits(times[1]));
-        // A jump at the clip's very end gives 0 / 0, and the later key is meant.
+        // A discontinuity at the clip's very end gives 0 / 0, where the later key applies.
         let alpha = (time - start) / (end - start);
         (key as usize, if alpha < 1.0 { alpha } else { 1.0 })
     }
 }
 
-/// `rows` start with an animated channel's.
+/// `rows` starts at an animated channel's first row.
 #[inline(always)]
 fn between_keys<S: Simd, const C: usize>(
     simd: S,

@@ -11,8 +11,8 @@ fn component(ranges: u32, count: u32, key: u32, span: u32, alpha: f32) -> f32 {
 // One joint's animated channel of `count` components, whose rows start at word `at`.
 fn sample_keys(moment: Moment, at: u32, width: u32, index_at: u32, count: u32) -> vec4f {
     let index = moment.start + index_at;
-    let place = index + moment.frame / 32u * 2u;
-    let key = words[place + 1u] + countOneBits(words[place] << (31u - moment.frame % 32u)) - 1u;
+    let index_word = index + moment.frame / 32u * 2u;
+    let key = words[index_word + 1u] + countOneBits(words[index_word] << (31u - moment.frame % 32u)) - 1u;
     let times = index + (words[moment.start] + 31u) / 32u * 2u + key;
     let alpha = progress(moment.time, float(times), float(times + 1u));
     let span = width * LANES;

@@ -1,4 +1,5 @@
-//! The words of a window of bytewise keys, which alone can be a whole clip. The CPU and the compute shader read the same ones.
+//! The layout of a window of bytewise keys, which can also be a whole clip. The CPU and the compute
+//! shader read the same words.
 //!
 //! A *row* is 8 words, one for each joint of a *group* of 8 neighbours in the skeleton.
 //!
@@ -6,7 +7,7 @@
 //! |---|---|
 //! | row 0 | the [`Header`] |
 //! | row 1 + group | an [`Entry`] for each [`Channel`](crate::codec::Channel) |
-//! | `frames_at` | the frames' times, ascending, at least two; a jump is two frames at one time |
+//! | `frames_at` | the frames' times, ascending, at least two; a discontinuity is two frames at one time |
 //! | `curves_at` | for each curve: id, likely index, word of its keys, number of keys; a key is time, value |
 //! | `root_at` | root motion keys: time, x, y, z, yaw |
 //!
@@ -19,9 +20,9 @@
 //!   key's row `c * width / C`. So each joint spends its bits where its own range needs them, and
 //!   decoding takes no shift.
 //!
-//! An animated channel has keys at some of the frames, the first and last among them. Its index
-//! has two words for every 32 frames: a bit for each frame that has a key, and the number of keys
-//! before these frames. The keys' times follow. One search for the frame serves every channel.
+//! An animated channel has keys at some of the frames, always including the first and last. Its
+//! index has two words for every 32 frames: a bit for each frame that has a key, and the number of
+//! keys before these frames. The keys' times follow. One search for the frame serves every channel.
 
 /// The first row of a clip. Offsets count words from the clip's start.
 #[derive(Clone, Copy, Debug, Default)]
@@ -53,13 +54,13 @@ impl Header {
     }
 }
 
-/// Where one channel of one group is.
+/// Locates one channel of one group.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub struct Entry {
     /// The first row times 8, plus the width: 0 if constant, else 1 to 4. All 0 for the identity.
     pub row_and_width: u32,
-    /// The word where an animated channel's index starts.
+    /// The word offset of an animated channel's index.
     pub index_at: u32,
 }
 crate::pod!(Entry, 8);

@@ -7,7 +7,7 @@ use crate::codec::LANES;
 use crate::codec::bytewise::decode::floats;
 use crate::codec::{Entry, Header};
 
-type Row = [u32; LANES];
+type WordRow = [u32; LANES];
 
 impl Window {
     /// The window of a clip that holds `time`.
@@ -23,7 +23,7 @@ impl Window {
 /// Where a time falls among a window's frames.
 #[derive(Clone, Copy)]
 pub struct FrameTime<'a> {
-    /// The frame that starts the time's span.
+    /// The frame at the start of the interval that holds the time.
     pub frame: u32,
     /// The frames' times, and the time. Where they are evenly spaced the list is empty, and the time
     /// is counted in frames.
@@ -32,11 +32,11 @@ pub struct FrameTime<'a> {
 }
 
 /// The two keys around a time.
-struct Keys<'a> {
-    /// From the start of the first.
+struct KeyPair<'a> {
+    /// From the start of the first key.
     bytes: &'a [u8],
     size: usize,
-    /// How far the time is towards the second.
+    /// The interpolation fraction towards the second key.
     alpha: f32,
 }
 
@@ -73,7 +73,7 @@ impl FrameTime<'_> {
     }
 
     #[inline(always)]
-    fn keys(self, words: &[u32], entry: Entry) -> Keys<'_> {
+    fn keys(self, words: &[u32], entry: Entry) -> KeyPair<'_> {
         let (frame, size) = (self.frame, entry.index_at >> 24);
         let at = ((entry.index_at & 0xff_ffff) + frame / 64 * 4) as usize;
         let block: [u32; 4] = words[at..at + 4].try_into().expect("there are four");
@@ -88,10 +88,10 @@ impl FrameTime<'_> {
         } else {
             (self.frames[before as usize], self.frames[after as usize])
         };
-        // A jump at the clip's very end gives 0 / 0, and the later key is meant.
+        // A discontinuity at the clip's very end gives 0 / 0, where the later key applies.
         let alpha = (self.time - start) / (end - start);
         let first = block.key_at.wrapping_add(until.count_ones() * size);
-        Keys {
+        KeyPair {
             bytes: &bytemuck::must_cast_slice(words)[first as usize..],
             size: size as usize,
             alpha: if alpha < 1.0 { alpha } else { 1.0 },
@@ -101,7 +101,7 @@ impl FrameTime<'_> {
 
 /// What the pass whose four rows start `rows` adds to x, y and z.
 #[inline(always)]
-fn pass<S: Simd>(simd: S, rows: &[Row], keys: &Keys<'_>) -> [f32x8<S>; 3] {
+fn pass<S: Simd>(simd: S, rows: &[WordRow], keys: &KeyPair<'_>) -> [f32x8<S>; 3] {
     let (a, b) = read(simd, &rows[3], keys);
     let (x_and_y, y_and_z) =
         (u32x8::load_array_ref(simd, &rows[0]), u32x8::load_array_ref(simd, &rows[1]));
@@ -129,20 +129,20 @@ fn component<S: Simd>(
 
 /// Each joint's four bytes of both keys.
 #[inline(always)]
-fn read<S: Simd>(simd: S, places: &Row, keys: &Keys<'_>) -> (u32x8<S>, u32x8<S>) {
-    let (low, high) = (usize::from((places[0] >> 8) as u8), usize::from((places[4] >> 8) as u8));
-    // The remainders change nothing, but show that every load is in bounds.
+fn read<S: Simd>(simd: S, offsets: &WordRow, keys: &KeyPair<'_>) -> (u32x8<S>, u32x8<S>) {
+    let (low, high) = (usize::from((offsets[0] >> 8) as u8), usize::from((offsets[4] >> 8) as u8));
+    // The `%` changes no value, but proves to the compiler that every load is in bounds.
     let bytes: &[u8; KEY_REACH] =
         keys.bytes[low..low + KEY_REACH].try_into().expect("that is its length");
     let (high, size) = (high.wrapping_sub(low) % 32, keys.size % 128);
-    (read_key(simd, places, bytes, 0, high), read_key(simd, places, bytes, size, size + high))
+    (read_key(simd, offsets, bytes, 0, high), read_key(simd, offsets, bytes, size, size + high))
 }
 
 /// The first four joints' bytes start at `low`, and the others' at `high`.
 #[inline(always)]
 fn read_key<S: Simd>(
     simd: S,
-    places: &Row,
+    offsets: &WordRow,
     bytes: &[u8; KEY_REACH],
     low: usize,
     high: usize,
@@ -152,14 +152,14 @@ fn read_key<S: Simd>(
         let mut lanes = [0; LANES];
         for (lane, word) in lanes.iter_mut().enumerate() {
             let (half, at) =
-                (if lane < 4 { low } else { high }, (places[lane] as usize % 16).min(12));
+                (if lane < 4 { low } else { high }, (offsets[lane] as usize % 16).min(12));
             *word = u32::from_le_bytes([half[at], half[at + 1], half[at + 2], half[at + 3]]);
         }
         return u32x8::load_array(simd, lanes);
     }
     let lowest_bytes = u32x4::load_array(simd, [0, 0x0404_0404, 0x0808_0808, 0x0c0c_0c0c]);
-    let places = u32x8::load_array_ref(simd, places);
-    let starts = places.swizzle_dyn_within_blocks(u32x8::block_splat(lowest_bytes).to_bytes());
+    let offsets = u32x8::load_array_ref(simd, offsets);
+    let starts = offsets.swizzle_dyn_within_blocks(u32x8::block_splat(lowest_bytes).to_bytes());
     let halves = u8x16::from_slice(simd, low).combine(u8x16::from_slice(simd, high));
     halves.swizzle_dyn_within_blocks((starts + 0x0302_0100).to_bytes()).bitcast()
 }
@@ -175,7 +175,7 @@ fn can_shuffle<S: Simd>(simd: S) -> bool {
 
 /// The base in `rows` times `(v, 1 - |v|² / 3)`.
 #[inline(always)]
-fn rotation<S: Simd>(simd: S, rows: &[Row], [x, y, z]: [f32x8<S>; 3]) -> [f32x8<S>; 4] {
+fn rotation<S: Simd>(simd: S, rows: &[WordRow], [x, y, z]: [f32x8<S>; 3]) -> [f32x8<S>; 4] {
     // The base's components come as the high halves of words.
     const UNIT: f32 = 1.0 / 2_147_483_648.0;
     let ((a, b), (c, d)) = (halves(simd, &rows[0]), halves(simd, &rows[1]));
@@ -191,7 +191,7 @@ fn rotation<S: Simd>(simd: S, rows: &[Row], [x, y, z]: [f32x8<S>; 3]) -> [f32x8<
 
 /// The high and the low half of each word, both moved to the high half.
 #[inline(always)]
-fn halves<S: Simd>(simd: S, row: &Row) -> (u32x8<S>, u32x8<S>) {
+fn halves<S: Simd>(simd: S, row: &WordRow) -> (u32x8<S>, u32x8<S>) {
     let words = u32x8::load_array_ref(simd, row);
     (words & 0xffff_0000, words << 16)
 }

@@ -2,7 +2,7 @@
 
 const DENSE = 4u;
 
-// The word where the table's entry is for the window of `clip` that holds `time`.
+// The word offset of the table entry for the window of `clip` that holds `time`.
 fn find_window(clip: u32, time: f32) -> u32 {
     let table = clip + words[clip + 1u];
     return table + 3u * count_until(time, table + 3u, 3u, words[clip] - 1u);
@@ -15,7 +15,7 @@ fn four_bytes(start: u32, byte: u32) -> u32 {
     return (words[at] >> shift) | ((words[at + 1u] << 1u) << (31u - shift));
 }
 
-// The key before a moment, as the byte where it starts, and how far the moment is towards the next.
+// The byte offset of the key before a moment, and the interpolation fraction towards the next.
 struct DenseKey {
     at: u32,
     alpha: f32,
@@ -49,9 +49,9 @@ fn dense_pass(start: u32, at: u32, key: DenseKey, size: u32) -> vec3f {
     let y_mask = words[at] & words[at + LANES];
     let masks = vec3(words[at] ^ y_mask, y_mask, words[at + LANES] ^ y_mask);
     let x_and_y = words[at + 2u * LANES];
-    let z_and_place = words[at + 3u * LANES];
-    let steps = bitcast<vec3f>(vec3(x_and_y, x_and_y << 16u, z_and_place) & vec3(0xffff0000u));
-    let byte = key.at + ((z_and_place >> 8u) & 0xffu) + (z_and_place & 0xffu);
+    let z_and_offsets = words[at + 3u * LANES];
+    let steps = bitcast<vec3f>(vec3(x_and_y, x_and_y << 16u, z_and_offsets) & vec3(0xffff0000u));
+    let byte = key.at + ((z_and_offsets >> 8u) & 0xffu) + (z_and_offsets & 0xffu);
     let before = vec3f(bitcast<vec3i>(vec3(four_bytes(start, byte)) & masks));
     let after = vec3f(bitcast<vec3i>(vec3(four_bytes(start, byte + size)) & masks));
     return fma(after - before, vec3(key.alpha), before - vec3f(bitcast<vec3i>(masks)) * 0.5) * steps;

@@ -1,6 +1,6 @@
-// Turns a bone matrix into the rows of a `DualQuatBone`, as `bone.rs` does.
+// Converts a bone matrix to the rows of a `DualQuatBone`, as `dual_quat.rs` does.
 
-// The rotation that takes the axes to these.
+// The quaternion of the rotation matrix with these columns.
 fn quat_from_axes(x: vec3f, y: vec3f, z: vec3f) -> vec4f {
     // Each is the quaternion times one of its components. The largest component is the most exact.
     if z.z <= 0.0 {

@@ -22,9 +22,9 @@ struct Local {
     shear: vec3f,
 }
 
-// The first play that is used sets the pose, and the others change it.
-fn first_play(mate: u32) -> u32 {
-    return mate * PLAYS + select(1u, 0u, plays[mate * PLAYS].weight > 0.0);
+// The first play in use sets the pose, and the others are layered over it.
+fn first_play(character: u32) -> u32 {
+    return character * PLAYS + select(1u, 0u, plays[character * PLAYS].weight > 0.0);
 }
 
 fn find_play(member: u32, slot: u32) -> Play {
@@ -88,20 +88,20 @@ fn mix_joints(old: Local, next: Local, weight: f32) -> Local {
 
 fn add_joints(old: Local, delta: Local, weight: f32) -> Local {
     let nearer = weight * skin_sign(delta.rotation.w);
-    let turn = delta.rotation * nearer + vec4(0.0, 0.0, 0.0, 1.0 - weight);
+    let rotation = delta.rotation * nearer + vec4(0.0, 0.0, 0.0, 1.0 - weight);
     return Local(
-        normalize(skin_quat_product(old.rotation, turn)),
+        normalize(skin_quat_product(old.rotation, rotation)),
         old.translation + delta.translation * weight,
         old.scale * ((delta.scale - 1.0) * weight + 1.0),
         old.shear + delta.shear * weight,
     );
 }
 
-// A joint of the workgroup's `mate`th character, relative to its parent.
-fn local_matrix(mate: u32, joint: u32) -> mat3x4f {
-    let first = first_play(mate);
+// A joint's local matrix. `character` is an index within the workgroup.
+fn local_matrix(character: u32, joint: u32) -> mat3x4f {
+    let first = first_play(character);
     var local = sample_joint(plays[first], joint);
-    for (var slot = first + 1u; slot < (mate + 1u) * PLAYS; slot++) {
+    for (var slot = first + 1u; slot < (character + 1u) * PLAYS; slot++) {
         let play = plays[slot];
         if play.weight == 0.0 {
             break;
@@ -127,15 +127,16 @@ fn local_matrix(mate: u32, joint: u32) -> mat3x4f {
     return skin_product(skin_compose(local.translation, local.rotation, vec3(1.0)), triangle);
 }
 
-// A clip takes the curves that it animates under any mask. Under the first mask, which is the whole
-// body, it takes the others to their defaults. A record has a curve that is no morph less its default.
-fn curve_value(mate: u32, curve: u32) -> f32 {
+// A clip blends the curves that it animates under any mask. Under the first mask, which is the
+// whole body, it also blends the others towards their defaults. A record stores a curve that is not
+// a morph as the difference from its default.
+fn curve_value(character: u32, curve: u32) -> f32 {
     if curve >= CURVES {
         return 0.0;
     }
     let at_rest = float(CURVE_DEFAULTS_AT + curve);
     var value = at_rest;
-    for (var slot = first_play(mate); slot < (mate + 1u) * PLAYS; slot++) {
+    for (var slot = first_play(character); slot < (character + 1u) * PLAYS; slot++) {
         let play = plays[slot];
         let track = words[CURVE_TRACKS_AT + play.clip * CURVES + curve];
         if play.weight > 0.0 && track != NONE {

@@ -14,7 +14,7 @@ pub struct Library<'a> {
     pub(super) id: u32,
     pub(super) skeleton: &'a Skeleton<'a>,
     pub(in crate::gpu) clips: Vec<&'a Clip<'a>>,
-    /// A weight a joint, for one mask after another.
+    /// A weight for each joint, one mask after another.
     pub(super) masks: Vec<f32>,
 }
 
@@ -101,7 +101,7 @@ impl<'a> Library<'a> {
 }
 
 impl ClipId {
-    /// All that a [`Member`](super::Member) needs of one.
+    /// An id with only the fields that a [`Member`](super::Member) needs.
     pub(in crate::gpu) const fn bare(library: u32, index: u16, duration: f32) -> Self {
         Self { library, index, duration: duration.to_bits(), is_looping: false, is_additive: false }
     }

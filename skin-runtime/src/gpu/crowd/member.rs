@@ -1,4 +1,4 @@
-//! What a game says about one character of a crowd.
+//! The per-frame input for one character of a crowd.
 
 use super::{ClipId, MaskId};
 use crate::BoneMatrix;
@@ -10,43 +10,44 @@ use crate::simd::unit;
 /// It gives the pose that [`Pose::sample`](crate::Pose::sample) and then each
 /// [`Pose::layer`](crate::Pose::layer) would. Times are seconds, and clamp to the clip:
 /// [`ClipId::wrap`] makes one loop.
+#[doc(alias = "Instance")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Member {
-    pub(super) words: Words,
+    pub(super) words: MemberWords,
 }
 
 /// `Member` in `pose.wgsl`. It is a type of its own so that the public one promises no layout.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
-pub struct Words {
+pub struct MemberWords {
     pub placement: BoneMatrix,
     pub library: u32,
     pub time: f32,
     pub clip: u16,
     /// The high half of an `f32`.
     allowed_error: u16,
-    layers: [Layer; 3],
+    layers: [LayerWords; 3],
 }
-crate::pod!(Words, 96);
+crate::pod!(MemberWords, 96);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
-pub struct Layer {
+pub struct LayerWords {
     /// Above 0 in a layer that is used.
     pub weight: f32,
     pub time: f32,
     pub clip: u16,
     pub mask: u16,
 }
-crate::pod!(Layer, 12);
+crate::pod!(LayerWords, 12);
 
 impl Member {
     /// A character that plays `clip`. `placement`, a [`Transform`](crate::Transform) or a matrix,
     /// takes it from model space to the world. An additive clip is added to the rest pose.
     #[inline]
     pub fn new(placement: impl Into<BoneMatrix>, clip: ClipId, time: f32) -> Self {
-        let words = Words {
+        let words = MemberWords {
             placement: placement.into(),
             library: clip.library,
             time: clip.clamp(time),
@@ -57,7 +58,7 @@ impl Member {
         Self { words }
     }
 
-    /// Moves the whole body towards `clip`; at `weight` 1 it is the clip's. An additive clip
+    /// Blends the whole body towards `clip`; at `weight` 1 it has the clip's pose. An additive clip
     /// is added instead.
     ///
     /// # Panics
@@ -68,9 +69,9 @@ impl Member {
         self.layer(clip, time, MaskId { library: self.words.library, index: MaskId::ALL }, weight)
     }
 
-    /// Moves the joints under `mask` towards `clip`. An additive clip is added instead. `weight`
-    /// clamps to between 0 and 1; at 0 the layer costs nothing, and does not count among the three. Of
-    /// four, the lightest is left out.
+    /// Blends the joints under `mask` towards `clip`. An additive clip is added instead. `weight`
+    /// clamps to between 0 and 1; at 0 the layer costs nothing, and does not count among the three.
+    /// Of four layers, the one with the least weight is dropped.
     ///
     /// # Panics
     /// If the clip or mask is from another library.
@@ -94,12 +95,12 @@ impl Member {
         }
         if weight > 0.0 {
             layers[count] =
-                Layer { weight, time: clip.clamp(time), clip: clip.index, mask: mask.index };
+                LayerWords { weight, time: clip.clamp(time), clip: clip.index, mask: mask.index };
         }
         self
     }
 
-    /// Leaves out the joints that cannot move a vertex this far, as
+    /// Skeleton LOD: skips the joints that cannot move a vertex this far, as
     /// [`Pose::set_allowed_error`](crate::Pose::set_allowed_error) does.
     #[doc(alias = "lod")]
     #[inline]
@@ -124,9 +125,9 @@ impl Member {
     }
 }
 
-impl Words {
+impl MemberWords {
     #[inline]
-    pub fn layers(&self) -> &[Layer] {
+    pub fn layers(&self) -> &[LayerWords] {
         &self.layers[..self.layers.iter().take_while(|layer| layer.weight > 0.0).count()]
     }
 

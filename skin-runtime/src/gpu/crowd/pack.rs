@@ -11,18 +11,18 @@ use crate::codec::{LANES, Tracks, groups};
 /// A word that names no joint or track.
 const NONE: u32 = u32::MAX;
 
-/// The words that the shader reads. It starts with each clip's first word, plus 1 if it has a table of
-/// windows; whether the clip is additive; and where it lists each joint's lane, or 0 if they are in order.
-/// The rest pose is the last clip.
+/// The words that the shader reads. They start with three for each clip: its offset, plus 1 if it
+/// has a table of windows; whether it is additive; and the offset of its joint remap table, or 0 if
+/// its joints are in order. The rest pose is the last clip.
 pub struct Packed {
     pub words: Vec<u32>,
-    /// A weight a joint for each mask.
+    /// Each mask's weight for each joint.
     pub masks_at: usize,
     /// A joint for each extra bone.
     pub extra_bones_at: usize,
-    /// A default value a curve.
+    /// A default value for each curve.
     pub curve_defaults_at: usize,
-    /// For each clip and curve, the word of its track.
+    /// For each clip and curve, the offset of its track.
     pub curve_tracks_at: usize,
     /// For each FK step `k` and joint, its `2^k`th ancestor, if that is in its own tile.
     pub jumps_at: usize,
@@ -32,7 +32,7 @@ pub struct Packed {
     /// For each joint, its LOD error and then its parent.
     pub lod_at: usize,
     pub sheared: bool,
-    /// Whether any clip lists its lanes.
+    /// Whether any clip has a joint remap table.
     pub remaps: bool,
 }
 

@@ -7,7 +7,7 @@ use crate::{BoneMatrix, Clip, Source};
 
 /// The id of each clip of a [`Library`], which a game keeps once a crowd has taken the library.
 ///
-/// It knows a clip by its address, so the clips must stay where they are, as generated ones do.
+/// It identifies a clip by its address, so the clips must not move, which generated ones never do.
 #[derive(Clone, Debug)]
 pub struct ClipIds {
     /// In order of address.

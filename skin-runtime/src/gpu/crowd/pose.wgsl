@@ -5,9 +5,11 @@
 // 2. Each thread samples and layers its joint. Eight neighbours read one row of a clip.
 // 3. FK runs in workgroup memory. Each step doubles the chain of ancestors that a matrix covers, so
 //    a depth of 16 takes 4 steps with every thread at work.
-// 4. Each thread binds its joint, and then neighbours write neighbouring rows of the bones.
+// 4. Each thread applies its joint's inverse bind, and then neighbouring threads write neighbouring
+//    rows of the bone matrices.
 //
-// The thread of a joint that is too small to see idles, and the joint takes an ancestor's bone.
+// The thread of a joint that skeleton LOD skips idles, and the joint uses an ancestor's bone
+// matrix.
 //
 // A skeleton of more than TILE joints goes through 2 and 3 a tile at a time, and keeps its model
 // matrices in its record until step 4 replaces them. Only the thread that wrote one reads it there, since a
@@ -39,7 +41,7 @@ const THREADS = (BATCH * TILE + 31u) / 32u * 32u;
 // Three rows a thread.
 var<workgroup> rows: array<vec4f, BATCH * TILE * 3u>;
 
-// For each thread, the one whose bone its joint takes.
+// For each thread, the thread whose bone matrix its joint uses.
 var<workgroup> sources: array<u32, BATCH * TILE>;
 
 fn shared_matrix(thread: u32) -> mat3x4f {
@@ -64,15 +66,15 @@ fn store_bone(member: u32, bone: u32, matrix: mat3x4f) {
 }
 
 // One row of a joint's model matrix, while workgroup memory has its tile.
-fn model_row(mate: u32, joint: u32, row: u32) -> vec4f {
+fn model_row(character: u32, joint: u32, row: u32) -> vec4f {
     if joint >= JOINTS {
         return vec4f(vec4(row) == vec4(0u, 1u, 2u, 3u));
     }
-    return rows[(mate * TILE + joint % TILE) * 3u + row];
+    return rows[(character * TILE + joint % TILE) * 3u + row];
 }
 
-fn model_matrix(mate: u32, joint: u32) -> mat3x4f {
-    return mat3x4(model_row(mate, joint, 0u), model_row(mate, joint, 1u), model_row(mate, joint, 2u));
+fn model_matrix(character: u32, joint: u32) -> mat3x4f {
+    return mat3x4(model_row(character, joint, 0u), model_row(character, joint, 1u), model_row(character, joint, 2u));
 }
 
 fn stored_bone(member: u32, bone: u32) -> mat3x4f {
@@ -80,7 +82,7 @@ fn stored_bone(member: u32, bone: u32) -> mat3x4f {
     return mat3x4(records[at], records[at + 1u], records[at + 2u]);
 }
 
-// The joint whose bone this one takes: itself, unless it is too small to see.
+// The joint whose bone matrix this one uses: itself, unless skeleton LOD skips it.
 fn kept_joint(member: u32, own: u32) -> u32 {
     let allowed = bitcast<f32>(members[member].clip_and_allowed_error & 0xffff0000u);
     var joint = own;
@@ -90,19 +92,20 @@ fn kept_joint(member: u32, own: u32) -> u32 {
     return joint;
 }
 
-fn pose_tile(thread: u32, first_member: u32, mates: u32, first_joint: u32) {
-    let mate = thread / TILE;
+fn pose_tile(thread: u32, first_member: u32, characters: u32, first_joint: u32) {
+    let character = thread / TILE;
     let joint = first_joint + thread % TILE;
     var kept = NONE;
-    if mate < mates && joint < JOINTS {
-        kept = kept_joint(first_member + mate, joint);
+    if character < characters && joint < JOINTS {
+        kept = kept_joint(first_member + character, joint);
         sources[thread] = thread - (joint - kept);
     }
-    // An ancestor may be in another tile. There a joint that is left out goes through FK, to get its matrix.
+    // With tiles, the ancestor may be in another one, so a skipped joint goes through FK to get its
+    // matrix.
     let working = select(kept == joint, kept != NONE, TILED);
     var matrix = mat3x4(1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0);
     if kept == joint {
-        matrix = local_matrix(mate, joint);
+        matrix = local_matrix(character, joint);
     }
     if working {
         share_matrix(thread, matrix);
@@ -149,7 +152,7 @@ fn pose_tile(thread: u32, first_member: u32, mates: u32, first_joint: u32) {
     } else {
         if BONES > JOINTS {
             const EXTRAS = max(BONES - JOINTS, 1u);
-            for (var i = thread; i < mates * EXTRAS; i += THREADS) {
+            for (var i = thread; i < characters * EXTRAS; i += THREADS) {
                 let bone = JOINTS + i % EXTRAS;
                 store_bone(first_member + i / EXTRAS, bone, bind(model_matrix(i / EXTRAS, joint_of(bone)), bone));
             }
@@ -170,7 +173,7 @@ fn bind(model: mat3x4f, bone: u32) -> mat3x4f {
     return matrix;
 }
 
-// That of an extra bone.
+// The joint of an extra bone.
 fn joint_of(bone: u32) -> u32 {
     return words[EXTRA_BONES_AT + bone - JOINTS];
 }
@@ -179,15 +182,15 @@ fn joint_of(bone: u32) -> u32 {
 fn main(@builtin(workgroup_id) batch: vec3u, @builtin(local_invocation_index) thread: u32) {
     // The last batch may also pose members that are left from earlier frames. Nothing draws them.
     let first_member = batch.x * BATCH;
-    let mates = min(BATCH, arrayLength(&members) - first_member);
+    let characters = min(BATCH, arrayLength(&members) - first_member);
 
-    for (var i = thread; i < mates * PLAYS; i += THREADS) {
+    for (var i = thread; i < characters * PLAYS; i += THREADS) {
         plays[i] = find_play(first_member + i / PLAYS, i % PLAYS);
     }
     workgroupBarrier();
 
     for (var first_joint = 0u; first_joint < JOINTS; first_joint += TILE) {
-        pose_tile(thread, first_member, mates, first_joint);
+        pose_tile(thread, first_member, characters, first_joint);
     }
 
     if TILED {
@@ -195,25 +198,25 @@ fn main(@builtin(workgroup_id) batch: vec3u, @builtin(local_invocation_index) th
             store_bone(first_member, joint, bind(stored_bone(first_member, joint), kept_joint(first_member, joint)));
         }
     } else {
-        for (var i = thread; i < mates * JOINTS * 3u; i += THREADS) {
+        for (var i = thread; i < characters * JOINTS * 3u; i += THREADS) {
             records[bone_at(first_member + i / (JOINTS * 3u), 0u) + i % (JOINTS * 3u)] = rows[sources[i / 3u] * 3u + i % 3u];
         }
     }
 
-    for (var i = thread; i < mates * 3u; i += THREADS) {
+    for (var i = thread; i < characters * 3u; i += THREADS) {
         let member = first_member + i / 3u;
         records[member * RECORD + i % 3u] = members[member].placement[i % 3u];
     }
     if CURVES > 0u {
         const TEXELS = max((CURVES + 3u) / 4u, 1u);
-        for (var i = thread; i < mates * TEXELS; i += THREADS) {
-            let mate = i / TEXELS;
+        for (var i = thread; i < characters * TEXELS; i += THREADS) {
+            let character = i / TEXELS;
             var weights = vec4f();
             for (var lane = 0u; lane < 4u; lane++) {
                 // Direct3D's FXC can write to `weights[lane]` only by unrolling the loop.
-                weights = vec4(weights.yzw, curve_value(mate, i % TEXELS * 4u + lane));
+                weights = vec4(weights.yzw, curve_value(character, i % TEXELS * 4u + lane));
             }
-            records[bone_at(first_member + mate, BONES) + i % TEXELS] = weights;
+            records[bone_at(first_member + character, BONES) + i % TEXELS] = weights;
         }
     }
 }

@@ -9,9 +9,9 @@ use super::Library;
 use super::pack::Packed;
 use crate::gpu::{Blending, RecordLayout};
 
-/// The most threads in a workgroup, and so the most joints in its memory: 13 of its 16 KiB.
+/// The maximum threads in a workgroup, and so joints in its memory, where they take 13 of 16 KiB.
 const THREADS: usize = 256;
-/// The most characters in a workgroup. Their moments take 200 bytes each.
+/// The maximum characters in a workgroup. Each one's plays take 200 bytes of its memory.
 const BATCH: usize = 15;
 
 /// A compute shader that makes a record of each [`Member`](super::Member) of one library. It needs
@@ -22,7 +22,7 @@ const BATCH: usize = 15;
 /// | 0 | storage | [`library_words`](Self::library_words) |
 /// | 1 | storage | [`inverse_bind_words`](Self::inverse_bind_words) |
 /// | 2 | storage | Each member's [`to_bytes`](super::Member::to_bytes) |
-/// | 3 | writable storage | A record for each member that binding 2 has room for |
+/// | 3 | writable storage | A record for each member that binding 2 can hold |
 pub struct PoseShader {
     wgsl: String,
     library: Vec<u32>,

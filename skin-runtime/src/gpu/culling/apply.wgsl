@@ -1,4 +1,4 @@
-// Copies the states of the members that changed to their places. No two name one member.
+// Copies each changed member's state to its index in `states`. No two changes name one member.
 
 const STATE = 15u;
 

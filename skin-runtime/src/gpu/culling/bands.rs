@@ -1,13 +1,13 @@
-//! Sorts members by how much error they may show, once for all their meshes.
+//! Sorts members into LOD bands by their allowed error, once for all their meshes.
 
 use core::ops::Range;
 use std::vec::Vec;
 
-/// The most bands. `cull.wgsl` has it too.
+/// The maximum number of bands. `frame.wgsl` has it too.
 pub const BANDS: usize = 32;
 
-/// A member is in band `b` if it may show `b` of these errors. Each level of each mesh is then
-/// drawn for a run of bands.
+/// A member is in band `b` if its allowed error is at least `b` of these errors. Each LOD of each
+/// mesh is then drawn for a range of bands.
 #[derive(Debug)]
 pub struct Bands {
     /// Ascending, and fewer than [`BANDS`].
@@ -15,12 +15,12 @@ pub struct Bands {
 }
 
 impl Bands {
-    /// From the errors of every mesh's levels, but for the whole meshes'.
+    /// From the errors of every mesh's LODs after LOD 0.
     pub fn new(errors: impl Iterator<Item = f32>) -> Self {
         let mut errors: Vec<f32> = errors.collect();
         errors.sort_by(f32::total_cmp);
         errors.dedup();
-        // Without an error of its own, a level starts at the next one, which is a little late.
+        // A LOD whose threshold is dropped starts at the next one, so it is used a little late.
         while errors.len() >= BANDS {
             let ratio = |&index: &usize| errors[index + 1] / errors[index];
             let nearest = (0..errors.len() - 1).min_by(|a, b| ratio(a).total_cmp(&ratio(b)));
@@ -33,7 +33,7 @@ impl Bands {
         self.errors.partition_point(|&error| error <= allowed)
     }
 
-    /// The bands in which a mesh whose levels have `errors` is drawn at `level`.
+    /// The bands in which a mesh whose LODs have `errors` is drawn at `level`.
     pub fn of_level(&self, errors: &[f32], level: usize) -> Range<usize> {
         let first = |level: usize| match errors.get(level) {
             Some(_) if level == 0 => 0,

@@ -65,13 +65,14 @@ fn draw_at(view: u32, draw: u32) -> u32 {
     return COUNTS_AT + chunk.views * BANDS + (view * chunk.draws + draw) * DRAW;
 }
 
-// A workgroup's count of the members in a band, and then where they start in it.
+// The offset of a workgroup's count of members in a band, which `sum` replaces by their start in
+// it.
 fn tally_at(group: u32, view: u32, band: u32) -> u32 {
     return draw_at(chunk.views, 0u) + group * (chunk.views * BANDS + WORKGROUP * (1u + chunk.views)) + view * BANDS + band;
 }
 
-// Its slot, and then its band and rank in each view.
-fn places_at(member: u32) -> u32 {
+// The offset of a member's slot, which its band and rank in each view follow.
+fn ranks_at(member: u32) -> u32 {
     return tally_at(member / WORKGROUP, chunk.views, 0u) + member % WORKGROUP * (1u + chunk.views);
 }
 
@@ -87,7 +88,7 @@ fn is_inside(plane: vec4f, centre: vec3f, half_size: vec3f) -> bool {
     return dot(plane, vec4(centre, 1.0)) + dot(abs(plane.xyz), half_size) >= 0.0;
 }
 
-// As `View::allowed_in_world`, but negative for a box that does not show.
+// As `View::allowed_in_world`, but negative for a box outside the frustum.
 fn allowed_error(view: View, centre: vec3f, half_size: vec3f) -> f32 {
     let shows = is_inside(view.w + view.x, centre, half_size) && is_inside(view.w - view.x, centre, half_size)
         && is_inside(view.w + view.y, centre, half_size) && is_inside(view.w - view.y, centre, half_size)
@@ -97,23 +98,23 @@ fn allowed_error(view: View, centre: vec3f, half_size: vec3f) -> f32 {
     }
     let middle = vec4(centre, 1.0) * mat3x4(view.x, view.y, view.w);
     let spread = half_size * mat3x3(abs(view.x.xyz), abs(view.y.xyz), abs(view.w.xyz));
-    let least = middle - spread;
-    let most = middle + spread;
-    if least.z <= 0.0 {
+    let box_min = middle - spread;
+    let box_max = middle + spread;
+    if box_min.z <= 0.0 {
         return 0.0;
     }
-    let low = max(min(least.xy / least.z, least.xy / most.z), vec2(-1.0));
-    let high = min(max(most.xy / least.z, most.xy / most.z), vec2(1.0));
+    let low = max(min(box_min.xy / box_min.z, box_min.xy / box_max.z), vec2(-1.0));
+    let high = min(max(box_max.xy / box_min.z, box_max.xy / box_max.z), vec2(1.0));
     var magnification = 0.0;
     for (var corner = 0u; corner < 4u; corner++) {
-        let place = select(low, high, (vec2(corner) & vec2(1u, 2u)) != vec2(0u));
-        let across = (view.x.xyz - view.w.xyz * place.x) * view.half_size.x;
-        let up = (view.y.xyz - view.w.xyz * place.y) * view.half_size.y;
+        let ndc = select(low, high, (vec2(corner) & vec2(1u, 2u)) != vec2(0u));
+        let across = (view.x.xyz - view.w.xyz * ndc.x) * view.half_size.x;
+        let up = (view.y.xyz - view.w.xyz * ndc.y) * view.half_size.y;
         let a = dot(across, across);
         let b = dot(up, up);
         magnification = max(magnification, sqrt((a + b) / 2.0 + length(vec2((a - b) / 2.0, dot(across, up)))));
     }
-    return view.max_error * least.z / magnification;
+    return view.max_error * box_min.z / magnification;
 }
 
 fn band_of(allowed: f32) -> u32 {
@@ -196,11 +197,11 @@ fn classify(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_
             shows = true;
         }
         workgroupBarrier();
-        var place = HIDDEN;
+        var band_and_rank = HIDDEN;
         if band != HIDDEN {
-            place = (band << 16u) | count_in(band, thread);
+            band_and_rank = (band << 16u) | count_in(band, thread);
         }
-        atomicStore(&work[places_at(id.x) + 1u + view], place);
+        atomicStore(&work[ranks_at(id.x) + 1u + view], band_and_rank);
         if thread < BANDS {
             atomicStore(&work[tally_at(id.x / WORKGROUP, view, thread)], count_in(thread, WORKGROUP));
         }
@@ -208,7 +209,7 @@ fn classify(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_
     }
     if shows {
         let slot = atomicAdd(&work[SHOWN_AT], 1u);
-        atomicStore(&work[places_at(member)], slot);
+        atomicStore(&work[ranks_at(member)], slot);
         write_member(slot, member, whole_seconds, fraction, moved, least_allowed);
     }
 }
@@ -224,7 +225,7 @@ fn sum(@builtin(local_invocation_index) thread: u32) {
     }
 }
 
-// For each view and band, the word of the lists where it starts; and then where the last one ends.
+// For each view and band, its offset in the lists; and then the end of the last band.
 var<workgroup> starts: array<u32, MAX_VIEWS * (BANDS + 1u)>;
 
 fn start_of(view: u32, band: u32) -> u32 {
@@ -267,12 +268,12 @@ fn list(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_inde
     if !is_member(member) {
         return;
     }
-    let entry = (atomicLoad(&work[places_at(member)]) << 16u) | member;
+    let entry = (atomicLoad(&work[ranks_at(member)]) << 16u) | member;
     for (var view = 0u; view < frame.view_count; view++) {
-        let place = atomicLoad(&work[places_at(member) + 1u + view]);
-        if place != HIDDEN {
-            let band = place >> 16u;
-            lists[start_of(view, band) + atomicLoad(&work[tally_at(member / WORKGROUP, view, band)]) + (place & 0xffffu)] = entry;
+        let band_and_rank = atomicLoad(&work[ranks_at(member) + 1u + view]);
+        if band_and_rank != HIDDEN {
+            let band = band_and_rank >> 16u;
+            lists[start_of(view, band) + atomicLoad(&work[tally_at(member / WORKGROUP, view, band)]) + (band_and_rank & 0xffffu)] = entry;
         }
     }
 }

@@ -27,7 +27,7 @@ struct Frame {
 
 struct Chunk {
     first_member: u32,
-    // How many members and views there is room for.
+    // The capacity in members, and in views.
     members: u32,
     views: u32,
     draws: u32,

@@ -1,6 +1,6 @@
-// A draw's instances are a run of a list, which `lists.rs` describes.
+// A draw's instances are a range of a list, which `lists.rs` describes.
 
-// The word of the list's header that says where the run starts.
+// The index of the header word that holds the range's start.
 @group(SKIN_GROUP) @binding(4) var<uniform> skin_run: vec4u;
 
 fn skin_list_word(index: u32) -> u32 {

@@ -1,7 +1,7 @@
 //! The lists of the members that each view draws, and how the CPU makes them.
 //!
-//! They start with a header: for each view and band, the word where its entries start. Each view
-//! then has room for every member. An entry has the slot of a member's record in its high half, and
+//! They start with a header: for each view and band, the word offset of its entries. Each view then
+//! has capacity for every member. An entry has the slot of a member's record in its high half, and
 //! the member's index in its low half.
 
 use core::ops::Range;
@@ -10,9 +10,9 @@ use std::vec::Vec;
 use super::{BANDS, Bands, Clock, State, View};
 use crate::gpu::{Member, ROW, Texel};
 
-/// The most members that share lists, since an entry counts them in 16 bits.
+/// The maximum number of members that share lists, since an entry indexes them in 16 bits.
 pub const MAX_MEMBERS: usize = u16::MAX as usize;
-/// The most views of one crowd. `cull.wgsl` has it too.
+/// The maximum number of views of one crowd. `frame.wgsl` has it too.
 pub const MAX_VIEWS: usize = 8;
 const HIDDEN: u8 = u8::MAX;
 
@@ -27,7 +27,7 @@ pub struct Lists {
     words: Vec<u32>,
     /// For each view and band, where its entries end.
     ends: Vec<u32>,
-    /// For each member that shows, its index, and its band in each view.
+    /// For each visible member, its index, and its band in each view.
     shown: Vec<(u32, [u8; MAX_VIEWS])>,
     members: Vec<Member>,
 }
@@ -57,7 +57,7 @@ impl Lists {
             }
         }
 
-        // Unlike the shader's, these lists leave no room between views, so that less is uploaded.
+        // Unlike the shader's, these lists leave no gap between views, so that less is uploaded.
         let counts = counts[..views.len()].as_flattened();
         let mut end = counts.len() as u32;
         self.words.clear();
@@ -86,7 +86,7 @@ impl Lists {
         self.words.as_chunks().0
     }
 
-    /// How many members one view draws in a run of bands, which is not empty.
+    /// How many members one view draws in a range of bands, which must not be empty.
     pub fn count(&self, view: usize, bands: &Range<usize>) -> u32 {
         self.ends[view * BANDS + bands.end - 1] - self.words[view * BANDS + bands.start]
     }

@@ -1,4 +1,4 @@
-//! Culls a crowd's members and chooses their levels of detail, in a compute shader or on the CPU.
+//! Frustum culling and LOD selection for a crowd's members, in a compute shader or on the CPU.
 //!
 //! ```text
 //! Resident --set--> State --classify--> a Member for each that shows --pose--> records
@@ -6,7 +6,8 @@
 //!                              +--> a list for each view, sorted by band --> a draw for each level
 //! ```
 //!
-//! Beside `Resident` and `View`, it is for a copy of the `wgpu_31` module, and any release may change it.
+//! Apart from `Resident` and `View`, it is only for copies of the `wgpu_31` module, and any release
+//! may change it.
 
 mod bands;
 mod clock;

@@ -1,9 +1,10 @@
-//! Bounds that hold whatever a member's clips do, alone or blended.
+//! Conservative bounds for a member, whether its clips play alone or blended.
 //!
-//! A blend of two turns can leave both clips' boxes: an arm that fades from left to right sweeps
-//! through the front. So a blend gets a sphere about the model's origin, whose radius is that of
-//! the longest chain of joints, straightened. Each clip adds what it lengthens or scales that by,
-//! but clips that replace the pose cannot go beyond the most that any of them does at each joint.
+//! A blend of two rotations can leave both clips' boxes: an arm that fades from left to right
+//! sweeps through the front. So a blend gets a sphere about the model's origin, whose radius is the
+//! length of the longest joint chain, straightened. Each clip enlarges it by its translations and
+//! scales, but non-additive clips together cannot exceed the maximum of any one of them at each
+//! joint.
 
 use std::vec;
 use std::vec::Vec;
@@ -24,7 +25,7 @@ const DUAL_QUAT_MARGIN: f32 = 1.25;
 pub struct Reach {
     pub library: u32,
     blending: Blending,
-    /// The radius for any turns of the rest pose's joints.
+    /// The radius of the rest pose under any joint rotations.
     rest_radius: f32,
     clips: Vec<ClipReach>,
     /// For any blend of the clips that are not additive.
@@ -38,7 +39,7 @@ struct ClipReach {
     enlargement: Enlargement,
 }
 
-/// The most that is added to the length of a chain, and that a chain is scaled by.
+/// The maximum length that is added to a chain, and the maximum scale of a chain.
 #[derive(Clone, Copy)]
 struct Enlargement {
     extension: f32,
@@ -59,25 +60,25 @@ impl Enlargement {
         }
     }
 
-    /// That of the worst chain, from that of each joint.
+    /// The worst chain's enlargement, from each joint's.
     fn of_chains(skeleton: &Skeleton<'_>, scales: &[f32], joints: &[Self]) -> Self {
-        let most = |values: Vec<f32>| values.into_iter().fold(0.0, f32::max);
+        let maximum = |values: Vec<f32>| values.into_iter().fold(0.0, f32::max);
         Self {
-            extension: most(lengths(skeleton, scales, joints.iter().map(|own| own.extension))),
-            growth: most(products(skeleton, joints.iter().map(|own| own.growth))),
+            extension: maximum(lengths(skeleton, scales, joints.iter().map(|own| own.extension))),
+            growth: maximum(products(skeleton, joints.iter().map(|own| own.growth))),
         }
     }
 }
 
-/// A joint's part in the length of a chain.
+/// One joint's contribution to the length of a chain.
 #[derive(Clone, Copy)]
-struct Link {
+struct JointExtent {
     translation: Vec3,
     scale: Vec3,
     shear: f32,
 }
 
-impl Link {
+impl JointExtent {
     fn all(pose: &Pose<'_>) -> impl Iterator<Item = Self> {
         pose.skeleton().joints().map(|joint| {
             let local = pose.local_transform(joint);
@@ -89,7 +90,7 @@ impl Link {
         })
     }
 
-    /// At least the most that it lengthens a vector.
+    /// An upper bound on how much it scales a vector.
     fn stretch(&self) -> f32 {
         self.scale.max_element() + self.shear
     }
@@ -104,8 +105,8 @@ impl Link {
 impl Reach {
     pub fn new(library: &Library<'_>, blending: Blending) -> Self {
         let skeleton = library.skeleton();
-        let rest: Vec<_> = Link::all(&Pose::new(skeleton)).collect();
-        let scales = products(skeleton, rest.iter().map(Link::rest_stretch));
+        let rest: Vec<_> = JointExtent::all(&Pose::new(skeleton)).collect();
+        let scales = products(skeleton, rest.iter().map(JointExtent::rest_stretch));
         let lengths = lengths(skeleton, &scales, rest.iter().map(|link| link.translation.length()));
 
         let boxes: &[[[f32; 3]; 2]] = bytemuck::cast_slice(skeleton.boxes);
@@ -122,8 +123,9 @@ impl Reach {
         let mut any_blend = vec![Enlargement::NONE; rest.len()];
         let of_clip = |clip: &Clip<'_>| {
             let (bounds, joints) = measure(clip, skeleton, &rest);
-            for (most, own) in any_blend.iter_mut().zip(&joints).filter(|_| !clip.is_additive()) {
-                *most = most.combine(*own, f32::max);
+            for (maximum, own) in any_blend.iter_mut().zip(&joints).filter(|_| !clip.is_additive())
+            {
+                *maximum = maximum.combine(*own, f32::max);
             }
             let enlargement = Enlargement::of_chains(skeleton, &scales, &joints);
             ClipReach { bounds, is_additive: clip.is_additive(), enlargement }
@@ -137,7 +139,8 @@ impl Reach {
         }
     }
 
-    /// A box in the world for a member that plays these clips. `stretch` is the placement's.
+    /// A world-space box for a member that plays these clips. `stretch` is the placement's maximum
+    /// scale.
     #[inline]
     pub fn bounds(
         &self,
@@ -162,8 +165,12 @@ impl Reach {
     }
 }
 
-/// A clip's bounds while it plays alone, and the most that it enlarges each joint.
-fn measure(clip: &Clip<'_>, skeleton: &Skeleton<'_>, rest: &[Link]) -> (Bounds, Vec<Enlargement>) {
+/// A clip's bounds while it plays alone, and its maximum enlargement of each joint.
+fn measure(
+    clip: &Clip<'_>,
+    skeleton: &Skeleton<'_>,
+    rest: &[JointExtent],
+) -> (Bounds, Vec<Enlargement>) {
     let (mut pose, mut bones) =
         (Pose::new(skeleton), vec![BoneMatrix::IDENTITY; skeleton.bone_count()]);
     // The clip's own box may be for another conversion's meshes.
@@ -174,7 +181,7 @@ fn measure(clip: &Clip<'_>, skeleton: &Skeleton<'_>, rest: &[Link]) -> (Bounds, 
         pose.sample(clip, clip.duration() * step as f32 / steps as f32);
         pose.bone_matrices(&mut bones);
         bounds = bounds.union(skeleton.bounds(&bones));
-        for (joint, (link, rest)) in Link::all(&pose).zip(rest).enumerate() {
+        for (joint, (link, rest)) in JointExtent::all(&pose).zip(rest).enumerate() {
             let mut extension = link.translation.length() - rest.translation.length();
             let mut growth = link.stretch() / rest.rest_stretch();
             // Its differences from the rest pose are added to any other pose, in any direction.
@@ -201,7 +208,7 @@ fn products(skeleton: &Skeleton<'_>, factors: impl Iterator<Item = f32>) -> Vec<
     products
 }
 
-/// For each joint, the length of the chain to it, from links in their parents' units.
+/// For each joint, the length of the chain from its root. `links` are in their parents' units.
 fn lengths(skeleton: &Skeleton<'_>, scales: &[f32], links: impl Iterator<Item = f32>) -> Vec<f32> {
     let mut lengths: Vec<f32> = Vec::new();
     for (joint, link) in links.enumerate() {

@@ -1,4 +1,4 @@
-//! What a game says about a character that then plays on by itself.
+//! A crowd member that keeps playing without per-frame input.
 
 use glam::Vec3;
 
@@ -7,11 +7,12 @@ use crate::BoneMatrix;
 use crate::gpu::{ClipId, MaskId, Member};
 use crate::simd::unit;
 
-/// A member of a culled crowd, which stays on the GPU: a placement that may move at a steady speed,
-/// a clip, and up to three fades or layers over it. Its clips play and its fades finish with no
-/// more word from the game.
+/// A member of a culled crowd, which stays on the GPU: a placement that may move at a constant
+/// velocity, a clip, and up to three fades or layers over it. Its clips play and its fades finish
+/// with no more input from the game.
 ///
 /// A clip repeats if it [is looping](crate::Clip::is_looping), and otherwise holds its last pose.
+#[doc(alias = "Instance")]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Resident {
@@ -29,8 +30,8 @@ pub struct Play {
     time: f32,
     speed: f32,
     duration: f32,
-    /// The fraction of a loop that a second adds, in 2^32nds. Times a count of seconds it wraps
-    /// exactly, where a float would lose its fraction.
+    /// Loops per second, as a 32-bit fixed-point fraction. Multiplied by whole seconds it wraps
+    /// exactly, where a float would lose precision.
     cycles: u32,
     weight: f32,
     weight_rate: f32,
@@ -42,7 +43,7 @@ crate::pod!(Play, 32);
 
 const USED: u32 = 1;
 const LOOPS: u32 = 2;
-/// At weight 1, nothing that comes before it shows.
+/// At weight 1, it hides all earlier plays.
 const REPLACES: u32 = 4;
 const ADDS: u32 = 8;
 const CYCLE: f64 = 4_294_967_296.0;
@@ -72,8 +73,8 @@ impl Resident {
         }
     }
 
-    /// Plays `clip` from `time` on the joints under `mask`, as [`Member::layer`] does. If there are already three
-    /// fades and layers, the clip that shows least makes room.
+    /// Plays `clip` from `time` on the joints under `mask`, as [`Member::layer`] does. If there are
+    /// already three fades and layers, the clip with the least effective weight is dropped.
     ///
     /// # Panics
     /// If the clip or mask is from another library.
@@ -86,13 +87,13 @@ impl Resident {
         );
         let play = Play::new(clip, time, mask.index, unit(weight));
         if self.plays().len() == self.plays.len() {
-            self.make_room(&play);
+            self.drop_weakest(&play);
         }
         self.plays[self.plays().len()] = play;
         self
     }
 
-    fn make_room(&mut self, next: &Play) {
+    fn drop_weakest(&mut self, next: &Play) {
         let showing = |index: usize| {
             let (own, later) = (&self.plays[index], self.plays[index + 1..].iter().chain([next]));
             let over = later.filter(|play| {
@@ -100,18 +101,18 @@ impl Resident {
             });
             over.fold(own.weight, |left, play| left * (1.0 - play.weight))
         };
-        // The first clip can leave only if the second can take its place.
+        // The first clip can be dropped only if the second replaces the whole pose.
         let first = usize::from(self.plays[1].flags & REPLACES == 0);
-        let faintest = (first..self.plays.len())
+        let weakest = (first..self.plays.len())
             .min_by(|&a, &b| showing(a).total_cmp(&showing(b)))
             .unwrap_or(first);
-        self.plays[faintest] = bytemuck::Zeroable::zeroed();
-        self.plays[faintest..].rotate_left(1);
+        self.plays[weakest] = bytemuck::Zeroable::zeroed();
+        self.plays[weakest..].rotate_left(1);
         (self.plays[0].weight, self.plays[0].weight_rate) = (1.0, 0.0);
     }
 
-    /// Sets how fast the clip that was named last plays. It starts at 1; 0 holds the clip still,
-    /// and a negative speed plays it backwards.
+    /// Sets the speed of the clip that was added last. It starts at 1; 0 holds the clip still, and
+    /// a negative speed plays it backwards.
     #[inline]
     pub fn with_speed(mut self, speed: f32) -> Self {
         let last = self.plays().len() - 1;
@@ -131,7 +132,7 @@ impl Resident {
         self
     }
 
-    /// Sets how far it moves in a second, in the world.
+    /// Sets its world-space velocity, in units a second.
     #[inline]
     pub fn with_velocity(mut self, velocity: [f32; 3]) -> Self {
         self.velocity = velocity.map(finite);
@@ -145,13 +146,13 @@ impl Resident {
         self
     }
 
-    /// What takes it from model space to the world.
+    /// Its model-to-world transform.
     #[must_use]
     pub const fn placement(&self) -> BoneMatrix {
         self.placement
     }
 
-    /// The time in the clip that was named last.
+    /// The time in the clip that was added last.
     #[must_use]
     pub fn time(&self) -> f32 {
         self.plays[self.plays().len() - 1].time
@@ -167,13 +168,14 @@ impl Resident {
         })
     }
 
-    /// Empty only in the place of a member that was removed.
+    /// Empty only for a member that was removed.
     #[inline]
     pub(super) fn plays(&self) -> &[Play] {
         &self.plays[..self.plays.iter().take_while(|play| play.flags != 0).count()]
     }
 
-    /// What it has become, less the clips that can no longer show. `cull.wgsl` does the same.
+    /// Its state after `elapsed`, without the clips that can no longer show. `cull.wgsl` does the
+    /// same.
     pub(super) fn after(&self, elapsed: Clock) -> Self {
         let (mut plays, mut used): ([Play; 4], _) = (bytemuck::Zeroable::zeroed(), 0);
         for play in self.plays().iter().map(|play| play.after(elapsed)) {

@@ -40,7 +40,7 @@ pub struct Frame {
     error_count: u32,
     padding: [u32; 2],
     errors: [f32; BANDS],
-    views: [view::Words; MAX_VIEWS],
+    views: [view::ViewWords; MAX_VIEWS],
 }
 crate::pod!(Frame, 800);
 
@@ -105,7 +105,7 @@ impl Work {
         (4 + self.views * BANDS) as u64 * 4
     }
 
-    /// The byte where a view's indirect command for a draw starts.
+    /// The byte offset of a view's indirect command for a draw.
     pub const fn command_at(self, view: usize, draw: usize) -> u64 {
         self.counter_bytes() + ((view * self.draws + draw) * Self::DRAW * 4) as u64
     }
@@ -115,7 +115,7 @@ impl Work {
         self.command_at(self.views, 0) + (members.div_ceil(WORKGROUP) * workgroup * 4) as u64
     }
 
-    /// What the buffer starts with.
+    /// The buffer's initial contents.
     pub fn words(self, draws: &[Draw]) -> Vec<u32> {
         let mut words = vec![0; self.counter_bytes() as usize / 4];
         for Draw { indices, bands } in (0..self.views).flat_map(|_| draws) {
@@ -125,7 +125,7 @@ impl Work {
         words
     }
 
-    /// `Chunk` in `frame.wgsl`, for the chunk that has room for `members`.
+    /// `Chunk` in `frame.wgsl`, for the chunk that holds the range `members`.
     pub fn chunk(self, members: &Range<usize>, members_per_workgroup: usize) -> [u32; 8] {
         [members.start, members.len(), self.views, self.draws, members_per_workgroup, 0, 0, 0]
             .map(|word| word as u32)

@@ -7,20 +7,20 @@ use super::view::stretch;
 use super::{Clock, Reach, Resident, View};
 use crate::{BoneMatrix, Bounds};
 
-/// `State` in `cull.wgsl`. All zeros is the place of a member that was removed.
+/// `State` in `cull.wgsl`. All zeros marks a member that was removed.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct State {
     placement: BoneMatrix,
-    /// A box in the world that holds it whatever the time in its clips.
+    /// A world-space box that holds it at any time in its clips.
     centre: [f32; 3],
-    /// How much the placement magnifies a level's error.
+    /// The placement's maximum scale, which magnifies a LOD's error.
     stretch: f32,
     half: [f32; 3],
     library: u32,
     velocity: [f32; 3],
     padding: u32,
-    /// When all the rest was true.
+    /// The time that the other fields describe.
     since: Clock,
     more_padding: [u32; 2],
     plays: [Play; 4],
@@ -56,21 +56,21 @@ impl State {
         }
     }
 
-    /// What it has become by `now`; `None` if it was removed.
+    /// The resident at time `now`; `None` if it was removed.
     pub fn resident(&self, now: Clock) -> Option<Resident> {
         let Self { placement, velocity, library, plays, .. } = *self;
         self.is_present()
             .then(|| Resident { placement, velocity, library, plays }.after(now.since(self.since)))
     }
 
-    /// The error that a view allows it, in the model's units; `None` if it does not show.
+    /// The error that a view allows it, in the model's units; `None` if it is culled.
     pub fn allowed_error(&self, view: &View, now: Clock) -> Option<f32> {
         if !self.is_present() {
             return None;
         }
         let moved = Vec3::from(self.velocity) * now.since(self.since).seconds();
         let centre = Vec3::from(self.centre) + moved;
-        // Far from the origin, the placement and the planes round by about this much.
+        // Far from the origin, the placement and the frustum planes round by about this much.
         let half = Vec3::from(self.half) + (centre.abs() + moved.abs()) * 1e-6;
         Some(view.allowed_in_world(centre, half)? / self.stretch)
     }

@@ -1,7 +1,8 @@
 //! The spaces that feet are placed in, whatever a model's size and axes.
 //!
-//! *Body space* has X to the character's left, Y up and Z ahead, and its origin on the floor. The *world* here has
-//! Y up too. Both count in the metres of a person of ordinary size.
+//! *Body space* has X to the character's left, Y up and Z ahead, and its origin on the floor. The
+//! *world* here has Y up too. Both are scaled so that the character is an ordinary person's size in
+//! metres.
 
 use glam::{Affine3A, Quat, Vec3};
 
@@ -9,21 +10,21 @@ use super::GroundHit;
 use crate::pose::joint::arc;
 use crate::{Bounds, Joint, Pose, Skeleton, Transform};
 
-/// From the hip to the ankle.
-const LEG: f32 = 0.85;
+/// The length from hip to ankle, in body space.
+const LEG_LENGTH: f32 = 0.85;
 
 /// The sine of the steepest slope that a foot tilts to.
-const STEEPEST: f32 = 0.7;
+const MAX_SLOPE: f32 = 0.7;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Body {
-    /// From body space to model space.
+pub struct BodySpace {
+    /// The rotation from body space to model space.
     rotation: Quat,
     scale: f32,
     floor: f32,
 }
 
-impl Body {
+impl BodySpace {
     #[track_caller]
     pub fn new(skeleton: &Skeleton<'_>, legs: &[[Joint; 4]]) -> Self {
         let rest =
@@ -41,7 +42,7 @@ impl Body {
         let facing = Quat::from_rotation_y(quarters * core::f32::consts::FRAC_PI_2);
         Self {
             rotation: upright.rotation * facing,
-            scale: length / LEG,
+            scale: length / LEG_LENGTH,
             floor: if floor.abs() < 0.15 * length { 0.0 } else { floor },
         }
     }
@@ -90,7 +91,7 @@ impl Body {
     }
 }
 
-/// Takes Y to an up axis.
+/// The rotation from Y to an up axis.
 fn upright(up: Vec3) -> Quat {
     arc(Vec3::Y.into(), up.into())
 }
@@ -102,20 +103,20 @@ pub struct Ground {
 }
 
 /// Where a character stands in one frame.
-pub struct Frame<'g> {
-    pub body: Body,
-    /// From body space to the world.
+pub struct Stance<'g> {
+    pub body: BodySpace,
+    /// The rotation from body space to the world.
     pub facing: Quat,
     origin: Vec3,
     pub jump_height: f32,
-    /// From this world to the game's.
+    /// The rotation and scale from this module's world to the game's.
     to_game: (Quat, f32),
     ground: &'g mut dyn FnMut([f32; 3]) -> Option<GroundHit>,
 }
 
-impl<'g> Frame<'g> {
+impl<'g> Stance<'g> {
     pub fn new(
-        body: Body,
+        body: BodySpace,
         placement: &Transform,
         jump_height: f32,
         ground: &'g mut dyn FnMut([f32; 3]) -> Option<GroundHit>,
@@ -147,7 +148,7 @@ impl<'g> Frame<'g> {
         let ((rotation, scale), level) = (self.to_game, point.with_y(self.origin.y));
         let found = (self.ground)((rotation * level * scale).into()).map(|hit| {
             let normal = (rotation.inverse() * Vec3::from(hit.normal)).normalize_or(Vec3::Y);
-            let slope = normal.with_y(0.0).clamp_length_max(STEEPEST);
+            let slope = normal.with_y(0.0).clamp_length_max(MAX_SLOPE);
             let height = (rotation.inverse() * Vec3::from(hit.point)).y / scale;
             Ground {
                 point: point.with_y(height),
@@ -155,7 +156,7 @@ impl<'g> Frame<'g> {
             }
         });
         found
-            .filter(|ground| (ground.point.y - level.y).abs() <= LEG / 2.0)
+            .filter(|ground| (ground.point.y - level.y).abs() <= LEG_LENGTH / 2.0)
             .unwrap_or(Ground { point: level, normal: Vec3::Y })
     }
 }

@@ -11,14 +11,14 @@ pub fn fingerprint(bytes: impl IntoIterator<Item = u8>) -> u64 {
     bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, mix)
 }
 
-/// Holds the room that is left.
+/// Holds the unwritten part of the buffer.
 pub struct Writer<'w>(pub(super) &'w mut [u8]);
 
 impl Writer<'_> {
     pub fn put<T: Pod>(&mut self, value: T) {
-        let room =
+        let destination =
             self.0.split_off_mut(..size_of::<T>()).expect("a state has room for full layers");
-        room.copy_from_slice(bytemuck::bytes_of(&value));
+        destination.copy_from_slice(bytemuck::bytes_of(&value));
     }
 
     pub fn put_flags<const N: usize>(&mut self, flags: [bool; N]) {
@@ -36,7 +36,7 @@ impl Writer<'_> {
     }
 }
 
-/// Holds the bytes that are left.
+/// Holds the unread bytes.
 pub struct Reader<'r>(pub(super) &'r [u8]);
 
 impl Reader<'_> {

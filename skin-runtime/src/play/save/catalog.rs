@@ -41,7 +41,8 @@ impl<'a, 'lists> Catalog<'a, 'lists> {
             .chain(self.blends.iter().flat_map(Source::clips).map(|part| part.clip))
     }
 
-    /// What to say of something for `skeleton` that is not here.
+    /// The error for something of `skeleton` that is missing: `OtherModel` if the catalog has clips
+    /// but none fits, and otherwise `error`.
     pub(crate) fn missing(&self, skeleton: u32, error: RestoreError) -> RestoreError {
         let mut clips = self.all_clips().peekable();
         let other = clips.peek().is_some() && clips.all(|clip| !clip.layout.is(skeleton));

@@ -36,10 +36,10 @@ impl<'de, const LAYERS: usize> Visitor<'de> for StateVisitor<LAYERS> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
         let (mut buffer, mut len) = (AnimatorState::<LAYERS>::EMPTY, 0);
         while let Some(byte) = list.next_element()? {
-            let room = buffer.room().get_mut(len);
-            *room.ok_or_else(|| Error::custom(RestoreError::OtherLayerCount))? = byte;
+            let slot = buffer.buffer_mut().get_mut(len);
+            *slot.ok_or_else(|| Error::custom(RestoreError::OtherLayerCount))? = byte;
             len += 1;
         }
-        self.visit_bytes(&buffer.room()[..len])
+        self.visit_bytes(&buffer.buffer_mut()[..len])
     }
 }

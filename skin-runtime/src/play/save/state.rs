@@ -8,8 +8,8 @@ const MAGIC: [u8; 4] = *b"skin";
 const VERSION: u16 = 1;
 /// The magic, the version, the number of layers, and a checksum of the rest.
 const HEADER: usize = 16;
-/// The bytes of a layer with every track in use, of a header, and of a speed.
-const ROOM: usize = 852;
+/// Bytes for each layer: enough for one with every track in use, the header and the speed.
+const LAYER_CAPACITY: usize = 852;
 
 /// An [`Animator`](crate::Animator) at one moment, as plain data: for saved games, replays and
 /// rollback. [`Animator::save`](crate::Animator::save) makes one.
@@ -19,14 +19,14 @@ const ROOM: usize = 852;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct AnimatorState<const LAYERS: usize> {
     /// Zero after `len`.
-    bytes: [[u8; ROOM]; LAYERS],
+    bytes: [[u8; LAYER_CAPACITY]; LAYERS],
     len: usize,
 }
 
 impl<const LAYERS: usize> AnimatorState<LAYERS> {
     pub(super) const EMPTY: Self = {
         assert!(0 < LAYERS && LAYERS <= u16::MAX as usize, "only 1 to 65,535 layers can be saved");
-        Self { bytes: [[0; ROOM]; LAYERS], len: 0 }
+        Self { bytes: [[0; LAYER_CAPACITY]; LAYERS], len: 0 }
     };
 
     /// The bytes, to store or to send.
@@ -51,16 +51,20 @@ impl<const LAYERS: usize> AnimatorState<LAYERS> {
         let checksum: u64 = from.get()?;
         from.require(checksum == fingerprint(from.0.iter().copied()))?;
         let mut state = Self { len: bytes.len(), ..Self::EMPTY };
-        state.room().get_mut(..bytes.len()).ok_or(RestoreError::Corrupt)?.copy_from_slice(bytes);
+        state
+            .buffer_mut()
+            .get_mut(..bytes.len())
+            .ok_or(RestoreError::Corrupt)?
+            .copy_from_slice(bytes);
         Ok(state)
     }
 
     pub(crate) fn write(layers: impl FnOnce(&mut Writer<'_>)) -> Self {
         let mut state = Self::EMPTY;
-        let (header, body) = state.room().split_at_mut(HEADER);
+        let (header, body) = state.buffer_mut().split_at_mut(HEADER);
         let mut out = Writer(body);
         layers(&mut out);
-        let len = ROOM * LAYERS - HEADER - out.0.len();
+        let len = LAYER_CAPACITY * LAYERS - HEADER - out.0.len();
 
         let mut out = Writer(header);
         out.put(MAGIC);
@@ -74,7 +78,7 @@ impl<const LAYERS: usize> AnimatorState<LAYERS> {
         Reader(&self.as_bytes()[HEADER..])
     }
 
-    pub(super) fn room(&mut self) -> &mut [u8] {
+    pub(super) fn buffer_mut(&mut self) -> &mut [u8] {
         self.bytes.as_flattened_mut()
     }
 }

@@ -1,9 +1,9 @@
-//! Turns eight joints' local transforms into matrices at once.
+//! Converts eight joints' local transforms to matrices at once.
 
 use fearless_simd::{f32x8, prelude::*};
 
 use crate::codec::LANES;
-use crate::pose::View;
+use crate::pose::PoseView;
 use crate::pose::mix::load;
 use crate::simd::transpose;
 
@@ -20,12 +20,13 @@ impl Locals {
     }
 
     #[inline(always)]
-    pub fn fill<S: Simd>(&mut self, simd: S, pose: &View<'_, '_>, index: usize) {
+    pub fn fill<S: Simd>(&mut self, simd: S, pose: &PoseView<'_, '_>, index: usize) {
         let group = &pose.groups[index];
         let [x, y, z, w] = load(simd, &group.rotation);
         let (xx, zz) = (x * x, z * z);
         let xx_yy = y.mul_add(y, xx);
-        // The rotation is not of unit length. This comes in last, so that the rest need not wait for it.
+        // The rotation is not of unit length. This factor is applied last, so that the products
+        // need not wait for the division.
         let factor = f32x8::splat(simd, 2.0) / (xx_yy + w.mul_add(w, zz));
         let (wx, wy, wz) = (w * x, w * y, w * z);
         let products = [
@@ -65,7 +66,7 @@ impl Locals {
         }
     }
 
-    /// Each caller gets a copy with no branch in it, which keeps its numbers in registers.
+    /// Inlined into each caller with no branch, which keeps its values in registers.
     #[inline(always)]
     fn store<S: Simd>(
         &mut self,

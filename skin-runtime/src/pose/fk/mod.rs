@@ -6,8 +6,8 @@ mod walk;
 
 use fearless_simd::{dispatch, prelude::*};
 
-use super::lod::is_left_out;
-use super::{Pose, Storage, View};
+use super::lod::lod_skips;
+use super::{Pose, PoseView, Storage};
 use crate::codec::LANES;
 use crate::{BoneMatrix, DualQuatBone, check_len};
 use locals::Locals;
@@ -15,10 +15,11 @@ use product::{Narrow, Rows, Wide, has_wide_vectors};
 use walk::Unbound;
 
 impl<S: Storage + ?Sized> Pose<'_, S> {
-    /// Writes what skinning takes: each joint's model-space matrix times its inverse bind.
+    /// Writes the skinning matrices: each joint's model-space matrix times its inverse bind.
     ///
     /// # Panics
     /// If `bones` is not [`Skeleton::bone_count`](crate::Skeleton::bone_count) long.
+    #[doc(alias("skinning_matrices", "palette"))]
     #[inline]
     #[track_caller]
     pub fn bone_matrices(&self, bones: &mut [BoneMatrix]) {
@@ -40,6 +41,7 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     ///
     /// # Panics
     /// If `matrices` is not [`Skeleton::joint_count`](crate::Skeleton::joint_count) long.
+    #[doc(alias("local_to_model", "forward_kinematics"))]
     #[track_caller]
     pub fn model_matrices(&self, matrices: &mut [BoneMatrix]) {
         check_len("joint matrices", matrices.len(), self.state.skeleton.joint_count());
@@ -47,11 +49,11 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     }
 }
 
-impl View<'_, '_> {
+impl PoseView<'_, '_> {
     fn bone_matrices(&self, out: &mut [BoneMatrix]) {
         let skeleton = self.state.skeleton;
         if self.state.allowed_error > 0.0 {
-            return dispatch!(self.state.level, simd => self.coarse_bones(simd, out));
+            return dispatch!(self.state.level, simd => self.lod_bone_matrices(simd, out));
         }
         let anchors = skeleton.layout.props.iter().map(|prop| usize::from(prop.anchor));
         let extras = skeleton.extra_bones.iter().map(|&joint| joint as usize);
@@ -67,7 +69,7 @@ impl View<'_, '_> {
         }
     }
 
-    /// `out` may end early.
+    /// `out` may be shorter than the skeleton.
     pub(crate) fn model_matrices(&self, out: &mut [BoneMatrix]) {
         self.walk(out, Unbound::ALL);
     }
@@ -108,14 +110,15 @@ impl View<'_, '_> {
         });
     }
 
-    /// A joint that is left out takes its parent's bone. It is never a root, and all below it are left out too.
+    /// Bone matrices under skeleton LOD. A skipped joint uses its parent's. It is never a root, and
+    /// its descendants are skipped too.
     #[inline(always)]
-    fn coarse_bones<S: Simd>(&self, simd: S, out: &mut [BoneMatrix]) {
+    fn lod_bone_matrices<S: Simd>(&self, simd: S, out: &mut [BoneMatrix]) {
         let (skeleton, allowed) = (self.state.skeleton, self.state.allowed_error);
         let (joints, errors) = (skeleton.joints, skeleton.lod_errors().as_flattened());
         let mut locals = Locals::default();
         for (index, (joint, &error)) in joints.iter().zip(errors).enumerate() {
-            if index % LANES == 0 && !is_left_out(simd, skeleton, index / LANES, allowed) {
+            if index % LANES == 0 && !lod_skips(simd, skeleton, index / LANES, allowed) {
                 locals.fill(simd, self, index / LANES);
             }
             if error >= allowed {
@@ -136,7 +139,7 @@ impl View<'_, '_> {
         }
     }
 
-    /// Their joints' model-space matrices must be in `out`.
+    /// The joints' model-space matrices must be in `out` already.
     #[inline(always)]
     fn write_extra_bones<S: Simd>(&self, simd: S, out: &mut [BoneMatrix]) {
         let skeleton = self.state.skeleton;

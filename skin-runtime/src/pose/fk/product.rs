@@ -10,13 +10,14 @@ pub trait Rows<S: Simd>: Copy {
 
     fn store(self, matrix: &mut BoneMatrix);
 
-    /// The left side of a product: each of three columns spread along the rows, and the translation alone.
+    /// Prepares the left side of a product: each of three columns broadcast along the rows, and the
+    /// translation alone.
     fn spread(self) -> [Self; 4];
 
-    /// With `URGENT` it takes an addition more, and is ready sooner.
-    fn product<const URGENT: bool>(left: &[Self; 4], right: [&[f32; 4]; 3]) -> Self;
+    /// `LOW_LATENCY` shortens the dependency chain, for one more addition.
+    fn product<const LOW_LATENCY: bool>(left: &[Self; 4], right: [&[f32; 4]; 3]) -> Self;
 
-    /// A joint's model-space matrix, which its children wait for.
+    /// A joint's model-space matrix. Its children depend on it, so latency matters.
     #[inline(always)]
     fn child(parent: &[Self; 4], local: [&[f32; 4]; 3]) -> Self {
         Self::product::<true>(parent, local)
@@ -57,7 +58,7 @@ macro_rules! spread {
 }
 
 #[inline(always)]
-fn combine<S: Simd, V: SimdFloat<S, Element = f32, Block = f32x4<S>>, const URGENT: bool>(
+fn combine<S: Simd, V: SimdFloat<S, Element = f32, Block = f32x4<S>>, const LOW_LATENCY: bool>(
     simd: S,
     [x, y, z, translation]: [V; 4],
     [a, b, c]: [&[f32; 4]; 3],
@@ -66,7 +67,7 @@ fn combine<S: Simd, V: SimdFloat<S, Element = f32, Block = f32x4<S>>, const URGE
     let b = V::block_splat(f32x4::load_array_ref(simd, b));
     let c = V::block_splat(f32x4::load_array_ref(simd, c));
     let sum = x.mul_add(a, translation);
-    if URGENT { sum + y.mul_add(b, z * c) } else { z.mul_add(c, y.mul_add(b, sum)) }
+    if LOW_LATENCY { sum + y.mul_add(b, z * c) } else { z.mul_add(c, y.mul_add(b, sum)) }
 }
 
 impl<S: Simd> Rows<S> for Narrow<S> {
@@ -91,14 +92,14 @@ impl<S: Simd> Rows<S> for Narrow<S> {
     }
 
     #[inline(always)]
-    fn product<const URGENT: bool>(
+    fn product<const LOW_LATENCY: bool>(
         [x, y, z, translation]: &[Self; 4],
         right: [&[f32; 4]; 3],
     ) -> Self {
         let simd = x.0.simd;
         Self(
-            combine::<_, _, URGENT>(simd, [x.0, y.0, z.0, translation.0], right),
-            combine::<_, _, URGENT>(simd, [x.1, y.1, z.1, translation.1], right),
+            combine::<_, _, LOW_LATENCY>(simd, [x.0, y.0, z.0, translation.0], right),
+            combine::<_, _, LOW_LATENCY>(simd, [x.1, y.1, z.1, translation.1], right),
         )
     }
 }
@@ -123,11 +124,11 @@ impl<S: Simd> Rows<S> for Wide<S> {
     }
 
     #[inline(always)]
-    fn product<const URGENT: bool>(
+    fn product<const LOW_LATENCY: bool>(
         [x, y, z, translation]: &[Self; 4],
         right: [&[f32; 4]; 3],
     ) -> Self {
-        Self(combine::<_, _, URGENT>(x.0.simd, [x.0, y.0, z.0, translation.0], right))
+        Self(combine::<_, _, LOW_LATENCY>(x.0.simd, [x.0, y.0, z.0, translation.0], right))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Multiplies down a skeleton, and by its inverse binds, in one pass.
+//! Local-to-model and the inverse binds, in one pass down a skeleton.
 
 use fearless_simd::prelude::*;
 
@@ -6,10 +6,10 @@ use super::locals::Locals;
 use super::product::Rows;
 use crate::BoneMatrix;
 use crate::codec::LANES;
-use crate::pose::View;
+use crate::pose::PoseView;
 
-/// The joints whose model-space matrices are needed after their subtrees, by props and by extra bones. One bit
-/// stands for every 64th joint.
+/// The joints whose inverse binds are applied after the walk, since props or extra bones need their
+/// model-space matrices. Bit `i` stands for every joint whose index is `i` modulo 64.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Unbound(u64);
 
@@ -41,15 +41,17 @@ impl Unbound {
     }
 }
 
-/// Writes each joint's bone, or its model-space matrix if it is `unbound`. `out` may end early.
+/// Writes each joint's bone matrix, or its model-space matrix if it is `unbound`. `out` may be
+/// shorter than the skeleton.
 ///
-/// A first child finds its parent in registers. A joint with more children waits in `out`, unbound, until
-/// the last of them has read it. Down a chain, each step starts the next joint's product before it binds the last
-/// one, since the steps after it wait for that.
+/// A first child finds its parent in registers. A joint with more children keeps its model-space
+/// matrix in `out` until the last of them has read it. Down a chain, each step starts the next
+/// joint's product before it applies the last one's inverse bind, since later steps depend on that
+/// product.
 #[inline(always)]
 pub fn walk<S: Simd, R: Rows<S>>(
     simd: S,
-    pose: View<'_, '_>,
+    pose: PoseView<'_, '_>,
     out: &mut [BoneMatrix],
     unbound: Unbound,
 ) {

@@ -4,16 +4,16 @@ use std::vec::Vec;
 
 use super::PosePipeline;
 use crate::gpu::{Member, PoseShader};
-use crate::wgpu_31::characters::Chunk;
+use crate::wgpu_31::characters::CharacterChunk;
 use crate::wgpu_31::{Characters, Skinning};
 
-pub struct Compute {
+pub struct PoseCompute {
     pose: PosePipeline,
     /// For each chunk, its members.
     inputs: Vec<(wgpu::Buffer, wgpu::BindGroup)>,
 }
 
-impl Compute {
+impl PoseCompute {
     #[track_caller]
     pub fn new(skinning: &Skinning, shader: &PoseShader) -> Self {
         Self { pose: PosePipeline::new(skinning, shader), inputs: Vec::new() }
@@ -41,7 +41,11 @@ impl Compute {
         }
     }
 
-    fn input(&self, skinning: &Skinning, chunk: &Chunk) -> (wgpu::Buffer, wgpu::BindGroup) {
+    fn input(
+        &self,
+        skinning: &Skinning,
+        chunk: &CharacterChunk,
+    ) -> (wgpu::Buffer, wgpu::BindGroup) {
         let size = chunk.characters.len() * size_of::<Member>();
         let members = skinning.empty_buffer("crowd members", wgpu::BufferUsages::STORAGE, size);
         let group = self.pose.bind(skinning, &members, &chunk.records);

@@ -7,7 +7,7 @@ use core::fmt;
 
 use super::{Characters, Skinning};
 use crate::gpu::{Blending, CpuPoser, Library, Member, PoseShader};
-use compute::Compute;
+use compute::PoseCompute;
 pub(super) use pipeline::PosePipeline;
 
 /// [`Characters`] that a compute shader poses: it samples, fades and layers their clips, runs FK and
@@ -21,12 +21,13 @@ pub struct Crowd {
 }
 
 enum Poser {
-    Gpu(Compute),
+    Gpu(PoseCompute),
     Cpu(CpuPoser),
 }
 
 impl Crowd {
-    /// Uploads the library. The crowd has linear blending, and no members until an update.
+    /// Uploads the library. The crowd has the blending that the skins were made for, and no members
+    /// until an update.
     ///
     /// # Panics
     /// If the library or one character is past the device's [limits](super#limits).
@@ -47,7 +48,7 @@ impl Crowd {
         let (id, skeleton) = (library.id(), library.skeleton());
         let characters = Characters::with_blending(skinning, skeleton, blending);
         let poser = if skinning.has_compute() {
-            Poser::Gpu(Compute::new(skinning, &PoseShader::new(&library, blending)))
+            Poser::Gpu(PoseCompute::new(skinning, &PoseShader::new(&library, blending)))
         } else {
             Poser::Cpu(CpuPoser::new(library))
         };

@@ -10,18 +10,18 @@ use crate::gpu::culling::list_words;
 use crate::wgpu_31::mesh::StreamTable;
 use crate::wgpu_31::table::Table;
 
-/// What the vertex shader reads of them.
-pub struct Chunk {
-    /// Those that it has room for.
+/// The tables that the vertex shader reads for those members.
+pub struct MemberChunk {
+    /// The member indices that it can hold.
     pub members: Range<usize>,
-    /// Of those that show.
+    /// The visible members' records.
     pub records: Table,
     pub lists: Table,
     /// For each of the meshes' stream tables.
     pub groups: Vec<wgpu::BindGroup>,
 }
 
-impl Chunk {
+impl MemberChunk {
     pub fn new(
         culling: &Culling,
         members: Range<usize>,

@@ -4,7 +4,7 @@ use std::vec::Vec;
 
 use wgpu::{BufferBindingType, BufferUsages};
 
-use super::chunk::Chunk;
+use super::chunk::MemberChunk;
 use super::draws::Draws;
 use super::roster::Roster;
 use crate::gpu::culling::{Change, Frame, State, WORKGROUP, Work, apply_wgsl, cull_wgsl};
@@ -15,10 +15,10 @@ use crate::wgpu_31::ranges::overlap;
 use crate::wgpu_31::skinning::bind_group_layout;
 use crate::wgpu_31::table::buffer_binding;
 
-/// Once more than one member in this many has changed, all are sent.
-const CHANGED_SHARE: usize = 2;
+/// Once more than one member in this many has changed, all are uploaded.
+const FULL_UPLOAD_RATIO: usize = 2;
 
-pub struct Compute {
+pub struct CullCompute {
     skinning: Skinning,
     work: Work,
     apply: wgpu::ComputePipeline,
@@ -42,7 +42,7 @@ struct Buffers {
     pose: wgpu::BindGroup,
 }
 
-impl Compute {
+impl CullCompute {
     #[track_caller]
     pub fn new(skinning: &Skinning, shader: &PoseShader, work: Work) -> Self {
         let uniform = buffer_binding(BufferBindingType::Uniform);
@@ -68,23 +68,23 @@ impl Compute {
     }
 
     /// Makes buffers for new chunks, of which there is at least one.
-    pub fn bind(&mut self, chunks: &[Chunk], draws: &Draws) {
+    pub fn bind(&mut self, chunks: &[MemberChunk], draws: &Draws) {
         let skinning = &self.skinning;
-        let room = chunks[chunks.len() - 1].members.end.div_ceil(CHANGED_SHARE);
+        let capacity = chunks[chunks.len() - 1].members.end.div_ceil(FULL_UPLOAD_RATIO);
         let dispatched = skinning.device.limits().max_compute_workgroups_per_dimension as usize;
-        let room = room
+        let capacity = capacity
             .min(skinning.max_bytes() / size_of::<Change>())
             .min(dispatched.saturating_mul(WORKGROUP));
         self.changes = skinning.empty_buffer(
             "crowd changes",
             BufferUsages::STORAGE,
-            room * size_of::<Change>(),
+            capacity * size_of::<Change>(),
         );
         self.buffers = chunks.iter().map(|chunk| self.buffers_for(chunk, draws)).collect();
         self.is_empty = true;
     }
 
-    fn buffers_for(&self, chunk: &Chunk, draws: &Draws) -> Buffers {
+    fn buffers_for(&self, chunk: &MemberChunk, draws: &Draws) -> Buffers {
         let (skinning, len, storage) = (&self.skinning, chunk.members.len(), BufferUsages::STORAGE);
         let states = skinning.empty_buffer("crowd states", storage, len * size_of::<State>());
         let members = skinning.empty_buffer("crowd members", storage, len * size_of::<Member>());
@@ -116,7 +116,7 @@ impl Compute {
     pub fn update(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        chunks: &[Chunk],
+        chunks: &[MemberChunk],
         roster: &Roster,
         frame: impl FnOnce(usize) -> Frame,
     ) {
@@ -128,7 +128,7 @@ impl Compute {
         let label = Some("cull and pose crowd");
         let mut pass = encoder
             .begin_compute_pass(&wgpu::ComputePassDescriptor { label, timestamp_writes: None });
-        let used = |chunk: &Chunk| overlap(&chunk.members, &(0..roster.states.len())).len();
+        let used = |chunk: &MemberChunk| overlap(&chunk.members, &(0..roster.states.len())).len();
         let used = || chunks.iter().map(used).zip(&self.buffers).take_while(|&(used, _)| used > 0);
         if changes > 0 {
             pass.set_pipeline(&self.apply);
@@ -154,7 +154,7 @@ impl Compute {
     }
 
     /// Sends the changes, and returns how many the GPU must apply.
-    fn send(&mut self, chunks: &[Chunk], roster: &Roster) -> usize {
+    fn send(&mut self, chunks: &[MemberChunk], roster: &Roster) -> usize {
         let (queue, bytes) =
             (&self.skinning.queue, (roster.changed.len() * size_of::<Change>()) as u64);
         if core::mem::take(&mut self.is_empty) || bytes > self.changes.size() {

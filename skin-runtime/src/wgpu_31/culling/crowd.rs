@@ -6,8 +6,8 @@ use std::boxed::Box;
 use std::vec::Vec;
 
 use super::Culling;
-use super::chunk::Chunk;
-use super::compute::Compute;
+use super::chunk::MemberChunk;
+use super::compute::CullCompute;
 use super::draws::Draws;
 use super::roster::Roster;
 use crate::gpu::culling::{BANDS, Clock, Frame, Lists, MAX_MEMBERS, MAX_VIEWS, Reach, State, Work};
@@ -18,8 +18,8 @@ use crate::wgpu_31::GpuMesh;
 use crate::wgpu_31::ranges::{overlap, split};
 
 /// A crowd whose members stay on the GPU, where their clocks run. For each [`View`], a compute pass
-/// culls them, chooses each one's level of detail, poses those that show, and fills indirect
-/// draws. Nothing is read back, and a frame uploads only the members that changed.
+/// frustum-culls them, chooses each one's LOD, poses the visible ones, and fills indirect draws.
+/// Nothing is read back, and a frame uploads only the members that changed.
 ///
 /// Each frame: change some members, [`advance`](Self::advance), [`update`](Self::update), and
 /// [`draw`](Self::draw) each mesh with a pipeline that was made from a [`Culling`].
@@ -32,10 +32,10 @@ pub struct CulledCrowd {
     draws: Draws,
     roster: Roster,
     seconds: f64,
-    /// How many views there is room for, and the most members in a chunk.
-    view_room: usize,
+    /// The maximum number of views, and of members in a chunk.
+    max_views: usize,
     chunk_len: usize,
-    chunks: Vec<Chunk>,
+    chunks: Vec<MemberChunk>,
     /// How many views and chunks the last update filled.
     views: usize,
     used_chunks: usize,
@@ -43,7 +43,7 @@ pub struct CulledCrowd {
 }
 
 enum Culler {
-    Gpu(Box<Compute>),
+    Gpu(Box<CullCompute>),
     Cpu(Box<Fallback>),
 }
 
@@ -55,10 +55,10 @@ struct Fallback {
 }
 
 impl CulledCrowd {
-    /// A crowd with no members, all of whom will wear `meshes`. It has room for
-    /// `views` views, such as a camera and the cascades of a shadow map.
+    /// A crowd with no members, all of whom will wear `meshes`. It can take up to `views` views,
+    /// such as a camera and the cascades of a shadow map.
     ///
-    /// It samples every clip of the library, to find bounds that hold in them.
+    /// It samples every clip of the library, to find conservative bounds.
     ///
     /// # Panics
     /// If `views` is not from 1 to 8, a mesh is for another skeleton, or the library or one
@@ -106,7 +106,7 @@ impl CulledCrowd {
             );
             chunk_len = chunk_len
                 .min(skinning.device.limits().max_compute_workgroups_per_dimension as usize);
-            Culler::Gpu(Box::new(Compute::new(
+            Culler::Gpu(Box::new(CullCompute::new(
                 skinning,
                 &PoseShader::new(&library, blending),
                 work,
@@ -122,7 +122,7 @@ impl CulledCrowd {
             draws,
             roster: Roster::default(),
             seconds: 0.0,
-            view_room: views,
+            max_views: views,
             chunk_len: chunk_len.min(MAX_MEMBERS),
             chunks: Vec::new(),
             views: 0,
@@ -171,15 +171,15 @@ impl CulledCrowd {
         self.roster.remove(index);
     }
 
-    /// A member as it is now: moved, with its clips played on, and without the clips that a
-    /// finished fade has replaced or whose weight has reached 0. Change it and [`set`](Self::set)
-    /// it, and it goes on without a jump. Nothing is read from the GPU.
+    /// A member as it is now: moved, with its clips advanced, and without the clips that a finished
+    /// fade has replaced or whose weight has reached 0. Change it and [`set`](Self::set) it, and it
+    /// goes on without a jump. Nothing is read from the GPU.
     #[must_use]
     pub fn get(&self, index: usize) -> Option<Resident> {
         self.roster.states.get(index)?.resident(Clock::at(self.seconds))
     }
 
-    /// Moves the crowd's clock on. A step that is negative or not finite counts as 0.
+    /// Advances the crowd's clock. A step that is negative or not finite counts as 0.
     pub fn advance(&mut self, seconds: f32) {
         if seconds.is_finite() {
             self.seconds += f64::from(seconds.max(0.0));
@@ -194,8 +194,11 @@ impl CulledCrowd {
     /// If there are more views than the crowd was made for.
     #[track_caller]
     pub fn update(&mut self, encoder: &mut wgpu::CommandEncoder, views: &[View]) {
-        let (asked, room) = (views.len(), self.view_room);
-        assert!(asked <= room, "{asked} views were given, but the crowd was made for {room}");
+        let (asked, capacity) = (views.len(), self.max_views);
+        assert!(
+            asked <= capacity,
+            "{asked} views were given, but the crowd was made for {capacity}"
+        );
         let (len, now) = (self.roster.states.len(), Clock::at(self.seconds));
         self.grow(len);
         (self.views, self.used_chunks) = (asked, len.div_ceil(self.chunk_len));
@@ -224,8 +227,8 @@ impl CulledCrowd {
         self.roster.forget_changes();
     }
 
-    /// Draws `mesh` for the members that show in one of the last update's views, each at its own
-    /// level. It sets the skinning's bind group, vertex buffer 0 and the index buffer.
+    /// Draws `mesh` for the members that are visible in one of the last update's views, each at its
+    /// own LOD. It sets the skinning's bind group, vertex buffer 0 and the index buffer.
     ///
     /// # Panics
     /// If the last update had no such view, or the crowd was not made with this mesh.
@@ -265,13 +268,15 @@ impl CulledCrowd {
     }
 
     fn grow(&mut self, len: usize) {
-        let room = self.chunks.last().map_or(0, |chunk| chunk.members.end);
-        if len <= room {
+        let capacity = self.chunks.last().map_or(0, |chunk| chunk.members.end);
+        if len <= capacity {
             return;
         }
-        let chunk =
-            |members| Chunk::new(&self.culling, members, self.record, self.view_room, &self.draws);
-        self.chunks = split(0..len.max(room + room / 2), self.chunk_len).map(chunk).collect();
+        let chunk = |members| {
+            MemberChunk::new(&self.culling, members, self.record, self.max_views, &self.draws)
+        };
+        self.chunks =
+            split(0..len.max(capacity + capacity / 2), self.chunk_len).map(chunk).collect();
         match &mut self.culler {
             Culler::Gpu(compute) => compute.bind(&self.chunks, &self.draws),
             Culler::Cpu(fallback) => fallback.lists.resize_with(self.chunks.len(), Lists::default),
@@ -289,7 +294,7 @@ impl CulledCrowd {
         let views = self.views;
         assert!(view < views, "view {view} was asked for, but the last update had {views}");
         mesh.set_whole_buffers(pass, 0);
-        // The finest levels are the nearest members, which hide the most.
+        // Finest LODs first: they are the nearest members, which occlude the most.
         for index in draws {
             let draw = &self.draws.all[index];
             let offset = self.culling.run_offset(view, draw.bands.start);

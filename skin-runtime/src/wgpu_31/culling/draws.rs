@@ -1,4 +1,4 @@
-//! The draws of a crowd's meshes: one for each level, submesh and stream table.
+//! The draws of a crowd's meshes: one for each LOD, submesh and stream table.
 
 use core::ops::Range;
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use crate::wgpu_31::ranges::overlap;
 pub struct Draws {
     pub bands: Bands,
     pub all: Vec<Draw>,
-    /// For each draw, its table's place in [`streams`](Self::streams).
+    /// For each draw, its table's index in [`streams`](Self::streams).
     pub stream_of: Vec<usize>,
     /// Each mesh, with the draws of each of its submeshes.
     meshes: Vec<(GpuMesh, Vec<Range<usize>>)>,

@@ -25,7 +25,7 @@ pub struct Culling {
     pub(super) skinning: Skinning,
     pub(super) is_on_gpu: bool,
     layout: wgpu::BindGroupLayout,
-    /// The index of each word of a list's header, for a draw to choose by its offset.
+    /// The index of each word of a list's header. A draw selects one by its dynamic offset.
     runs: wgpu::Buffer,
     run_stride: usize,
 }

@@ -10,7 +10,7 @@ pub struct Roster {
     /// Each member that has changed since the last update, once.
     pub changed: Vec<u32>,
     has_changed: Vec<bool>,
-    /// The places of the members that were removed.
+    /// The indices of the members that were removed.
     vacant: Vec<u32>,
 }
 
@@ -48,7 +48,7 @@ impl Roster {
 
     #[inline]
     fn contains(&self, index: usize) -> bool {
-        // With no vacancy the old state need not be read, which would wait for memory.
+        // With no vacant index, the old state need not be read, which avoids a cache miss.
         index < self.states.len() && (self.vacant.is_empty() || self.states[index].is_present())
     }
 

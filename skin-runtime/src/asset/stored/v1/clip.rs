@@ -14,7 +14,7 @@ pub struct Clip<'a> {
     pub duration: f32,
     pub looping: bool,
     pub additive: bool,
-    /// The least and the greatest corner.
+    /// The minimum and maximum corners.
     pub bounds: [[f32; 3]; 2],
     /// In order of time.
     pub events: &'a [(f32, crate::Event<'a>)],

@@ -65,7 +65,8 @@ impl<'a> Material<'a> {
             return 1.0;
         }
         let power = 2.0 / (self.shininess.max(0.0) + 2.0);
-        // Newton's method, since `sqrt` is not `const`. From above, it falls until it is there.
+        // Newton's method, since `sqrt` is not `const`. It starts above the root, and stops when it
+        // no longer decreases.
         let mut root = 1.0_f32;
         loop {
             let next = (3.0 * root + power / (root * root * root)) / 4.0;

@@ -13,7 +13,7 @@ pub use material::{Material, texture};
 pub use mesh::{Mesh, influences, submesh, vertex};
 pub use skeleton::{Skeleton, joint, joint_def, morph, morph_def};
 
-/// A pose with room for `GROUPS` groups of joints and `CURVES` values.
+/// A pose with inline storage for `GROUPS` groups of joints and `CURVES` values.
 pub type Pose<const GROUPS: usize, const CURVES: usize> =
     crate::Pose<'static, Inline<GROUPS, CURVES>>;
 
@@ -24,7 +24,7 @@ pub fn rest_pose<const GROUPS: usize, const CURVES: usize>(
     crate::Pose::at_rest(skeleton, Inline::ZERO)
 }
 
-/// Words that start a cache line, so that no SIMD load straddles two.
+/// Words aligned to a cache line, so that no SIMD load straddles two.
 #[repr(C, align(64))]
 pub struct Words<const WORDS: usize>(pub [u32; WORDS]);
 

@@ -7,7 +7,7 @@ use crate::asset::joint::JointDef;
 use crate::asset::layout::Layout;
 use crate::codec::Tracks;
 
-/// One line of a skeleton. `end` is the first joint after this one's subtree.
+/// One joint's row in a skeleton. `end` is the first joint after this one's subtree.
 pub const fn joint_def(index: u16, name: &str, parent: u16, end: u16) -> JointDef<'_> {
     assert!(parent <= index && index < end, "a joint must come after its parent");
     JointDef { name, id: hash(&[name.as_bytes()]), parent, end }

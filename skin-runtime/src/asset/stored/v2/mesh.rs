@@ -34,7 +34,7 @@ pub struct Mesh<'a> {
     pub morph_starts: &'a [u32],
     /// `MorphDelta`.
     pub morph_deltas: &'a [u32],
-    /// Its levels of detail after the whole mesh, with ascending errors.
+    /// Its LODs after LOD 0, with ascending errors.
     pub levels: &'a [LevelDef<'a>],
 }
 

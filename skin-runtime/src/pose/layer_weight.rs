@@ -5,23 +5,23 @@ use fearless_simd::{f32x8, prelude::*};
 use crate::mask::FittedMask;
 use crate::simd::unit;
 
-/// One clip's part in a layer of several, which are applied one after another.
+/// One clip's weight in a layer of several, which are applied one after another.
 #[derive(Clone, Copy)]
-pub struct Share<'a> {
+pub struct LayerWeight<'a> {
     pub mask: FittedMask<'a>,
     pub weight: f32,
-    /// The total weight of the clips still to come. They will cover part of this one, so it is applied
-    /// that much stronger, and a cross-fade needs no second pose.
+    /// The total weight of the clips still to come. They will dilute this one, so its weight is
+    /// raised to compensate, and a cross-fade needs no second pose.
     pub later: f32,
     pub model_space: bool,
 }
 
-impl<'a> Share<'a> {
+impl<'a> LayerWeight<'a> {
     pub fn alone(mask: FittedMask<'a>, weight: f32) -> Self {
         Self { mask, weight: unit(weight), later: 0.0, model_space: false }
     }
 
-    /// What to mix by where the mask's weight is `masked`.
+    /// The interpolation weight where the mask's weight is `masked`.
     #[inline(always)]
     pub(crate) fn under(&self, masked: f32) -> f32 {
         unit(masked * self.weight / (1.0 - masked * self.later).max(f32::MIN_POSITIVE))
