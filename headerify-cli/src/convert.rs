@@ -57,13 +57,13 @@ fn check(file: &Path, baked: &Baked) -> Result<(), Failure> {
         // Line ends do not count, since git changes them on Windows.
         std::fs::read_to_string(file).map(|old| old.lines().eq(baked.to_source().lines()))
     };
-    let fault = match is_current {
+    let problem = match is_current {
         Ok(true) => return Ok(()),
         Ok(false) => "is stale".to_owned(),
         Err(error) => format!("cannot be read: {error}"),
     };
     Err(Failure::Input(format!(
-        "{}: {fault}\nhelp: run the same command without --check",
+        "{}: {problem}\nhelp: run the same command without --check",
         file.display()
     )))
 }

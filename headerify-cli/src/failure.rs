@@ -5,9 +5,9 @@ use std::process::ExitCode;
 
 #[derive(Debug)]
 pub enum Failure {
-    /// A file, or the machine, is at fault: exit 1.
+    /// Bad input, or a problem with the machine: exit 1.
     Input(String),
-    /// The command line is: exit 2.
+    /// A bad command line: exit 2.
     Arguments(String),
 }
 

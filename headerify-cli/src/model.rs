@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use headerify::{Baked, Config, Warning};
 
 use crate::failure::Failure;
-use crate::options::Options;
+use crate::options::OptionFlags;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Conversion")]
@@ -17,7 +17,7 @@ pub struct ModelArgs {
     #[arg(help_heading = "Arguments", value_name = "CLIP_FILE", value_hint = clap::ValueHint::FilePath)]
     clips_from: Vec<PathBuf>,
     #[command(flatten)]
-    options: Options,
+    options: OptionFlags,
 }
 
 impl ModelArgs {
@@ -27,7 +27,7 @@ impl ModelArgs {
     }
 }
 
-/// Converts, and says the warnings.
+/// Converts, and prints the warnings.
 pub fn bake(config: &Config) -> Result<Baked, Failure> {
     let baked = config.bake()?;
     warn(baked.warnings());

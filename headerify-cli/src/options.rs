@@ -8,9 +8,9 @@ use headerify::internal::{Kind, OPTIONS, OptionSpec, Value};
 const NO_TANGENTS: &str = "no-tangents";
 
 /// The options that were given. Any other is left to the manifest.
-pub struct Options(Vec<(&'static OptionSpec, Value)>);
+pub struct OptionFlags(Vec<(&'static OptionSpec, Value)>);
 
-impl Options {
+impl OptionFlags {
     pub fn apply(&self, mut config: Config) -> Config {
         for (option, value) in &self.0 {
             option.apply(&mut config, value.clone()).expect("clap has checked the value");
@@ -45,7 +45,7 @@ fn argument(option: &'static OptionSpec) -> Arg {
     }
 }
 
-impl clap::Args for Options {
+impl clap::Args for OptionFlags {
     fn augment_args(command: Command) -> Command {
         let no_tangents =
             Arg::new(NO_TANGENTS).long(NO_TANGENTS).help("Keep no tangents, even for a normal map");
@@ -59,7 +59,7 @@ impl clap::Args for Options {
     }
 }
 
-impl clap::FromArgMatches for Options {
+impl clap::FromArgMatches for OptionFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let given = OPTIONS.iter().flat_map(|option| {
             let values = matches.get_many::<Value>(option.name).into_iter().flatten();

@@ -10,7 +10,7 @@ use signal_hook::flag;
 
 use crate::failure::Failure;
 
-/// Writes to standard output. A reader that has had enough, as `head` does, is no failure.
+/// Writes to standard output. A broken pipe, as from `head`, is not an error.
 pub fn print(bytes: &[u8]) -> Result<(), Failure> {
     let mut out = io::stdout().lock();
     match out.write_all(bytes).and_then(|()| out.flush()) {
@@ -21,15 +21,15 @@ pub fn print(bytes: &[u8]) -> Result<(), Failure> {
     }
 }
 
-/// Writes a file whole, or leaves the old one.
+/// Writes a file atomically.
 pub fn save(file: &Path, bytes: &[u8]) -> Result<(), Failure> {
     uninterrupted(file, || headerify::internal::write(file, bytes))
         .map_err(|error| Failure::Input(format!("{}: cannot be written: {error}", file.display())))
 }
 
-/// Holds Ctrl-C and its like back while `write` runs, so that no draft of `file` is left behind.
+/// Defers SIGINT and SIGTERM while `write` runs, so that no temporary file is left behind.
 pub fn uninterrupted<T>(file: &Path, write: impl FnOnce() -> T) -> T {
-    // A pipe has no draft, and can block for ever.
+    // A pipe needs no temporary file, and can block for ever.
     if file.exists() && !file.is_file() {
         return write();
     }
@@ -67,7 +67,7 @@ pub fn has_extension(file: &Path, extension: &str) -> bool {
     file.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
-/// An `f32` for JSON, in its own few digits: widening 0.1 would print 0.10000000149011612.
+/// An `f32` for JSON, in its shortest form: widening 0.1 would print 0.10000000149011612.
 pub fn number(value: f32) -> serde_json::Value {
     (value + 0.0).to_string().parse::<f64>().ok().into()
 }

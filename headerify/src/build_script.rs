@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use crate::baked::is_skin_name;
 use crate::cache::Cache;
-use crate::diagnostic::{Place, one_line};
+use crate::diagnostic::{Location, one_line};
 use crate::{Config, Error, cargo};
 
 /// The files that this build script has written. `knight/model.dae` and `orc/model.dae` get one name.
@@ -30,7 +30,7 @@ impl Config {
         let out_dir = PathBuf::from(std::env::var_os("OUT_DIR").ok_or_else(|| {
             let cause = "`compile` is for build scripts, and OUT_DIR is not set";
             let help = "elsewhere, call `bake` and then `write`".to_owned();
-            Error::new(Place::file(&self.model), cause).help(help)
+            Error::new(Location::file(&self.model), cause).help(help)
         })?);
         let output = out_dir.join(self.output.clone().unwrap_or_else(|| {
             let stem =
@@ -41,7 +41,7 @@ impl Config {
         if !written.insert(output.clone()) {
             let cause = format!("another model was just written to {}", output.display());
             let help = "give each a file of its own with `output`".to_owned();
-            return Err(Error::new(Place::file(&self.model), cause).help(help));
+            return Err(Error::new(Location::file(&self.model), cause).help(help));
         }
         drop(written);
         self.compile_to(&out_dir, &output).inspect_err(|_| {

@@ -7,7 +7,7 @@ use crate::baked::ClipOrigin;
 use crate::cache::Cache;
 use crate::config::manifest::Manifest;
 use crate::config::settings::{Filter, LENGTH, Settings};
-use crate::diagnostic::{Log, Place};
+use crate::diagnostic::{Location, Log};
 use crate::plan::ClipPlan;
 use crate::read::head_of;
 use crate::{Baked, Config, Error, bake, emit, rig, texture};
@@ -35,22 +35,24 @@ impl Config {
         let settings = self.settings.or(manifest.settings());
         let files = manifest.files(&settings);
         if let Some(folder) = settings.textures_from.iter().find(|folder| !folder.is_dir()) {
-            return Err(Error::new(Place::file(folder), "`textures_from` names no such folder"));
+            return Err(Error::new(Location::file(folder), "`textures_from` names no such folder"));
         }
         let retargeting = manifest.retargeting(&files, &settings)?;
         let up = settings.space().up.direction();
         if settings.forward.is_some_and(|forward| forward.vector().dot(up) != 0.0) {
             let help = "name an axis along the ground, or set `up` too".to_owned();
-            return Err(
-                Error::new(Place::file(&self.model), "`forward` lies along the up axis").help(help)
-            );
+            return Err(Error::new(
+                Location::file(&self.model),
+                "`forward` lies along the up axis",
+            )
+            .help(help));
         }
         let (mut scene, humanoid) = rig::load(&files, &settings, &retargeting, cache, log)?;
         let humanoid = match humanoid {
-            Err(doubt)
+            Err(mapping_error)
                 if settings.emit_humanoid == Some(true) || !retargeting.roles.0.is_empty() =>
             {
-                return Err(doubt.error(&scene, &files[0], "humanoid"));
+                return Err(mapping_error.error(&scene, &files[0], "humanoid"));
             }
             found => found.ok(),
         };
@@ -59,7 +61,7 @@ impl Config {
         let filter = Filter { keep: &settings.keep_clips, drop: &settings.drop_clips };
         let names = plan.clips.iter().map(|clip| clip.name.as_str());
         plan.keep_clips(filter.apply("clip", names, &files[0])?);
-        plan.number_namesakes(&scene, log);
+        plan.number_duplicate_names(&scene, log);
         let origin = |plan: &ClipPlan| {
             let clip = &scene.clips[plan.source];
             let rig = retargeting.files[clip.file].rig.clone();
@@ -86,7 +88,7 @@ impl Config {
         if let Some(warning) = log.warnings.first().filter(|_| settings.deny_warnings == Some(true))
         {
             let help = format!("warnings are denied; fix this one, or allow `{}`", warning.kind());
-            return Err(Error::new(warning.place.clone(), warning.message.clone()).help(help));
+            return Err(Error::new(warning.location.clone(), warning.message.clone()).help(help));
         }
         let roles = humanoid.map(|humanoid| humanoid.named_roles()).unwrap_or_default();
         Ok(Baked { model, roles, style: self.style(&settings), origins, log: std::mem::take(log) })
@@ -99,7 +101,7 @@ impl Config {
     }
 
     fn check(&self) -> Result<(), Error> {
-        let refuse = |cause| Err(Error::new(Place::file(&self.model), cause));
+        let refuse = |cause| Err(Error::new(Location::file(&self.model), cause));
         if let Some((name, value)) = self.settings.bad_length() {
             return refuse(format!("`{name}` is {value}, and must be {LENGTH}"));
         }

@@ -53,12 +53,12 @@ pub const TEXELS: usize = 8192 * 8192;
 /// Clips in one file.
 pub const CLIPS: usize = 4096;
 /// Keys in one file's clips: one for each number keyed, with cycles written out, and one more for
-/// each 45 degrees that an angle turns.
+/// each 45 degrees that an angle sweeps.
 pub const KEYS: usize = 32_000_000;
 /// Steps spent in one file on work that can outgrow its size: telling apart nodes of one name,
 /// cutting up concave polygons, and reading data that many things share.
 pub const STEPS: usize = 200_000_000;
-/// The size of any number. Its square must fit an `f32` with room to spare.
+/// The largest magnitude of any number. Its square must fit an `f32` with room to spare.
 pub const MAGNITUDE: f64 = 1e15;
-/// How much a bone matrix stretches. Skinning a normal takes its fourth power, in an `f32`.
+/// The largest scale of a bone matrix. Skinning a normal takes its fourth power, in an `f32`.
 pub const STRETCH: f32 = 1e9;

@@ -1,4 +1,4 @@
-//! Writes a file whole or not at all.
+//! Writes files atomically.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
@@ -21,7 +21,7 @@ pub fn write_with(
         let mut out = BufWriter::with_capacity(1 << 16, file);
         content(&mut out).and_then(|()| out.flush())
     };
-    let holds_it = |file: &Path| {
+    let is_unchanged = |file: &Path| {
         let mut old = Comparer(BufReader::new(File::open(file)?));
         io::Result::Ok(content(&mut old).is_ok() && old.0.fill_buf()?.is_empty())
     };
@@ -29,18 +29,18 @@ pub fn write_with(
     let file = &fs::canonicalize(file).unwrap_or_else(|_| file.to_owned());
     match fs::metadata(file) {
         Ok(old) if !old.is_file() => return fill(&File::create(file)?),
-        Ok(_) if holds_it(file).unwrap_or(false) => return Ok(()),
+        Ok(_) if is_unchanged(file).unwrap_or(false) => return Ok(()),
         _ => {}
     }
     let folder = Path::new(".").join(file.with_file_name(""));
     fs::create_dir_all(&folder)?;
-    // Made as any other file is, and not for its owner alone.
+    // Created with the usual permissions, since a temporary file is private by default.
     let draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     fill(draft.as_file())?;
     Ok(draft.persist(file).map(drop)?)
 }
 
-/// Takes only the bytes that come next in its file.
+/// A writer that accepts bytes only while they match the file's.
 struct Comparer(BufReader<File>);
 
 impl Write for Comparer {

@@ -1,10 +1,10 @@
-//! What to make of a scene's clips, and which masks to name. Everything in it is checked.
+//! The validated plan for baking a scene's clips and masks.
 
 use std::collections::{HashMap, HashSet};
 
 use glam::{DQuat, DVec3};
 
-use crate::diagnostic::{Log, Place, short};
+use crate::diagnostic::{Location, Log, short};
 use crate::scene::{self, Scene};
 use crate::{RootMotionKind, WarningKind};
 
@@ -15,7 +15,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Follows the joints to their new `indices`.
+    /// Remaps every joint index through `indices`.
     pub fn renumber_joints(&mut self, indices: &[usize]) {
         let in_clips = self.clips.iter_mut().flat_map(|clip| {
             let legs = clip.legs.iter_mut().flat_map(|legs| {
@@ -32,8 +32,8 @@ impl Plan {
         in_clips.chain(in_masks).for_each(|joint| *joint = indices[*joint]);
     }
 
-    /// Gives a clip a number if an earlier one, from another file, has its name.
-    pub fn number_namesakes(&mut self, scene: &Scene, log: &mut Log) {
+    /// Adds a number to a clip's name if an earlier clip from another file has the same name.
+    pub fn number_duplicate_names(&mut self, scene: &Scene, log: &mut Log) {
         let mut taken: HashSet<_> = self.clips.iter().map(|plan| plan.name.clone()).collect();
         let mut files = HashMap::new();
         for plan in &mut self.clips {
@@ -42,10 +42,10 @@ impl Plan {
                 let mut names = (2..).map(|number| format!("{}_{number}", plan.name));
                 let name =
                     names.find(|name| taken.insert(name.clone())).expect("the numbers never end");
-                log.warn(WarningKind::DuplicateName, &plan.place.file, || {
+                log.warn(WarningKind::DuplicateName, &plan.location.file, || {
                     let (old, new) = (short(&plan.name), short(&name));
                     (
-                        plan.place.clone(),
+                        plan.location.clone(),
                         format!(
                             "there is a clip `{old}` already, so this file's is called `{new}`"
                         ),
@@ -56,7 +56,7 @@ impl Plan {
         }
     }
 
-    /// Leaves the clips that are `kept`, and those that an additive one of them is measured from.
+    /// Retains the `kept` clips, and the clips that hold their additive reference poses.
     pub fn keep_clips(&mut self, mut kept: Vec<bool>) {
         let mut pending: Vec<_> = (0..kept.len()).filter(|&clip| kept[clip]).collect();
         while let Some(next) = pending.pop() {
@@ -78,19 +78,19 @@ impl Plan {
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct ClipPlan {
     pub name: String,
-    /// What to point at if it cannot be baked.
-    pub place: Place,
+    /// The source location for errors about this clip.
+    pub location: Location,
     /// An index into the scene's clips.
     pub source: usize,
     /// The part of the source's time line to keep.
     pub start: f64,
     pub end: f64,
-    /// The seconds before `start` that were cut unasked.
+    /// Seconds trimmed automatically before `start`.
     pub lead_in: f64,
     /// `None` where the user has not said.
     pub looping: Option<bool>,
     pub root_motion: RootMotionKind,
-    /// `None` to find it.
+    /// `None` to detect it.
     pub root_joint: Option<usize>,
     pub additive: Option<Reference>,
     /// Seconds from `start`, ascending.
@@ -99,22 +99,22 @@ pub struct ClipPlan {
     pub spans: Vec<Span>,
     /// The manifest's curves, on the source's time line. Each replaces the file's of its name.
     pub curves: Vec<(String, scene::Curve)>,
-    /// Whether root motion takes the rise and fall too.
+    /// Whether root motion includes vertical movement.
     pub vertical_motion: bool,
     /// `None` to measure it from the feet, if there are any.
     pub ground_speed: Option<GroundSpeed>,
-    /// The legs whose steps are to be found.
+    /// The legs to detect footsteps on.
     pub legs: Option<Legs>,
     /// Whether the model is a humanoid.
     pub is_humanoid: bool,
 }
 
 impl ClipPlan {
-    /// A source clip as it is.
-    pub fn whole(source: usize, clip: &scene::Clip, place: Place) -> Self {
+    /// The plan for a source clip with default settings.
+    pub fn whole(source: usize, clip: &scene::Clip, location: Location) -> Self {
         Self {
             name: clip.name.clone(),
-            place,
+            location,
             source,
             start: clip.snap(clip.start + clip.lead_in).min(clip.end),
             end: clip.end,
@@ -134,7 +134,7 @@ impl ClipPlan {
     }
 }
 
-/// A named stretch of a clip, in seconds from its start. It begins before it ends.
+/// A named time range, in seconds from the clip's start. `begin` is less than `end`.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Span {
     pub name: String,
@@ -142,24 +142,24 @@ pub struct Span {
     pub end: f32,
 }
 
-/// How fast a clip that was made in place goes, in output units a second.
+/// The speed of an in-place clip, in output units a second.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 pub enum GroundSpeed {
-    /// The way that its feet go.
+    /// In the direction measured from its feet.
     Speed(f64),
     Velocity(DVec3),
 }
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Legs {
-    /// The joint that they carry.
+    /// The joint that the legs support.
     pub hips: usize,
     pub feet: Vec<Foot>,
     pub length: f64,
     /// Whether they have no knees.
     pub are_stiff: bool,
-    /// Whether the manifest asks for footsteps. Otherwise only gaits get them, and a clip that was
-    /// made in place hands the game no motion.
+    /// Whether the manifest asks for footsteps. Otherwise only gaits get them, and an in-place clip
+    /// gets no root motion.
     pub are_asked_for: bool,
 }
 
@@ -168,12 +168,13 @@ pub struct Foot {
     /// The event that it fires as it lands.
     pub event: String,
     pub joint: usize,
-    /// In that joint's space.
+    /// The ankle's position in that joint's space.
     pub ankle: DVec3,
-    /// The joint's rotation, and the way from the ankle to the ball, in model space while it is flat.
+    /// The joint's rotation, and the offset from the ankle to the ball, in model space with the
+    /// foot flat.
     pub flat: DQuat,
     pub to_ball: DVec3,
-    /// The ankle's height while it is flat on the rig's ground.
+    /// The ankle's height with the foot flat on the rig's ground.
     pub height: f64,
 }
 

@@ -7,7 +7,7 @@ use skin_runtime::internal::with_clips;
 
 use crate::bake::humanoid::roles_in;
 use crate::baked::ClipOrigin;
-use crate::diagnostic::{Log, Place, short};
+use crate::diagnostic::{Location, Log, short};
 use crate::read::common::read_bytes;
 use crate::scene::Binding;
 use crate::{Baked, Config, Error};
@@ -15,10 +15,11 @@ use crate::{Baked, Config, Error};
 impl Config {
     /// Its clip files must be `.skin` files of the same rig.
     pub(crate) fn load_skin(&self) -> Result<Baked, Error> {
-        if let Some(option) = self.settings.given().find(|option| !HOLD_FOR_BAKED.contains(option))
+        if let Some(option) =
+            self.settings.given().find(|option| !OPTIONS_FOR_BAKED.contains(option))
         {
             let cause = format!("`{option}` cannot change a .skin file, which is baked already");
-            return Err(Error::new(Place::file(&self.model), cause)
+            return Err(Error::new(Location::file(&self.model), cause)
                 .help("convert its source again".to_owned()));
         }
         let mut log = Log::default();
@@ -35,12 +36,13 @@ impl Config {
                 error.help("a .skin model takes only .skin clips; convert these with the model's source and `--no-meshes`".to_owned())
             })?;
             let clips = pack.model().clips();
-            if let Some(stranger) = clips.iter().find(|clip| !clip.fits(model.model().skeleton())) {
+            if let Some(mismatched) = clips.iter().find(|clip| !clip.fits(model.model().skeleton()))
+            {
                 let cause = format!(
                     "the clip `{}` is for another rig than the model's",
-                    short(stranger.name())
+                    short(mismatched.name())
                 );
-                return Err(Error::new(Place::file(file), cause)
+                return Err(Error::new(Location::file(file), cause)
                     .help("convert it with the model's source".to_owned()));
             }
             origins.extend(clips.iter().map(|_| origin(file, Binding::SameRig)));
@@ -52,13 +54,13 @@ impl Config {
     }
 }
 
-/// The options that bear only on what is written, or said.
-const HOLD_FOR_BAKED: [&str; 4] = ["literals", "emit_humanoid", "allow", "deny_warnings"];
+/// The options that affect only the output or the warnings, and so apply to a baked model.
+const OPTIONS_FOR_BAKED: [&str; 4] = ["literals", "emit_humanoid", "allow", "deny_warnings"];
 
 fn load(file: &Path, log: &mut Log) -> Result<OwnedModel, Error> {
     log.depends_on(file);
-    let fault = |cause| Error::new(Place::file(file), cause);
+    let file_error = |cause| Error::new(Location::file(file), cause);
     let bytes =
-        read_bytes(file).map_err(|error| fault(format!("cannot read the file: {error}")))?;
-    OwnedModel::from_bytes(&bytes).map_err(|error| fault(error.to_string()))
+        read_bytes(file).map_err(|error| file_error(format!("cannot read the file: {error}")))?;
+    OwnedModel::from_bytes(&bytes).map_err(|error| file_error(error.to_string()))
 }

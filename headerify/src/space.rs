@@ -48,7 +48,7 @@ impl std::str::FromStr for Direction {
     }
 }
 
-/// The space of the output, and what to believe about the input's.
+/// The output's coordinate system, and overrides for the input's.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Space {
     /// The axis that points up in the output.
@@ -66,7 +66,7 @@ impl Axis {
         DVec3::AXES[self as usize]
     }
 
-    /// The turn that makes Y the up axis in place of this one.
+    /// The rotation that takes this axis to Y.
     pub(crate) fn to_y_up(self) -> DMat3 {
         match self {
             Self::X => DMat3::from_cols(DVec3::Y, DVec3::NEG_X, DVec3::Z),
@@ -76,17 +76,18 @@ impl Axis {
     }
 }
 
-/// The way that models face by convention: +Z with Y up.
+/// The conventional forward direction: +Z with Y up.
 pub fn usual_forward(up: DVec3) -> DVec3 {
     if up == DVec3::Z { DVec3::NEG_Y } else { DVec3::Z }
 }
 
 impl Space {
-    /// Takes a file's points to the output's space. The file says that its unit is so many
-    /// `metres`, and that `to_y_up` makes its axes right-handed with Y up.
+    /// The transform from a file's space to the output's. `metres` is the file's unit, and
+    /// `to_y_up` makes its axes right-handed with Y up.
     pub fn basis(&self, to_y_up: DMat3, metres: f64) -> DAffine3 {
-        let turn = self.up.to_y_up().transpose() * self.source_up.map_or(to_y_up, Axis::to_y_up);
-        DAffine3::from_mat3(turn * (self.source_unit.unwrap_or(metres) * self.scale))
+        let rotation =
+            self.up.to_y_up().transpose() * self.source_up.map_or(to_y_up, Axis::to_y_up);
+        DAffine3::from_mat3(rotation * (self.source_unit.unwrap_or(metres) * self.scale))
     }
 }
 

@@ -53,7 +53,7 @@ fn map_json(map: &Map<'_>) -> Value {
     })
 }
 
-/// A line for the material and one for each map, with only what is not usual.
+/// A line for the material and one for each map, without the default values.
 pub fn text(f: &mut fmt::Formatter<'_>, material: &Material<'_>) -> fmt::Result {
     write!(f, "{}: ", one_line(material.name()))?;
     match material.shading() {

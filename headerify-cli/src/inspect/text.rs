@@ -10,7 +10,7 @@ use skin_runtime::{BoneMatrix, Clip, Model, Pose, RootMotion, Skeleton};
 use super::{binding, extras, humanoid, material, materials};
 
 /// Levels of the joint tree that are indented. A rope's thousand would not fit any screen.
-const INDENTS: usize = 24;
+const MAX_INDENT: usize = 24;
 
 pub struct Report<'a> {
     pub baked: &'a Baked,
@@ -57,7 +57,7 @@ impl Report<'_> {
                 f,
                 "{:5}  {}{}",
                 joint.index(),
-                "  ".repeat(INDENTS.min(depth)),
+                "  ".repeat(MAX_INDENT.min(depth)),
                 one_line(skeleton.joint_name(joint))
             )?;
         }
@@ -180,8 +180,8 @@ fn size(skeleton: &Skeleton<'_>) -> Vec3 {
     Vec3::from(bounds.max) - Vec3::from(bounds.min)
 }
 
-/// How far a clip carries most joints, if that is over a tenth of the model's size. Raised arms do
-/// not count, nor does a root that stays behind.
+/// How far a clip moves most joints from start to end, if that is over a tenth of the model's size.
+/// Raised arms do not count, nor does a root that stays behind.
 fn drift(skeleton: &Skeleton<'_>, clip: &Clip<'_>) -> Option<f32> {
     let mut pose = Pose::new(skeleton);
     let [start, end] = [0.0, clip.duration()].map(|time| {

@@ -1,4 +1,4 @@
-//! Puts a model of any size, place and up axis in the middle of the studio, and keeps it there.
+//! Puts a model of any size, position and up axis in the middle of the studio, and keeps it there.
 
 use glam::{Affine3A, Mat4, Quat, Vec3};
 use skin_render::Ground;
@@ -11,10 +11,10 @@ const SIZE: f32 = 2.1;
 /// How far a model may stray from a straight path before the camera follows it.
 const SLACK: f32 = 0.2 * SIZE;
 /// A clip that ends nearer than this to where it starts does not travel.
-const SHORTEST_TRAVEL: f32 = 0.1 * SIZE;
+const MIN_TRAVEL: f32 = 0.1 * SIZE;
 /// A clip is measured at up to this many times, and fewer if that would skin too many vertices.
 const SAMPLES: usize = 48;
-const MOST_VERTICES: usize = 4_000_000;
+const MAX_VERTICES: usize = 4_000_000;
 
 /// How one clip of a model is staged. The model stays near the origin, and the ground moves.
 pub struct Framing {
@@ -34,9 +34,9 @@ pub struct Staging {
     pub ground: Ground,
 }
 
-/// What one pose takes up, in model space.
-struct Extent {
-    part: f32,
+/// One pose's bounds, in model space.
+struct PoseExtent {
+    fraction: f32,
     middle: Vec3,
     hull: Vec<Vec3>,
 }
@@ -46,17 +46,14 @@ impl Framing {
     pub fn of_clip(model: &Model<'_>, stance: &Stance) -> Self {
         let [clip, layer] = stance.durations(model);
         let vertices: usize = model.meshes().iter().map(|mesh| mesh.vertex_count()).sum();
-        let steps = if clip + layer > 0.0 {
-            (MOST_VERTICES / vertices.max(1)).clamp(2, SAMPLES)
-        } else {
-            1
-        };
+        let steps =
+            if clip + layer > 0.0 { (MAX_VERTICES / vertices.max(1)).clamp(2, SAMPLES) } else { 1 };
         let measure = |step| {
-            let part = step as f32 / steps as f32;
-            Extent::of(
+            let fraction = step as f32 / steps as f32;
+            PoseExtent::of(
                 model,
-                &Stance { time: part * clip, layer_time: part * layer, ..*stance },
-                part,
+                &Stance { time: fraction * clip, layer_time: fraction * layer, ..*stance },
+                fraction,
             )
         };
         Self::new(model, &(0..=steps).map(measure).collect::<Vec<_>>())
@@ -65,12 +62,12 @@ impl Framing {
     /// For a picture of only this stance. The floor is still the clip's, so a leap stays in the air.
     pub fn of_still(model: &Model<'_>, stance: &Stance) -> Self {
         let clip = Self::of_clip(model, stance);
-        let extent = Extent::of(model, stance, progress(model, stance));
+        let extent = PoseExtent::of(model, stance, progress(model, stance));
         Self { hull: clip.staged(&extent).collect(), ..clip }
     }
 
-    fn new(model: &Model<'_>, extents: &[Extent]) -> Self {
-        let diagonal = |extent: &Extent| {
+    fn new(model: &Model<'_>, extents: &[PoseExtent]) -> Self {
+        let diagonal = |extent: &PoseExtent| {
             let [low, high] = corners(&extent.hull);
             low.distance(high)
         };
@@ -82,8 +79,7 @@ impl Framing {
         );
         let [start, end] =
             [0, extents.len() - 1].map(|end| fit.transform_point3(extents[end].middle));
-        let travel =
-            Some((end - start).with_y(0.0)).filter(|travel| travel.length() > SHORTEST_TRAVEL);
+        let travel = Some((end - start).with_y(0.0)).filter(|travel| travel.length() > MIN_TRAVEL);
         let heights = extents
             .iter()
             .flat_map(|extent| &extent.hull)
@@ -99,30 +95,30 @@ impl Framing {
         framing
     }
 
-    /// The point that the camera follows: along a straight line, which keeps a gait's sway and lets
-    /// a loop close, unless the model strays far from that.
-    fn follow(&self, middle: Vec3, part: f32) -> Vec3 {
-        let line = self.start + self.travel * part;
+    /// The point that the camera follows. It moves in a straight line, which keeps a gait's sway
+    /// visible and lets a loop close, unless the model strays far from that line.
+    fn follow(&self, middle: Vec3, fraction: f32) -> Vec3 {
+        let line = self.start + self.travel * fraction;
         let stray = self.fit.transform_point3(middle) - line;
         line + stray - stray.clamp_length_max(SLACK)
     }
 
-    fn staged(&self, extent: &Extent) -> impl Iterator<Item = Vec3> {
-        let followed = self.follow(extent.middle, extent.part);
+    fn staged(&self, extent: &PoseExtent) -> impl Iterator<Item = Vec3> {
+        let followed = self.follow(extent.middle, extent.fraction);
         extent.hull.iter().map(move |&point| self.fit.transform_point3(point) - followed)
     }
 
     /// `pose` is the stance's.
     pub fn stage(&self, model: &Model<'_>, stance: &Stance, pose: &Pose<'_>) -> Staging {
-        let part = progress(model, stance);
-        let followed = self.follow(middle(pose), part);
+        let fraction = progress(model, stance);
+        let followed = self.follow(middle(pose), fraction);
         let placement = Affine3A::from_translation(-followed) * self.fit;
 
-        // Root motion was taken out of the clip, so the ground moves against it.
+        // Root motion was extracted from the clip, so the ground moves the opposite way.
         let clip = stance.clip.map(|clip| model.clips()[clip]);
-        let [now, lap] = [part, 1.0].map(|part| {
-            let played =
-                clip.map(|clip| Playhead::new(clip).update(part * clip.duration()).root_motion());
+        let [now, lap] = [fraction, 1.0].map(|fraction| {
+            let played = clip
+                .map(|clip| Playhead::new(clip).update(fraction * clip.duration()).root_motion());
             played.map_or((Vec3::ZERO, 0.0), |motion| {
                 (self.fit.transform_vector3(motion.translation().into()), motion.yaw())
             })
@@ -133,7 +129,7 @@ impl Framing {
             (Quat::from_rotation_y(-now.1) * -now.0 + Vec3::Y * self.floor - followed).into();
         ground.yaw = -now.1;
         // A whole number of tiles pass in each play, so the ground loops with the clip.
-        if lap.length() > SHORTEST_TRAVEL {
+        if lap.length() > MIN_TRAVEL {
             ground.yaw += lap.x.atan2(lap.z);
             ground.tile = lap.length() / lap.length().round().max(1.0);
         }
@@ -144,8 +140,8 @@ impl Framing {
     }
 }
 
-impl Extent {
-    fn of(model: &Model<'_>, stance: &Stance, part: f32) -> Self {
+impl PoseExtent {
+    fn of(model: &Model<'_>, stance: &Stance, fraction: f32) -> Self {
         let mut pose = Pose::new(model.skeleton());
         stance.apply(model, &mut pose);
         let skinned = crate::skinning::skin(model, &pose);
@@ -159,21 +155,21 @@ impl Extent {
             points.extend(joints.map(|joint| Vec3::from(pose.model_matrix(joint).translation())));
         }
         points.retain(|point| point.is_finite());
-        Self { part, middle: middle(&pose), hull: outermost(&points) }
+        Self { fraction, middle: middle(&pose), hull: outermost(&points) }
     }
 }
 
 /// The farthest point in each of 26 directions.
 fn outermost(points: &[Vec3]) -> Vec<Vec3> {
     let cells =
-        (0..27).map(|cell| Vec3::from([1, 3, 9].map(|place| (cell / place % 3) as f32)) - 1.0);
+        (0..27).map(|cell| Vec3::from([1, 3, 9].map(|stride| (cell / stride % 3) as f32)) - 1.0);
     let farthest = |direction: Vec3| {
         points.iter().copied().max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)))
     };
     cells.filter(|&direction| direction != Vec3::ZERO).filter_map(farthest).collect()
 }
 
-/// The least and the greatest corner of the box around some points.
+/// The minimum and maximum corners of the points' bounding box.
 pub fn corners(points: &[Vec3]) -> [Vec3; 2] {
     [Vec3::min, Vec3::max].map(|pick| points.iter().copied().reduce(pick).unwrap_or_default())
 }

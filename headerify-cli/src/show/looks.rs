@@ -51,7 +51,7 @@ pub struct Looks {
     pub style: Style,
     pub sky: Sky,
     pub lightmap: Option<Lightmap>,
-    /// The level of detail.
+    /// The LOD to draw.
     pub level: usize,
 }
 

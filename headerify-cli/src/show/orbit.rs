@@ -10,8 +10,8 @@ use super::within;
 
 /// How much of the picture the model may fill.
 const FILL: f32 = 0.88;
-/// Radians that a drag of the window's height turns by.
-const TURN: f32 = 3.5;
+/// Radians of orbit for a drag of the window's height.
+const DRAG_RADIANS: f32 = 3.5;
 const ZOOMS: std::ops::RangeInclusive<f32> = 0.05..=100.0;
 
 #[derive(Clone, Copy, clap::Args)]
@@ -44,9 +44,10 @@ impl Orbit {
         Self { yaw: self.yaw + degrees, ..self }
     }
 
-    /// How far from the middle of `hull` all of it shows, in this much [room](super::studio::Studio::room).
-    pub fn distance(&self, hull: &[Vec3], room: [f32; 2]) -> f32 {
-        let slopes = Vec2::from(room) * slope() * FILL;
+    /// The distance from the middle of `hull` at which all of it fits a
+    /// [viewport](super::studio::Studio::viewport).
+    pub fn distance(&self, hull: &[Vec3], viewport: [f32; 2]) -> f32 {
+        let slopes = Vec2::from(viewport) * tan_half_fov() * FILL;
         let (to_camera, middle) = (self.rotation().inverse(), middle(hull));
         let needs = |&point: &Vec3| {
             let seen = to_camera * (point - middle);
@@ -66,18 +67,19 @@ impl Orbit {
 
     /// Follows the mouse.
     pub fn steer(&mut self, input: &skin_render::Input, distance: f32) {
-        let [across, down] = input.drag.map(|heights| (heights * TURN).to_degrees());
+        let [across, down] = input.drag.map(|heights| (heights * DRAG_RADIANS).to_degrees());
         self.yaw = (self.yaw - across) % 360.0;
         self.pitch = (self.pitch + down).clamp(-90.0, 90.0);
         self.zoom = (self.zoom * 1.15_f32.powf(input.scroll)).clamp(*ZOOMS.start(), *ZOOMS.end());
-        let slide = Vec2::from(input.right_drag) * Vec2::new(-1.0, 1.0) * 2.0 * slope() * distance
-            / self.zoom;
+        let slide =
+            Vec2::from(input.right_drag) * Vec2::new(-1.0, 1.0) * 2.0 * tan_half_fov() * distance
+                / self.zoom;
         self.pan += self.rotation() * slide.extend(0.0);
     }
 }
 
-/// Half of the picture's shorter side, one metre from the eye.
-fn slope() -> f32 {
+/// The tangent of half the field of view, across the picture's shorter side.
+fn tan_half_fov() -> f32 {
     (Camera::new([0.0; 3], [0.0; 3]).field_of_view / 2.0).tan()
 }
 

@@ -1,4 +1,4 @@
-//! A stance that moves on in time.
+//! Advances a stance in time.
 
 use headerify::internal::ClipOrigin;
 use skin_runtime::{Clip, Model, Pose};
@@ -11,7 +11,7 @@ impl Stance {
         [self.clip, self.layer].map(|clip| clip.map_or(0.0, |clip| model.clips()[clip].duration()))
     }
 
-    /// If no clip was chosen, one from a clip file that was named plays.
+    /// If no clip was chosen, plays one from a clip file on the command line.
     pub fn or_named_clip(self, model: &Model<'_>, origins: &[ClipOrigin]) -> Self {
         let named = || (0..origins.len()).filter(|&clip| origins[clip].is_named);
         let first =
@@ -28,7 +28,7 @@ impl Stance {
         Self { clip: self.clip.or(first.filter(|_| self.layer.is_none())), ..self }
     }
 
-    /// With the clip and the layer each so many seconds on, and looping.
+    /// With the clip and the layer each advanced by so many seconds, and looping.
     pub fn later(self, model: &Model<'_>, seconds: f32, layer_seconds: f32) -> Self {
         let wrap =
             |clip: Option<usize>, time| clip.map_or(0.0, |clip| model.clips()[clip].wrap(time));

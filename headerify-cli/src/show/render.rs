@@ -9,7 +9,7 @@ use skin_runtime::Model;
 use super::framing::Framing;
 use super::looks::{LookArgs, Looks};
 use super::orbit::Orbit;
-use super::studio::{Studio, level_count};
+use super::studio::{Studio, lod_count};
 use super::within;
 use crate::failure::Failure;
 use crate::model::{self, ModelArgs};
@@ -29,7 +29,7 @@ or turns the model once around.";
 /// Seconds that a GIF of a still model takes to turn.
 const TURNTABLE: f32 = 4.0;
 /// A longer clip is cut, unless `--duration` asks for more.
-const LONGEST: f32 = 60.0;
+const MAX_SECONDS: f32 = 60.0;
 
 /// Draw one pose as a PNG, or a clip as a looping GIF
 #[derive(clap::Args)]
@@ -84,7 +84,7 @@ impl Render {
             if looks.on.contains(&Look::Weights) && stance.from.is_none() {
                 return Err(Failure::Arguments("--look weights needs --from JOINT".to_owned()));
             }
-            if looks.level > 0 && level_count(model) == 1 {
+            if looks.level > 0 && lod_count(model) == 1 {
                 let message = "--level needs --levels, and a mesh that can be simplified";
                 return Err(Failure::Arguments(message.to_owned()));
             }
@@ -107,7 +107,8 @@ impl Render {
         studio.settle(model, stance);
         let mut canvas = Canvas::new(gpu, self.size.unwrap_or([800; 2]))?;
         let hull = &studio.framing.hull;
-        let camera = self.orbit.camera(hull, self.orbit.distance(hull, studio.room(canvas.size())));
+        let camera =
+            self.orbit.camera(hull, self.orbit.distance(hull, studio.viewport(canvas.size())));
         studio.draw(&mut canvas, model, stance, camera, [stance.time, 0.0]);
         Ok(canvas.read()?.save(&self.output)?)
     }
@@ -121,12 +122,12 @@ impl Render {
     ) -> Result<(), Failure> {
         let [clip, layer] = stance.durations(model);
         let whole = loop_length(clip, layer, &looks.on);
-        if whole > LONGEST && self.duration.is_none() {
+        if whole > MAX_SECONDS && self.duration.is_none() {
             eprintln!(
-                "warning: the GIF shows {LONGEST} of the clip's {whole} seconds; --duration sets that"
+                "warning: the GIF shows {MAX_SECONDS} of the clip's {whole} seconds; --duration sets that"
             );
         }
-        let length = self.duration.unwrap_or(whole.min(LONGEST));
+        let length = self.duration.unwrap_or(whole.min(MAX_SECONDS));
         looks.style.period = length / (length / looks.style.period).round().max(1.0);
         let mut studio = Studio::new(gpu, model, looks, Framing::of_clip(model, &stance));
         studio.settle(model, &stance);
@@ -137,7 +138,7 @@ impl Render {
         let orbit = |frame: u32| self.orbit.turned(turn * frame as f32);
         let (size, hull) = (self.size.unwrap_or([480; 2]), &studio.framing.hull);
         let distance = (0..frames)
-            .map(|frame| orbit(frame).distance(hull, studio.room(size)))
+            .map(|frame| orbit(frame).distance(hull, studio.viewport(size)))
             .fold(0.0, f32::max);
         // The layer plays a whole number of times and then waits, so that it too loops.
         let layer_end = if layer > 0.0 && layer < length {
@@ -171,8 +172,8 @@ fn loop_length(clip: f32, layer: f32, looks: &[Look]) -> f32 {
         Look::Wobble => 1.5,
         _ => 0.0,
     };
-    let least = looks.iter().map(needs).fold(layer, f32::max);
-    play * (least / play - 1e-3).ceil().max(1.0)
+    let min_seconds = looks.iter().map(needs).fold(layer, f32::max);
+    play * (min_seconds / play - 1e-3).ceil().max(1.0)
 }
 
 #[cfg(test)]

@@ -15,13 +15,13 @@ pub struct Studio {
     pub framing: Framing,
 }
 
-/// The most levels of detail that any mesh has, with the whole one.
-pub fn level_count(model: &Model<'_>) -> usize {
+/// The most LODs that any mesh has, counting the full mesh.
+pub fn lod_count(model: &Model<'_>) -> usize {
     model.meshes().iter().map(|mesh| mesh.levels().len()).fold(1, usize::max)
 }
 
 impl Studio {
-    /// Says which textures cannot be shown.
+    /// Warns of the textures that cannot be shown.
     pub fn new(gpu: &Gpu, model: &Model<'_>, mut looks: Looks, framing: Framing) -> Self {
         let character = Character::new(gpu, model.meshes());
         for warning in character.warnings() {
@@ -33,14 +33,14 @@ impl Studio {
         Self { character, springs: Springs::new(model.skeleton()), looks, framing }
     }
 
-    /// The width and height that the model has, in shorter sides of the picture: all that the UV
-    /// layout leaves.
-    pub fn room(&self, [width, height]: [u32; 2]) -> [f32; 2] {
+    /// The width and height left for the model beside the UV layout, as multiples of the picture's
+    /// shorter side.
+    pub fn viewport(&self, [width, height]: [u32; 2]) -> [f32; 2] {
         let panel = if self.looks.on.contains(&Look::Uv) { height.min(width * 3 / 5) } else { 0 };
         [width - panel, height].map(|side| side as f32 / width.min(height) as f32)
     }
 
-    /// Lets spring bones come to rest, or into their swing, over the seconds before a stance.
+    /// Warms up spring bones by simulating the seconds before a stance.
     pub fn settle(&mut self, model: &Model<'_>, stance: &Stance) {
         const STEP: f32 = 1.0 / 60.0;
         for frame in
@@ -81,7 +81,7 @@ impl Studio {
         frame.style = self.looks.style;
         frame.sky = self.looks.sky;
         if self.looks.on.contains(&Look::Sky) {
-            // At full strength they would drown its colours.
+            // At full strength the lights would drown the sky's colours.
             frame
                 .lights
                 .iter_mut()

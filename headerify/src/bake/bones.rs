@@ -5,11 +5,12 @@ use std::path::Path;
 use glam::{DAffine3, Vec3};
 use skin_runtime::BoneMatrix;
 
-use crate::diagnostic::Place;
+use crate::diagnostic::Location;
 use crate::scene::{Bind, Influence, Mesh, Scene};
 use crate::{Error, limits};
 
-/// Bone `i` is joint `i` with its first inverse bind. Any other bind that moves a vertex follows.
+/// Bone `i` is joint `i` with its first inverse bind matrix. Any other binds that move a vertex
+/// come after those.
 #[derive(Debug)]
 pub struct Bones {
     pub binds: Vec<Bind>,
@@ -36,7 +37,7 @@ impl Bones {
         let mut bones =
             Self { binds: first.into_iter().enumerate().map(bind).collect(), of_binds: Vec::new() };
 
-        // The bones on each joint, and last those on none.
+        // The bones of each joint. The last list has the bones with no joint.
         let mut on_joint: Vec<Vec<usize>> =
             (0..count).map(|joint| vec![joint]).chain([vec![]]).collect();
         for mesh in &mut scene.meshes {
@@ -63,7 +64,7 @@ impl Bones {
                     "its skins need more than {} bone matrices, which is the limit",
                     limits::JOINTS
                 );
-                return Err(Error::new(Place::file(model), cause));
+                return Err(Error::new(Location::file(model), cause));
             }
             bones
                 .of_binds
@@ -90,23 +91,24 @@ pub fn narrow(matrix: &DAffine3) -> BoneMatrix {
     ])
 }
 
-/// Whether skinning with it gives finite positions and true normals.
+/// Whether skinning with it gives finite positions and valid normals.
 pub fn is_playable(bone: &BoneMatrix) -> bool {
-    let fits = |&[x, y, z, shift]: &[f32; 4]| {
-        x.abs() + y.abs() + z.abs() <= limits::STRETCH && shift.abs() <= limits::MAGNITUDE as f32
+    let fits = |&[x, y, z, translation]: &[f32; 4]| {
+        x.abs() + y.abs() + z.abs() <= limits::STRETCH
+            && translation.abs() <= limits::MAGNITUDE as f32
     };
     let [x, y, z] = &bone.to_rows();
     fits(x) && fits(y) && fits(z)
 }
 
-/// Why `what` is refused, if one of its bones is not playable.
+/// The error message for `what`, when one of its bones is not playable.
 pub fn overflow(what: &str) -> String {
     let (stretch, distance) = (limits::STRETCH, limits::MAGNITUDE);
     format!("{what} scales the model past the limit of {stretch:e}, or moves it past {distance:e}")
 }
 
-/// The inverse, unless the matrix is so nearly flat that using it would cost precision.
-pub fn steady_inverse(matrix: &DAffine3) -> Option<DAffine3> {
+/// The inverse, unless the matrix is so nearly singular that using it would cost precision.
+pub fn stable_inverse(matrix: &DAffine3) -> Option<DAffine3> {
     (matrix.matrix3.determinant().abs() > 1e-3 * largest_scale(matrix).powi(3))
         .then(|| matrix.inverse())
 }
@@ -116,7 +118,7 @@ pub fn largest_scale(matrix: &DAffine3) -> f64 {
     m.x_axis.length().max(m.y_axis.length()).max(m.z_axis.length())
 }
 
-/// How many times longer a bone can make a vector, at most. It is exact if the bone has no shear.
+/// An upper bound on how much a bone scales any vector. It is exact if the bone has no shear.
 pub fn stretch(bone: &BoneMatrix) -> f32 {
     let [a, b, c] = &bone.to_rows();
     let dot = |i: usize, j: usize| (a[i] * a[j] + b[i] * b[j] + c[i] * c[j]).abs();
@@ -130,16 +132,18 @@ fn is_same(a: &DAffine3, b: &DAffine3) -> bool {
         && a.translation.abs_diff_eq(b.translation, 1e-6 * a.translation.length())
 }
 
-/// Gives a mesh with one bind another inverse bind, and the same shape in every pose.
+/// Changes a rigid mesh's inverse bind matrix, and moves its vertices so that it looks the same in
+/// every pose.
 fn rebase(mesh: &mut Mesh, inverse_bind: DAffine3) {
     if is_same(&mesh.binds[0].inverse_bind, &inverse_bind) {
         return;
     }
-    let Some(change) = steady_inverse(&inverse_bind).map(|undo| undo * mesh.binds[0].inverse_bind)
+    let Some(change) =
+        stable_inverse(&inverse_bind).map(|inverse| inverse * mesh.binds[0].inverse_bind)
     else {
         return;
     };
-    let Some(normals) = steady_inverse(&change).map(|undo| undo.matrix3.transpose()) else {
+    let Some(normals) = stable_inverse(&change).map(|inverse| inverse.matrix3.transpose()) else {
         return;
     };
     let wide = |v: [f32; 3]| Vec3::from(v).as_dvec3();
@@ -162,7 +166,7 @@ fn rebase(mesh: &mut Mesh, inverse_bind: DAffine3) {
     mesh.binds[0].inverse_bind = inverse_bind;
 }
 
-/// Where `influences` put a point, with their weights scaled to sum to 1.
+/// Skins a point, with the weights normalised to sum to 1.
 pub fn skin(
     position: [f32; 3],
     influences: &[Influence],

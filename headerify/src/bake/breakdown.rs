@@ -1,15 +1,15 @@
-//! What puts a skinned vertex off from where the file has it, and the warning when that is too far.
+//! The sources of a skinned vertex's error, and the warning when their sum is over budget.
 
 use skin_runtime::BoneMatrix;
 
 use super::mesh::{InfluenceReducer, Widths};
 use super::rest::Rig;
 use crate::WarningKind;
-use crate::diagnostic::{Log, Place};
+use crate::diagnostic::{Location, Log};
 
-/// How far rounding in `f32` moves a skinned vertex, at most, in units of the last place of the
-/// largest number that goes into it. The position, the bones, their blend and the product each round.
-const ROUNDINGS: f32 = 2.5;
+/// The most that `f32` rounding moves a skinned vertex, in ULPs of the largest number involved. The
+/// position, the bones, their blend and the product are each rounded.
+const ROUNDING_ULPS: f32 = 2.5;
 
 /// The parts of an error, each a distance in output units.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
@@ -23,7 +23,8 @@ pub struct ErrorBreakdown {
 }
 
 impl ErrorBreakdown {
-    /// The error that exact tracks would leave in `poses`. It widens the meshes that need it.
+    /// The error that exact tracks would leave in `poses`. Marks in `widths` the meshes that need
+    /// eight influences.
     pub fn of_skinning(
         rig: &Rig,
         reducer: &InfluenceReducer<'_>,
@@ -36,7 +37,7 @@ impl ErrorBreakdown {
                 largest = largest.max(probe.magnitude(bone));
             }
         }
-        let rounding = ROUNDINGS * (largest.next_up() - largest);
+        let rounding = ROUNDING_ULPS * (largest.next_up() - largest);
         Self { tracks: 0.0, weights: reducer.error_in(poses, widths), rounding }
     }
 
@@ -49,10 +50,10 @@ impl ErrorBreakdown {
         if self.total() >= other.total() || self.total().is_nan() { self } else { other }
     }
 
-    /// What to say of `what`, if it is outside the budget.
+    /// The warning for `what`, if it is over budget.
     fn warning(&self, what: &str, budget: f32) -> Option<String> {
         let error = self.total();
-        let cure = if self.rounding > self.weights.max(budget / 2.0) {
+        let advice = if self.rounding > self.weights.max(budget / 2.0) {
             "an f32 is too coarse so far from the origin, so move the model nearer or take its travel out with `root_motion`, or "
         } else if self.weights > budget / 2.0 {
             "a vertex keeps eight influences, with weights of 16 bits, and its bones move too far apart for that; give it fewer, or "
@@ -61,7 +62,7 @@ impl ErrorBreakdown {
         };
         (error > budget).then(|| {
             format!(
-                "{what} is off by up to {error:.3e}, and the error budget is {budget:.3e}; {cure}raise `max_error` to accept that"
+                "{what} is off by up to {error:.3e}, and the error budget is {budget:.3e}; {advice}raise `max_error` to accept that"
             )
         })
     }
@@ -69,19 +70,19 @@ impl ErrorBreakdown {
 
 /// The errors of the rest pose and of each clip.
 #[derive(Default)]
-pub struct Errors(Vec<(String, Place, ErrorBreakdown)>);
+pub struct Errors(Vec<(String, Location, ErrorBreakdown)>);
 
 impl Errors {
-    pub fn add(&mut self, what: String, place: Place, breakdown: ErrorBreakdown) {
-        self.0.push((what, place, breakdown));
+    pub fn add(&mut self, what: String, location: Location, breakdown: ErrorBreakdown) {
+        self.0.push((what, location, breakdown));
     }
 
-    /// Warns of those outside the budget. A log spells out only a file's first, so that is the worst.
+    /// Warns of those over budget, worst first, since the log keeps only a file's first message.
     pub fn warn(mut self, budget: f32, log: &mut Log) {
         self.0.sort_by(|a, b| b.2.total().total_cmp(&a.2.total()));
-        for (what, place, breakdown) in self.0 {
+        for (what, location, breakdown) in self.0 {
             if let Some(message) = breakdown.warning(&what, budget) {
-                log.warn(WarningKind::OverBudget, &place.file, || (place.clone(), message));
+                log.warn(WarningKind::OverBudget, &location.file, || (location.clone(), message));
             }
         }
     }

@@ -1,11 +1,12 @@
-//! The skeleton's table of curves: a row for each morph's name, and for all else that a clip changes.
+//! The skeleton's curve table: a row for each morph name, and for each other value that a clip
+//! animates.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use skin_runtime::internal::{CurveKind, CurveRef, Factors, hash};
 
-use crate::diagnostic::{Error, Place};
+use crate::diagnostic::{Error, Location};
 use crate::limits;
 use crate::plan::ClipPlan;
 use crate::scene::{Curve, MapKind, Property, Scene, Target};
@@ -17,7 +18,7 @@ pub struct Row {
     pub default: f32,
     #[serde(skip)]
     pub kind: CurveKind,
-    /// How many of the next rows are the same morph of other meshes.
+    /// How many of the following rows are morphs of the same name in other meshes.
     pub namesakes: u16,
     /// Whether it stands for every morph of its name.
     is_shared: bool,
@@ -35,7 +36,7 @@ pub struct CurveTable {
 
 /// One mesh's morph.
 #[derive(Clone, Copy)]
-struct Member {
+struct MeshMorph {
     mesh: usize,
     morph: usize,
     id: u32,
@@ -48,18 +49,18 @@ impl CurveTable {
         table.add_targets(scene, plans);
         if table.rows.len() > limits::CURVES {
             let cause = format!("its morphs and other curves pass the limit of {}", limits::CURVES);
-            return Err(Error::new(Place::file(model), cause));
+            return Err(Error::new(Location::file(model), cause));
         }
         Ok(table)
     }
 
-    /// How a clip's track names a row.
+    /// The reference to a row that a clip's track stores.
     pub fn track_of(&self, row: usize) -> CurveRef {
         let flag = if self.rows[row].is_shared { CurveRef::WITH_NAMESAKES } else { 0 };
         CurveRef { id: self.rows[row].id, index: row as u32 | flag }
     }
 
-    /// Meshes share the row of a name, unless their defaults, a clip or an expression tell them apart.
+    /// Morphs of one name share a row, unless they differ in their default, a clip or an expression.
     fn add_morphs(&mut self, scene: &Scene, plans: &[ClipPlan]) {
         let mut curves: HashMap<_, Vec<(usize, &Curve)>> = HashMap::new();
         for plan in plans {
@@ -73,14 +74,14 @@ impl CurveTable {
                 }
             }
         }
-        let morph = |member: &Member| &scene.meshes[member.mesh].morphs[member.morph];
+        let morph = |member: &MeshMorph| &scene.meshes[member.mesh].morphs[member.morph];
         let mut binds: HashMap<_, Vec<_>> = HashMap::new();
         for (index, expression) in scene.avatar.expressions.iter().enumerate() {
             expression.morphs.iter().for_each(|bind| {
                 binds.entry((bind.mesh, bind.morph)).or_default().push((index, bind.weight))
             });
         }
-        let motion = |member: &Member| {
+        let motion = |member: &MeshMorph| {
             let key = (member.mesh, member.morph);
             (morph(member).default_weight, curves.get(&key), binds.get(&key))
         };
@@ -110,7 +111,7 @@ impl CurveTable {
         self.morph_count = self.rows.len();
     }
 
-    /// Exporters key everything, so a target gets a row only if some clip takes it from its default.
+    /// Exporters key everything, so a target gets a row only if some clip changes it from its default.
     fn add_targets(&mut self, scene: &Scene, plans: &[ClipPlan]) {
         let mut changed = BTreeMap::new();
         for plan in plans {
@@ -155,21 +156,21 @@ impl CurveTable {
     }
 }
 
-/// In order of first appearance. Two morphs of one mesh are never the same morph.
-fn morphs_by_name(scene: &Scene) -> Vec<Vec<Member>> {
+/// Groups morphs by name, in order of first appearance. Two morphs of one mesh are never grouped.
+fn morphs_by_name(scene: &Scene) -> Vec<Vec<MeshMorph>> {
     let (mut groups, mut indices, mut repeats) =
-        (Vec::<Vec<Member>>::new(), HashMap::new(), HashMap::new());
+        (Vec::<Vec<MeshMorph>>::new(), HashMap::new(), HashMap::new());
     for (mesh, owner) in scene.meshes.iter().enumerate() {
         let mut in_mesh = HashMap::new();
         for (morph, shape) in owner.morphs.iter().enumerate() {
             let count = |counts: &mut HashMap<_, u32>| {
                 *counts.entry(&shape.name).and_modify(|count| *count += 1).or_default()
             };
-            // Old clips know a morph by this id, so what goes into it may never change.
+            // Clips baked earlier identify a morph by this id, so its inputs must never change.
             let id = hash(&[shape.name.as_bytes(), &count(&mut repeats).to_le_bytes()]);
             let group = *indices.entry((&shape.name, count(&mut in_mesh))).or_insert(groups.len());
             groups.resize(groups.len().max(group + 1), Vec::new());
-            groups[group].push(Member { mesh, morph, id });
+            groups[group].push(MeshMorph { mesh, morph, id });
         }
     }
     groups

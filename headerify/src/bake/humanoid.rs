@@ -9,7 +9,7 @@ use skin_runtime::internal::humanoid::{Carried, Header, MOST_NODES, NONE, Node};
 use super::hit_shapes::Anatomy;
 use super::local::Local;
 use super::props::JointOrder;
-use crate::diagnostic::{Error, Place};
+use crate::diagnostic::{Error, Location};
 use crate::rig::{Humanoid, Part, Role, Side, ball_of_foot, rotation_of};
 use crate::scene::Scene;
 
@@ -17,7 +17,7 @@ use crate::scene::Scene;
 pub struct PackedHumanoid {
     pub roles: Vec<(Role, Vec<usize>)>,
     pub(super) anatomy: Anatomy,
-    /// `None` if a limb lacks a joint, or the runtime has no room for so many.
+    /// `None` if a limb lacks a joint, or the map exceeds the runtime's capacity.
     map: Option<(Header, Vec<Node>, Vec<Carried>)>,
 }
 
@@ -36,7 +36,7 @@ impl PackedHumanoid {
         self.roles.into_iter().map(|(role, joints)| (role.to_string(), joints)).collect()
     }
 
-    /// Follows the joints to their baked order, and returns the map's words, if it has any.
+    /// Remaps the joints to their baked order, and returns the map's words, if it has any.
     pub(super) fn renumber(&mut self, order: &JointOrder) -> Vec<u32> {
         self.roles
             .iter_mut()
@@ -52,7 +52,7 @@ impl PackedHumanoid {
             carrier: moved(own.carrier),
             ..*own
         });
-        // The map serves every character of the rig, so it names no prop.
+        // The map is shared by every character of the rig, so it must not refer to props.
         let carried: Vec<_> = carried
             .filter(|own| own.joint.max(own.carrier) < order.identity.rig_len.into())
             .collect();
@@ -71,7 +71,10 @@ impl PackedHumanoid {
         );
         let help =
             "retarget when converting, or export only the bones that deform the mesh".to_owned();
-        self.map.as_ref().map(drop).ok_or_else(|| Error::new(Place::file(model), cause).help(help))
+        self.map
+            .as_ref()
+            .map(drop)
+            .ok_or_else(|| Error::new(Location::file(model), cause).help(help))
     }
 }
 
@@ -91,7 +94,8 @@ fn map(
     let narrow = |rotation: DQuat| rotation.as_quat().normalize().to_array();
     let node = |&joint: &usize| {
         let own = &scene.joints[joint];
-        let stored = Quat::from_array(Local::split_alone(&own.rest)[Channel::Rotation]).as_dquat();
+        let stored =
+            Quat::from_array(Local::decompose_rest(&own.rest)[Channel::Rotation]).as_dquat();
         let rest = rotation_of(&own.rest.matrix3);
         let role = map.role_of(joint).filter(|role| role.part != Part::Root);
         let along_forearm = |role: Role| {

@@ -20,13 +20,13 @@ impl Local {
         Channel::Shear.identity(),
     ]);
 
-    /// Splits any matrix exactly, by Gram-Schmidt. Where that has several answers (which axis
-    /// mirrors, where an axis of no length points, the quaternion's sign), it continues from `near`.
-    pub fn split(matrix: &DAffine3, near: &Self) -> Self {
+    /// Decomposes any matrix exactly, by Gram-Schmidt. Where the result is ambiguous (which axis
+    /// mirrors, where a zero-length axis points, the quaternion's sign), it stays close to `near`.
+    pub fn decompose(matrix: &DAffine3, near: &Self) -> Self {
         let DMat3 { x_axis: a, y_axis: b, z_axis: c } = matrix.matrix3;
         let hint = Quat::from_array(near[Channel::Rotation]).as_dquat();
-        let least = 1e-18 * (a.length_squared() + b.length_squared() + c.length_squared());
-        let unit = |v: DVec3| (v.length_squared() > least).then(|| v.try_normalize()).flatten();
+        let epsilon = 1e-18 * (a.length_squared() + b.length_squared() + c.length_squared());
+        let unit = |v: DVec3| (v.length_squared() > epsilon).then(|| v.try_normalize()).flatten();
         let mut x = unit(a).or_else(|| b.cross(c).try_normalize()).unwrap_or_else(|| {
             let other = unit(b).or(unit(c)).unwrap_or(DVec3::ZERO);
             perpendicular(hint * DVec3::X, other)
@@ -40,7 +40,7 @@ impl Local {
         let (flip_x, flip_y) = if volume * near_x * near_y * near_z > 0.0 {
             (near_x < 0.0, near_y < 0.0)
         } else {
-            // An axis has passed through zero. Take it for the one that leaves the least turn.
+            // A scale has changed sign. Negate the axis that needs the least rotation.
             let agreement =
                 [x.dot(hint * DVec3::X), y.dot(hint * DVec3::Y), x.cross(y).dot(hint * DVec3::Z)];
             let sign = |flip: bool| if flip { -1.0 } else { 1.0 };
@@ -68,12 +68,12 @@ impl Local {
         ])
     }
 
-    /// The split of a rest pose: with no scale negative unless it mirrors.
-    pub fn split_alone(matrix: &DAffine3) -> Self {
-        Self::split(matrix, &Self::IDENTITY)
+    /// Decomposes a rest transform. No scale is negative unless the matrix mirrors.
+    pub fn decompose_rest(matrix: &DAffine3) -> Self {
+        Self::decompose(matrix, &Self::IDENTITY)
     }
 
-    /// Gives the quaternion the sign that is nearer to `previous`'s.
+    /// Flips the quaternion into the same hemisphere as `previous`.
     pub fn follow(&mut self, previous: &Self) {
         let (q, p) = (&mut self.0[0], &previous.0[0]);
         if q[0] * p[0] + q[1] * p[1] + q[2] * p[2] + q[3] * p[3] < 0.0 {
@@ -96,7 +96,7 @@ impl Local {
         ])
     }
 
-    /// How many times longer it can make a vector, at most.
+    /// An upper bound on how much it scales any vector.
     pub fn stretch(&self) -> f32 {
         let [_, _, [x, y, z, _], [xy, xz, yz, _]] = self.0;
         x.abs().max(y.abs()).max(z.abs()) + xy.abs() + xz.abs() + yz.abs()
@@ -107,7 +107,7 @@ impl Local {
     }
 }
 
-/// The unit vector nearest to `wanted` that is at right angles to `unit`, which may be zero.
+/// The unit vector nearest to `wanted` that is perpendicular to `unit`, which may be zero.
 fn perpendicular(wanted: DVec3, unit: DVec3) -> DVec3 {
     let rest = wanted - unit * wanted.dot(unit);
     if rest.length_squared() > 1e-12 { rest.normalize() } else { unit.any_orthonormal_vector() }
@@ -127,10 +127,16 @@ impl IndexMut<Channel> for Local {
     }
 }
 
-/// The squared distance from `wanted` to what the runtime gets `alpha` of the way from `a` to `b`.
+/// The squared distance from `wanted` to the runtime's interpolation from `a` to `b` at `alpha`.
 ///
 /// It is the baker's innermost loop, written out because build scripts run it unoptimised.
-pub fn miss(a: &[f32; 4], b: &[f32; 4], alpha: f32, wanted: &[f32; 4], rotation: bool) -> f32 {
+pub fn squared_lerp_error(
+    a: &[f32; 4],
+    b: &[f32; 4],
+    alpha: f32,
+    wanted: &[f32; 4],
+    rotation: bool,
+) -> f32 {
     let (x, y) = (a[0] + (b[0] - a[0]) * alpha, a[1] + (b[1] - a[1]) * alpha);
     let (z, w) = (a[2] + (b[2] - a[2]) * alpha, a[3] + (b[3] - a[3]) * alpha);
     let scale = if rotation { 1.0 / (x * x + y * y + z * z + w * w + 1e-30).sqrt() } else { 1.0 };

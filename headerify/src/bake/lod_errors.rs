@@ -1,18 +1,18 @@
-//! How far a vertex can move when a joint is left out of a pose, and takes its parent's bone.
+//! How far a vertex can move when skeleton LOD drops a joint, which then uses its parent's bone matrix.
 //!
-//! It allows for any rotation, since a game may play other files' clips, or use IK. Translations and scales
-//! are measured in the model's own clips.
+//! It allows for any rotation, since a game may play other files' clips, or use IK. Translations
+//! and scales are measured in the model's own clips.
 
 use glam::Vec3;
 use skin_runtime::BoneMatrix;
 use skin_runtime::internal::{Channel, LANES};
 
 use super::bones::{largest_scale, narrow};
-use super::extent::Extent;
+use super::extent::BoneBox;
 use super::local::Local;
 use super::rest::Rig;
 
-/// For each joint, the most that some poses translate it from rest and stretch it.
+/// For each joint, its greatest translation from rest and its greatest scale over some poses.
 #[derive(serde::Serialize, serde::Deserialize)]
 pub struct JointRanges(#[serde(with = "crate::cache::bulk")] Vec<[f32; 2]>);
 
@@ -23,9 +23,10 @@ impl JointRanges {
 
     pub fn add_pose(&mut self, rig: &Rig, joints: impl Iterator<Item = usize>, pose: &[Local]) {
         for joint in joints {
-            let [shift, most] = &mut self.0[joint];
-            *shift = shift.max(translation(&pose[joint]).distance(translation(&rig.rest[joint])));
-            *most = most.max(pose[joint].stretch());
+            let [max_offset, max_scale] = &mut self.0[joint];
+            *max_offset =
+                max_offset.max(translation(&pose[joint]).distance(translation(&rig.rest[joint])));
+            *max_scale = max_scale.max(pose[joint].stretch());
         }
     }
 
@@ -46,29 +47,35 @@ impl JointRanges {
             errors[joint] = f32::MAX;
         }
 
-        // Of each subtree: how far it reaches in its root's own space, and the box of its vertices as they are bound.
-        let radius = |(own, bind): (&Option<Extent>, &crate::scene::Bind)| {
-            own.map_or(0.0, |own| own.gap(&narrow(&bind.inverse_bind), &all_to(Vec3::ZERO), 0.0))
+        // For each subtree: its radius in its root's space, and the box of its vertices in bind space.
+        let radius = |(own, bind): (&Option<BoneBox>, &crate::scene::Bind)| {
+            own.map_or(0.0, |own| {
+                own.gap(&narrow(&bind.inverse_bind), &collapse_to(Vec3::ZERO), 0.0)
+            })
         };
-        let mut reaches: Vec<f32> = rig.boxes.iter().zip(&rig.bones.binds).map(radius).collect();
+        let mut radii: Vec<f32> = rig.boxes.iter().zip(&rig.bones.binds).map(radius).collect();
         let mut boxes = rig.boxes.clone();
         for joint in (0..count).rev() {
-            let (Some(parent), [shift, own_stretch]) = (rig.parents[joint], self.0[joint]) else {
+            let (Some(parent), [max_offset, own_stretch]) = (rig.parents[joint], self.0[joint])
+            else {
                 errors[joint] = f32::MAX;
                 continue;
             };
-            // Where the vertices may be and where they are drawn are each measured from the joint's rest position.
-            let (reach, pivot) =
-                (shift + own_stretch * reaches[joint], rig.rest_world[joint].translation.as_vec3());
+            // Bound the error by two distances from the joint's rest position: to where the
+            // vertices may be, and to where they are drawn.
+            let (reach, pivot) = (
+                max_offset + own_stretch * radii[joint],
+                rig.rest_world[joint].translation.as_vec3(),
+            );
             let drawn = boxes[joint]
-                .map_or(0.0, |own| own.gap(&rig.rest_bones[parent], &all_to(pivot), 0.0));
+                .map_or(0.0, |own| own.gap(&rig.rest_bones[parent], &collapse_to(pivot), 0.0));
             let growth = scales[parent] / largest_scale(&rig.rest_world[parent]) as f32;
-            // A parent that is scaled to nothing at rest gives NaN, which `min` drops.
+            // A parent with zero scale at rest gives NaN, which `min` drops.
             errors[joint] =
                 errors[joint].max((scales[parent] * reach + growth * drawn).min(f32::MAX));
             errors[parent] = errors[parent].max(errors[joint]);
-            reaches[parent] = reaches[parent].max(translation(&rig.rest[joint]).length() + reach);
-            boxes[parent] = boxes[parent].into_iter().chain(boxes[joint]).reduce(Extent::union);
+            radii[parent] = radii[parent].max(translation(&rig.rest[joint]).length() + reach);
+            boxes[parent] = boxes[parent].into_iter().chain(boxes[joint]).reduce(BoneBox::union);
         }
         errors
     }
@@ -78,8 +85,8 @@ fn translation(local: &Local) -> Vec3 {
     Vec3::from_slice(&local[Channel::Translation])
 }
 
-/// The matrix that takes every point to one.
-const fn all_to(point: Vec3) -> BoneMatrix {
+/// The matrix that maps every point to `point`.
+const fn collapse_to(point: Vec3) -> BoneMatrix {
     BoneMatrix::from_rows([
         [0.0, 0.0, 0.0, point.x],
         [0.0, 0.0, 0.0, point.y],

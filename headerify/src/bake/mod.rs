@@ -1,4 +1,4 @@
-//! Turns a scene into the blocks that the runtime plays, inside the error budget.
+//! Bakes a scene into the blocks that the runtime plays, within the error budget.
 
 mod avatar;
 mod bones;
@@ -24,7 +24,7 @@ use skin_runtime::internal::{Baked, Section, Writer, assemble};
 use crate::Error;
 use crate::cache::Cache;
 use crate::config::settings::Settings;
-use crate::diagnostic::{Log, Place};
+use crate::diagnostic::{Location, Log};
 use crate::plan::Plan;
 use crate::scene::{Scene, Target};
 use breakdown::{ErrorBreakdown, Errors};
@@ -53,7 +53,7 @@ pub fn bake(
         .flat_map(|humanoid| &humanoid.roles)
         .flat_map(|role| role.1.clone())
         .collect();
-    let order = JointOrder::impose(&mut scene, &roles, settings.space());
+    let order = JointOrder::apply(&mut scene, &roles, settings.space());
     plan.renumber_joints(&order.indices);
     let (map, anatomy) =
         humanoid.map(|humanoid| (humanoid.renumber(&order), &humanoid.anatomy)).unzip();
@@ -67,7 +67,7 @@ pub fn bake(
     let mut widths = reducer.narrow();
     let at_rest = ErrorBreakdown::of_skinning(&rig, &reducer, &mut widths, &[&rig.rest_bones]);
     let mut errors = Errors::default();
-    errors.add("the rest pose".to_owned(), Place::file(model), at_rest);
+    errors.add("the rest pose".to_owned(), Location::file(model), at_rest);
     let skeleton = bare.model().skeleton();
     let baker = clip::Baker {
         scene: &scene,
@@ -113,7 +113,7 @@ pub fn bake(
             } else {
                 Section::Mesh
             };
-            let options = mesh::Options {
+            let options = mesh::MeshOptions {
                 wide,
                 tangents: settings.tangents,
                 of_binds: &rig.bones.of_binds[index],
@@ -134,8 +134,8 @@ pub fn bake(
         let whole = file(&blocks);
         let meshes = blocks.iter_mut().filter(|(section, _)| *section == Section::Mesh);
         meshes
-            .zip(mesh::levels::bake(&whole.model(), cache)?)
-            .for_each(|((_, block), with_levels)| *block = with_levels);
+            .zip(mesh::lod::bake(&whole.model(), cache)?)
+            .for_each(|((_, block), with_lods)| *block = with_lods);
     }
     Ok(file(&blocks))
 }

@@ -1,4 +1,4 @@
-//! Tells the rig from its props, and puts the props last.
+//! Separates the rig's joints from its props', and puts the props last.
 
 use std::collections::HashMap;
 
@@ -19,8 +19,8 @@ pub struct JointOrder {
 }
 
 impl JointOrder {
-    /// Reorders the scene's joints. Those with a `role` in the humanoid map are part of the rig.
-    pub fn impose(scene: &mut Scene, roles: &[usize], space: Space) -> Self {
+    /// Reorders the scene's joints. Those in `roles`, which the humanoid map uses, are part of the rig.
+    pub fn apply(scene: &mut Scene, roles: &[usize], space: Space) -> Self {
         let count = scene.joints.len();
         let is_bone = bones(scene, roles);
         let is_prop = props(scene, &is_bone);
@@ -82,18 +82,20 @@ fn bones(scene: &Scene, roles: &[usize]) -> Vec<bool> {
 ///
 /// A bare node stays in the rig: glTF has no way to say that a joint with no weights is a bone.
 fn props(scene: &Scene, is_bone: &[bool]) -> Vec<bool> {
-    let (mut bears_bone, mut bears_mesh) = (is_bone.to_vec(), vec![false; is_bone.len()]);
+    let (mut subtree_has_bone, mut subtree_has_mesh) =
+        (is_bone.to_vec(), vec![false; is_bone.len()]);
     let binds = scene.meshes.iter().flat_map(|mesh| &mesh.binds);
-    binds.filter_map(|bind| bind.joint).for_each(|joint| bears_mesh[joint] = true);
+    binds.filter_map(|bind| bind.joint).for_each(|joint| subtree_has_mesh[joint] = true);
     for (index, joint) in scene.joints.iter().enumerate().rev() {
         if let Some(parent) = joint.parent {
-            bears_bone[parent] |= bears_bone[index];
-            bears_mesh[parent] |= bears_mesh[index] && !joint.is_added;
+            subtree_has_bone[parent] |= subtree_has_bone[index];
+            subtree_has_mesh[parent] |= subtree_has_mesh[index] && !joint.is_added;
         }
     }
     let (has_bones, mut is_prop) = (is_bone.contains(&true), Vec::<bool>::new());
     for (index, joint) in scene.joints.iter().enumerate() {
-        let starts_prop = !bears_bone[index] && (joint.is_added || has_bones && bears_mesh[index]);
+        let starts_prop =
+            !subtree_has_bone[index] && (joint.is_added || has_bones && subtree_has_mesh[index]);
         is_prop.push(starts_prop || joint.parent.is_some_and(|parent| is_prop[parent]));
     }
     is_prop
@@ -116,7 +118,8 @@ fn unlisted(scene: &Scene, is_prop: &[bool]) -> Vec<bool> {
     is_bare
 }
 
-/// The nodes above all bones, whose names are the exporter's. With no bones, it is a root with children.
+/// The ancestors of the first bone, which each exporter names differently. With no bones, it is the
+/// root, if that has children.
 fn armature(scene: &Scene, is_bone: &[bool], is_prop: &[bool]) -> Vec<usize> {
     match is_bone.iter().position(|&is_bone| is_bone) {
         Some(first) => scene.ancestors(first).collect(),
@@ -130,8 +133,8 @@ fn armature(scene: &Scene, is_bone: &[bool], is_prop: &[bool]) -> Vec<usize> {
     }
 }
 
-/// Hashes some joints, which ascend and include their parents. Saved games and old clips know a skeleton by this, so what goes
-/// into it may never change.
+/// Hashes `joints`, which ascend and include their parents. Saved games and clips baked earlier
+/// identify a skeleton by this hash, so its inputs must never change.
 fn tree_hash(
     scene: &Scene,
     joints: &[usize],
@@ -142,7 +145,7 @@ fn tree_hash(
     for &index in joints {
         let joint = &scene.joints[index];
         bytes.extend(joint.name.bytes().filter(|_| is_named(index)));
-        // This byte is in no UTF-8 text.
+        // A separator that never occurs in UTF-8.
         bytes.push(0xff);
         bytes.extend(
             (joints.partition_point(|&other| other < joint.parent.unwrap_or(index)) as u16)

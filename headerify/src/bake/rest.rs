@@ -6,28 +6,28 @@ use glam::{DAffine3, DVec3, Vec3};
 use skin_runtime::BoneMatrix;
 
 use super::bones::{
-    Bones, is_playable, largest_scale, narrow, overflow, skin, steady_inverse, stretch,
+    Bones, is_playable, largest_scale, narrow, overflow, skin, stable_inverse, stretch,
 };
 use super::curves::CurveTable;
-use super::extent::{Extent, boxes};
+use super::extent::{BoneBox, boxes};
 use super::local::Local;
 use super::props::JointOrder;
-use crate::cache::Key;
+use crate::cache::CacheKey;
 use crate::config::settings::Settings;
-use crate::diagnostic::Place;
+use crate::diagnostic::Location;
 use crate::scene::{Mesh, Morph, Scene};
 use crate::space::Axis;
 use crate::{Error, limits};
 
-/// The default error budget, in diagonals of the model.
+/// The default error budget, as a fraction of the model's diagonal.
 const DEFAULT_BUDGET: f32 = 0.0005;
-/// How far from a joint with no vertices its error is measured, in diagonals.
+/// How far from a joint with no vertices its error is measured, as a fraction of the diagonal.
 const PROBE_DISTANCE: f32 = 0.05;
 
-/// The most joints above one another in any body. A longer chain is a rope, or a snake.
-pub const LONGEST_LIMB: usize = 32;
+/// The greatest hierarchy depth of any body. A deeper chain is a rope, or a snake.
+pub const MAX_BODY_DEPTH: usize = 32;
 
-/// How far one mesh's morph moves a vertex before it is skinned, at most, for a unit of weight.
+/// The furthest that one mesh's morph moves a vertex before skinning, per unit of weight.
 #[derive(Clone, Copy, Debug)]
 struct MorphReach {
     mesh: usize,
@@ -35,9 +35,9 @@ struct MorphReach {
     distance: f32,
 }
 
-/// All that says where the vertices are.
+/// The bone matrices and morph weights, which together determine every vertex.
 #[derive(Clone, Copy)]
-pub struct Shape<'a> {
+pub struct Deformation<'a> {
     pub bones: &'a [BoneMatrix],
     pub weights: &'a [f32],
 }
@@ -50,10 +50,10 @@ pub struct Rig {
     pub rest_world: Vec<DAffine3>,
     pub rest_bones: Vec<BoneMatrix>,
     /// For each bone, the box around its vertices, if it has any.
-    pub boxes: Vec<Option<Extent>>,
-    /// For each bone, that box, or else one around its joint.
-    pub probes: Vec<Extent>,
-    /// For each joint, how far from it, in its own space, its bones' probes reach.
+    pub boxes: Vec<Option<BoneBox>>,
+    /// For each bone, the box where its error is measured: that box, or else one around its joint.
+    pub probes: Vec<BoneBox>,
+    /// For each joint, the radius of its bones' probes in its own space.
     pub radii: Vec<f32>,
     pub order: JointOrder,
     pub curves: CurveTable,
@@ -79,7 +79,7 @@ impl Rig {
         let rest_bones = bones.matrices(&rest_world);
         let size = diagonal(scene, &bones, &rest_bones, &rest_world);
         let boxes = boxes(scene, &bones);
-        let is_moderate = |extent: &Extent| {
+        let is_moderate = |extent: &BoneBox| {
             let reach = Vec3::from(extent.centre).abs() + Vec3::from(extent.half);
             reach.cmple(Vec3::splat(limits::MAGNITUDE as f32)).all()
         };
@@ -87,22 +87,22 @@ impl Rig {
             && rest_bones.iter().all(is_playable)
             && boxes.iter().flatten().all(is_moderate))
         {
-            return Err(Error::new(Place::file(model), overflow("a transform or a morph")));
+            return Err(Error::new(Location::file(model), overflow("a transform or a morph")));
         }
         let diagonal = if size > 1e-12 { size } else { settings.space().scale as f32 };
 
         let around_joint = |bone: usize| {
             let bind = &bones.binds[bone];
-            let centre =
-                steady_inverse(&bind.inverse_bind).map_or(DVec3::ZERO, |undo| undo.translation);
+            let centre = stable_inverse(&bind.inverse_bind)
+                .map_or(DVec3::ZERO, |inverse| inverse.translation);
             let scale = largest_scale(
                 &(bind.joint.map_or(DAffine3::IDENTITY, |j| rest_world[j]) * bind.inverse_bind),
             );
-            // The middles of the box's edges lie at that distance.
+            // Puts the midpoints of the box's edges at `PROBE_DISTANCE`.
             let half = diagonal * PROBE_DISTANCE
                 / 2.0_f32.sqrt()
                 / if scale > 1e-9 { scale as f32 } else { 1.0 };
-            Extent { centre: centre.as_vec3().into(), half: [half; 3] }
+            BoneBox { centre: centre.as_vec3().into(), half: [half; 3] }
         };
         let probes: Vec<_> = boxes
             .iter()
@@ -119,7 +119,7 @@ impl Rig {
         }
 
         Ok(Self {
-            rest: scene.joints.iter().map(|joint| Local::split_alone(&joint.rest)).collect(),
+            rest: scene.joints.iter().map(|joint| Local::decompose_rest(&joint.rest)).collect(),
             morphs: morph_reaches(scene, &curves),
             order,
             curves,
@@ -136,49 +136,51 @@ impl Rig {
         })
     }
 
-    /// The part of the usual tolerance that each joint starts with. Down a limb errors mostly cancel, but down a
-    /// rope they add up, and refining from a loose start would take many rounds.
-    pub fn depth_share(&self) -> f32 {
+    /// The fraction of the usual tolerance that each joint starts with. Errors mostly cancel along
+    /// a limb but add up along a rope, where refining from a loose start would take many rounds.
+    pub fn tolerance_fraction(&self) -> f32 {
         let mut depths: Vec<usize> = Vec::with_capacity(self.parents.len());
         for parent in &self.parents {
             depths.push(parent.map_or(1, |parent| depths[parent] + 1));
         }
-        (LONGEST_LIMB as f32 / depths.into_iter().max().unwrap_or(1) as f32).min(1.0).sqrt()
+        (MAX_BODY_DEPTH as f32 / depths.into_iter().max().unwrap_or(1) as f32).min(1.0).sqrt()
     }
 
-    /// The larger of `floor` and how far apart two poses put any vertex, morphs aside.
+    /// The larger of `floor` and the greatest distance between a vertex in the two poses, ignoring
+    /// morphs.
     pub fn gap(&self, a: &[BoneMatrix], b: &[BoneMatrix], floor: f32) -> f32 {
         let pairs = self.probes.iter().zip(a.iter().zip(b));
         pairs.fold(floor, |floor, (probe, (a, b))| probe.gap(a, b, floor))
     }
 
-    /// Whether two shapes may put a vertex more than `distance` apart.
-    pub fn is_further(&self, a: Shape<'_>, b: Shape<'_>, distance: f32) -> bool {
+    /// Whether any vertex may be more than `distance` apart in `a` and `b`.
+    pub fn is_further(&self, a: Deformation<'_>, b: Deformation<'_>, distance: f32) -> bool {
         let morphs = self.morph_reaches(a.bones).zip(a.weights.iter().zip(b.weights));
         let left = distance - morphs.map(|(reach, (a, b))| reach * (a - b).abs()).sum::<f32>();
         left < 0.0 || self.gap(a.bones, b.bones, left) > left
     }
 
-    /// How far a unit of each morph's weight moves a vertex in a pose, at most.
+    /// The furthest that each morph moves a vertex in a pose, per unit of weight.
     pub fn morph_reaches(&self, bones: &[BoneMatrix]) -> impl Iterator<Item = f32> {
         let mut reaches = vec![0.0_f32; self.curves.morph_count];
         for morphs in self.morphs.chunk_by(|a, b| a.mesh == b.mesh) {
             let used = self.bones.of_binds[morphs[0].mesh].iter();
-            let most = used.map(|&bone| stretch(&bones[usize::from(bone)])).fold(0.0, f32::max);
+            let max_scale =
+                used.map(|&bone| stretch(&bones[usize::from(bone)])).fold(0.0, f32::max);
             morphs.iter().for_each(|morph| {
-                reaches[morph.row] = reaches[morph.row].max(morph.distance * most)
+                reaches[morph.row] = reaches[morph.row].max(morph.distance * max_scale)
             });
         }
         reaches.into_iter()
     }
 
-    /// Adds to a key what it has beyond the scene's skeleton and meshes.
-    pub fn add_to(&self, key: Key) -> Key {
+    /// Adds to a cache key the fields that do not follow from the scene's skeleton and meshes.
+    pub fn add_to(&self, key: CacheKey) -> CacheKey {
         key.with(&(&self.order, &self.curves, self.up, self.budget, self.diagonal))
     }
 }
 
-/// Turns local transforms into model-space ones.
+/// Converts local transforms to model space.
 pub fn to_model_space(parents: &[Option<usize>], transforms: &mut [DAffine3]) {
     for (joint, parent) in parents.iter().enumerate() {
         if let Some(parent) = *parent {
@@ -189,8 +191,8 @@ pub fn to_model_space(parents: &[Option<usize>], transforms: &mut [DAffine3]) {
 
 /// The diagonal of the box around what moves, so that scenery does not loosen the budget.
 ///
-/// That is the vertices that are skinned, morphed or carried by a clip. Failing any, it is the joints that
-/// clips move, then all vertices, and then all joints.
+/// It uses the first of these that has a size: the vertices that are skinned, morphed or moved by a
+/// clip; the animated joints; the other vertices; all joints.
 fn diagonal(
     scene: &Scene,
     bones: &Bones,

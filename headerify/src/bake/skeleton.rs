@@ -5,7 +5,7 @@ use skin_runtime::internal::{CurveRow, JointRow, Section, SkeletonInfo, Writer};
 use super::avatar;
 use super::bones::narrow;
 use super::clip::pack_pose;
-use super::extent::Extent;
+use super::extent::BoneBox;
 use super::hit_shapes::{self, Anatomy};
 use super::rest::Rig;
 use crate::plan::MaskPlan;
@@ -27,7 +27,7 @@ impl Rig {
             end: ends[index],
         };
         let curves = self.curves.rows.iter().map(|row| (&*row.name, row));
-        let bounded = |(own, probe): (&Option<Extent>, &Extent)| match own {
+        let bounded = |(own, probe): (&Option<BoneBox>, &BoneBox)| match own {
             Some(own) => [own.centre, own.half],
             None => [probe.centre, [if scene.meshes.is_empty() { 0.0 } else { -1.0 }; 3]],
         };

@@ -4,12 +4,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::Serialize;
 
-/// Where there is no cache it hashes nothing, and so costs nothing.
+/// With no cache it hashes nothing, and so costs nothing.
 #[derive(Clone)]
 #[must_use]
-pub struct Key(Option<DefaultHasher>);
+pub struct CacheKey(Option<DefaultHasher>);
 
-impl Key {
+impl CacheKey {
     pub const NONE: Self = Self(None);
 
     /// `step` tells kinds of result apart.

@@ -1,6 +1,6 @@
 //! Keeps the results of slow steps between runs of a build script.
 //!
-//! Each result is a file that is named after its [`Key`], and ends with a checksum. One that is
+//! Each result is a file that is named after its [`CacheKey`], and ends with a checksum. One that is
 //! missing, damaged or cannot be written only costs the time to work it out again.
 
 mod fields;
@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use self::fields::{bulk, plain};
-pub use self::key::Key;
+pub use self::key::CacheKey;
 use crate::Error;
 use crate::diagnostic::Log;
 use crate::read::common::Listings;
@@ -30,9 +30,9 @@ pub struct Cache {
     file_hashes: Mutex<HashMap<PathBuf, Option<u64>>>,
 }
 
-/// What reading some files gave, and what they held then.
+/// A cached result, with hashes of the files that it was read from.
 #[derive(Serialize, Deserialize)]
-struct Reading<T> {
+struct CachedRead<T> {
     value: T,
     log: Log,
     /// For each of the log's inputs.
@@ -45,14 +45,14 @@ impl Cache {
     }
 
     /// The start of a key for one kind of result.
-    pub fn key(&self, step: &str) -> Key {
-        if self.folder.is_some() { Key::new(step) } else { Key::NONE }
+    pub fn key(&self, step: &str) -> CacheKey {
+        if self.folder.is_some() { CacheKey::new(step) } else { CacheKey::NONE }
     }
 
     /// The result of `work`, which must depend on nothing that `key` lacks.
     pub fn get_or<T: Serialize + DeserializeOwned>(
         &self,
-        key: &Key,
+        key: &CacheKey,
         work: impl FnOnce() -> Result<T, Error>,
     ) -> Result<T, Error> {
         self.load(key).map_or_else(|| work().inspect(|value| _ = self.store(key, value)), Ok)
@@ -61,7 +61,7 @@ impl Cache {
     /// As [`get_or`](Self::get_or), for work that also depends on the files that it logs.
     pub fn get_or_read<T: Serialize + DeserializeOwned>(
         &self,
-        key: &Key,
+        key: &CacheKey,
         log: &mut Log,
         read: impl FnOnce(&mut Log) -> Result<T, Error>,
     ) -> Result<T, Error> {
@@ -71,30 +71,30 @@ impl Cache {
     /// As [`get_or_read`](Self::get_or_read), but it stores only a result that `is_worth_storing`.
     pub fn get_or_read_if<T: Serialize + DeserializeOwned>(
         &self,
-        key: &Key,
+        key: &CacheKey,
         log: &mut Log,
         read: impl FnOnce(&mut Log) -> Result<T, Error>,
         is_worth_storing: impl FnOnce(&T) -> bool,
     ) -> Result<T, Error> {
-        let holds = |Reading { log, hashes, .. }: &Reading<T>| {
+        let is_fresh = |CachedRead { log, hashes, .. }: &CachedRead<T>| {
             let search = &mut Listings::default();
             self.hashes(log).as_ref() == Some(hashes)
                 && log.absent.iter().chain(&log.passed_over).all(|file| search.find(file).is_none())
         };
-        if let Some(reading) = self.load(key).filter(holds) {
-            log.append(reading.log);
-            return Ok(reading.value);
+        if let Some(cached) = self.load(key).filter(is_fresh) {
+            log.append(cached.log);
+            return Ok(cached.value);
         }
         let mut own = Log::default();
         let value = read(&mut own).inspect_err(|_| log.append(own.clone()))?;
         let hashes = is_worth_storing(&value).then(|| self.hashes(&own)).flatten();
         let is_known = hashes.is_some();
-        let reading = Reading { value, log: own, hashes: hashes.unwrap_or_default() };
+        let cached = CachedRead { value, log: own, hashes: hashes.unwrap_or_default() };
         if is_known {
-            self.store(key, &reading);
+            self.store(key, &cached);
         }
-        log.append(reading.log);
-        Ok(reading.value)
+        log.append(cached.log);
+        Ok(cached.value)
     }
 
     /// Removes the results that nothing has asked for.
@@ -105,7 +105,8 @@ impl Cache {
         }
     }
 
-    /// `None` if an input cannot be read, or was saved during this run and so may not be what was read.
+    /// `None` if an input cannot be read, or was modified during this run and so may differ from
+    /// what was read.
     fn hashes(&self, log: &Log) -> Option<Vec<u64>> {
         let opened = self.opened?;
         let hash = |file: &Path| {
@@ -118,20 +119,20 @@ impl Cache {
         log.inputs.iter().map(of_input).collect()
     }
 
-    fn file(&self, key: &Key) -> Option<PathBuf> {
+    fn file(&self, key: &CacheKey) -> Option<PathBuf> {
         let file = self.folder.as_ref()?.join(format!("{:016x}", key.finish()?));
         lock(&self.used).insert(file.clone());
         Some(file)
     }
 
-    fn load<T: Serialize + DeserializeOwned>(&self, key: &Key) -> Option<T> {
+    fn load<T: Serialize + DeserializeOwned>(&self, key: &CacheKey) -> Option<T> {
         let bytes = fs::read(self.file(key)?).ok()?;
         let (value, sum) = bytes.split_last_chunk()?;
         (u64::from_le_bytes(*sum) == checksum(value) ^ key.finish()?)
             .then(|| postcard::from_bytes(value).ok())?
     }
 
-    fn store(&self, key: &Key, value: &impl Serialize) -> Option<()> {
+    fn store(&self, key: &CacheKey, value: &impl Serialize) -> Option<()> {
         let (file, mut bytes) = (self.file(key)?, postcard::to_allocvec(value).ok()?);
         bytes.extend((checksum(&bytes) ^ key.finish()?).to_le_bytes());
         fs::create_dir_all(file.parent()?).and_then(|()| fs::write(&file, bytes)).ok()
@@ -139,7 +140,7 @@ impl Cache {
 }
 
 fn checksum(bytes: &[u8]) -> u64 {
-    Key::new("checksum").with_bytes(bytes).finish().unwrap_or_default()
+    CacheKey::new("checksum").with_bytes(bytes).finish().unwrap_or_default()
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

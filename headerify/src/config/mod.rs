@@ -11,7 +11,7 @@ use crate::{Axis, Direction, MapKind, RootMotionKind, WarningKind};
 /// What to convert, and how. The command line, `build.rs` and the macro all fill one of these.
 ///
 /// What is set here overrides the same option in a manifest. Lists, such as the clip files and the
-/// allowed warnings, add to its.
+/// allowed warnings, are added to the manifest's.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Config {

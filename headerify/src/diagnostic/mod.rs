@@ -2,17 +2,19 @@
 
 mod choice;
 mod error;
-mod place;
+mod location;
 mod warning;
 
 use std::path::{Path, PathBuf};
 
 pub use choice::{UnknownName, choose};
 pub use error::{Error, nearest};
-pub use place::{Place, Text, one_line, short};
+pub use location::{Location, Text, one_line, short};
+// `baked.rs` names it so.
+pub use self::location::Location as Place;
 pub use warning::{Warning, WarningKind};
 
-/// What a conversion notices on its way.
+/// The warnings and file dependencies of a conversion.
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Log {
     pub warnings: Vec<Warning>,
@@ -20,29 +22,30 @@ pub struct Log {
     pub inputs: Vec<PathBuf>,
     /// Files that were looked for and not found; the output changes if one appears.
     pub absent: Vec<PathBuf>,
-    /// Places that were tried before a file was found in another. They are too many for cargo to
+    /// Paths that were tried before a file was found at another. They are too many for cargo to
     /// watch, but the cache checks them.
     pub passed_over: Vec<PathBuf>,
 }
 
 impl Log {
-    /// Says a kind of thing once a file, and counts the rest. `first` runs only the first time.
+    /// Records the first warning of each kind in a file, and counts the rest. `first` runs only the
+    /// first time.
     pub fn warn(
         &mut self,
         kind: WarningKind,
         file: &Path,
-        first: impl FnOnce() -> (Place, String),
+        first: impl FnOnce() -> (Location, String),
     ) {
         match self.warnings.iter_mut().find(|w| w.kind() == kind && w.file() == file) {
             Some(warning) => warning.count += 1,
             None => {
-                let (place, message) = first();
-                self.warnings.push(Warning { kind, place, message, count: 1 });
+                let (location, message) = first();
+                self.warnings.push(Warning { kind, location, message, count: 1 });
             }
         }
     }
 
-    /// Takes in what a part of the work noticed.
+    /// Merges in another log.
     pub fn append(&mut self, other: Self) {
         for new in other.warnings {
             let is_same = |old: &&mut Warning| old.kind == new.kind && old.file() == new.file();

@@ -1,10 +1,10 @@
-//! What was repaired by a guess, or left out.
+//! Warnings about input that was repaired by a guess, or left out.
 
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
-use super::place::{Place, one_line};
+use super::location::{Location, one_line};
 
 macro_rules! kinds {
     ($($(#[$doc:meta])* $kind:ident = $name:literal,)*) => {
@@ -37,28 +37,28 @@ kinds! {
     OpenLoop = "open-loop",
     /// A texture's file was not found, may not be read, or is no image that decodes.
     MissingTexture = "missing-texture",
-    /// A material or its effect is not in the file, and a grey one stands in.
+    /// A material or its effect is not in the file, so a grey one is used.
     MissingMaterial = "missing-material",
     /// A material would be invisible as written, and is taken as opaque.
     InvisibleMaterial = "invisible-material",
-    /// Lines, curves or surfaces that are no polygons were left out, or a mesh is in no scene
-    /// or only in a clip file.
+    /// Lines, curves or surfaces that are not polygons were left out, or a mesh is in no scene or
+    /// only in a clip file.
     SkippedGeometry = "skipped-geometry",
     /// Normals that were zero or not numbers were computed from the faces.
     BadNormals = "bad-normals",
-    /// A mesh's normals and winding disagreed, and whichever faced inward was turned round.
+    /// A mesh's normals and winding disagreed, and whichever faced inward was flipped.
     InsideOut = "inside-out",
-    /// An object hangs from a bone's tail, and the file does not say where that is.
+    /// An object is parented to a bone's tail, whose position is not in the file.
     MisplacedProp = "misplaced-prop",
     /// A texture coordinate, a colour, a weight or a unit was not usable, and has its default.
     BadValue = "bad-value",
     /// Keys were out of order, not numbers, or of an interpolation that cannot be followed.
     BadKeys = "bad-keys",
-    /// A channel aims at nothing or at what cannot be played, or belongs to no clip.
+    /// A channel's target is missing or cannot be played, or the channel belongs to no clip.
     SkippedAnimation = "skipped-animation",
     /// A clip file animates a joint or a morph that the model lacks.
     UnmatchedJoint = "unmatched-joint",
-    /// A clip arrived under a name that another has, and was given a number.
+    /// A clip had the same name as another, and was given a number.
     DuplicateName = "duplicate-name",
     /// Bytes of the file are not in the encoding that it states.
     BadText = "bad-text",
@@ -89,12 +89,12 @@ impl FromStr for WarningKind {
     }
 }
 
-/// Something that was repaired by a guess, or left out. It is said once for each kind and file,
+/// Something that was repaired by a guess, or left out. It is reported once for each kind and file,
 /// and prints as one line.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Warning {
     pub(crate) kind: WarningKind,
-    pub(crate) place: Place,
+    pub(crate) location: Location,
     pub(crate) message: String,
     pub(crate) count: usize,
 }
@@ -106,7 +106,7 @@ impl Warning {
         self.kind
     }
 
-    /// What it says, without its place, count and kind.
+    /// The message, without its location, count and kind.
     #[must_use]
     pub fn message(&self) -> &str {
         &self.message
@@ -115,13 +115,13 @@ impl Warning {
     /// The file that it happened in.
     #[must_use]
     pub fn file(&self) -> &Path {
-        &self.place.file
+        &self.location.file
     }
 
     /// The line where it first happened, from 1. `None` if it is about no one line.
     #[must_use]
     pub fn line(&self) -> Option<usize> {
-        self.place.spot.as_ref().map(|spot| spot.line)
+        self.location.line_span.as_ref().map(|line_span| line_span.line)
     }
 
     /// How often it happened in that file; at least 1.
@@ -133,7 +133,7 @@ impl Warning {
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.place, one_line(&self.message))?;
+        write!(f, "{}: {}", self.location, one_line(&self.message))?;
         if self.count > 1 {
             write!(f, " (and {} more)", self.count - 1)?;
         }

@@ -9,9 +9,9 @@ use skin_runtime::{Indices, Mesh};
 use super::items::Items;
 
 /// Bytes on each line of a byte string.
-const LINE: usize = 64;
+const LINE_BYTES: usize = 64;
 /// Fewer words than this are not worth a file.
-const FILE_WORDS: usize = 256;
+const MIN_FILE_WORDS: usize = 256;
 
 pub struct Data<'a> {
     blocks: Vec<(String, Cow<'a, [u32]>)>,
@@ -58,7 +58,7 @@ impl<'a> Data<'a> {
         let long = self
             .blocks
             .iter()
-            .filter(|(_, words)| self.folder.is_some() && words.len() >= FILE_WORDS);
+            .filter(|(_, words)| self.folder.is_some() && words.len() >= MIN_FILE_WORDS);
         long.map(|(name, words)| (format!("{name}.bin"), bytemuck::cast_slice(words)))
     }
 }
@@ -69,7 +69,7 @@ impl Display for Data<'_> {
         let spellings = spellings();
         for (name, words) in &self.blocks {
             write!(out, "        pub static {name}: v1::Words<{}> = v1::words(", words.len())?;
-            match self.folder.filter(|_| words.len() >= FILE_WORDS) {
+            match self.folder.filter(|_| words.len() >= MIN_FILE_WORDS) {
                 Some(folder) => write!(
                     out,
                     r#"include_bytes!(concat!(env!("OUT_DIR"), "/{folder}/{name}.bin"))"#
@@ -136,7 +136,8 @@ fn array<T>(
     out.write_str("        ];\n")
 }
 
-/// Each byte as a byte string holds it. None is a space, which a line's start would lose.
+/// Each byte's spelling in a byte string. Spaces are escaped, since one at the start of a line
+/// would be lost.
 fn spellings() -> Vec<String> {
     let spell = |byte: u8| match byte {
         0 => r"\0".to_owned(),
@@ -153,7 +154,7 @@ fn spellings() -> Vec<String> {
 fn byte_string(out: &mut Formatter<'_>, bytes: &[u8], spellings: &[String]) -> fmt::Result {
     out.write_str("b\"")?;
     let mut text = String::new();
-    for line in bytes.chunks(LINE) {
+    for line in bytes.chunks(LINE_BYTES) {
         text.replace_range(.., "\\\n");
         for &byte in line {
             text.push_str(&spellings[usize::from(byte)]);

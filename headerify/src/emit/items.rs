@@ -16,11 +16,11 @@ pub struct Items<'a> {
     pub materials: &'a [Material<'a>],
     pub textures: &'a [Texture<'a>],
     pub style: &'a Style,
-    names: Names,
+    names: ConstantNames,
 }
 
 /// The constants that other items refer to.
-struct Names {
+struct ConstantNames {
     joints: Vec<String>,
     clips: Vec<String>,
     meshes: Vec<String>,
@@ -30,14 +30,14 @@ struct Names {
 }
 
 /// A constant or a static: its doc comment, its name and its value.
-type Item = (String, String, String);
+type ItemDef = (String, String, String);
 
 impl<'a> Items<'a> {
     pub fn new(owned: &'a OwnedModel, style: &'a Style) -> Self {
         let (model, (materials, textures)) = (owned.model(), internal::looks(owned));
         let (meshes, skeleton) =
             ([model.meshes(), owned.hidden_meshes()].concat(), model.skeleton());
-        let names = Names {
+        let names = ConstantNames {
             joints: constants(skeleton.joints().map(|joint| skeleton.joint_name(joint))),
             clips: constants(model.clips().iter().map(|clip| clip.name())),
             meshes: constants(meshes.iter().map(|mesh| mesh.name())),
@@ -165,7 +165,7 @@ impl<'a> Items<'a> {
         Ok(())
     }
 
-    fn mask(&self, (name, mask): &(&str, Mask<'_>), constant: &str) -> Item {
+    fn mask(&self, (name, mask): &(&str, Mask<'_>), constant: &str) -> ItemDef {
         let value = match internal::plain_roots(mask) {
             Some([]) => "ALL".to_owned(),
             Some(roots) => {
@@ -188,7 +188,7 @@ impl<'a> Items<'a> {
         )
     }
 
-    fn clip(&self, index: usize, clip: &Clip<'_>) -> Item {
+    fn clip(&self, index: usize, clip: &Clip<'_>) -> ItemDef {
         let block = format!("&data::CLIP_{index}.0");
         let (events, spans) = (
             list("events", clip.events().len(), &block),
@@ -198,7 +198,7 @@ impl<'a> Items<'a> {
         (docs, self.names.clips[index].clone(), format!("v3::clip({block}, {events}, {spans})"))
     }
 
-    fn mesh(&self, index: usize, mesh: &Mesh<'_>) -> Item {
+    fn mesh(&self, index: usize, mesh: &Mesh<'_>) -> ItemDef {
         let block = format!("&data::MESH_{index}.0");
         let submeshes = slice(mesh.submeshes().iter().zip(mesh.block().words(Section::Links)).map(
             |(part, &material)| {
@@ -237,7 +237,7 @@ impl<'a> Items<'a> {
         (docs, self.names.meshes[index].clone(), value)
     }
 
-    fn material(&self, index: usize, material: &Material<'_>) -> Item {
+    fn material(&self, index: usize, material: &Material<'_>) -> ItemDef {
         let links = material.block().words(Section::Links).iter();
         let textures = slice(links.map(|&texture| {
             format!("&super::textures::{}", self.names.textures[texture as usize])
@@ -328,7 +328,7 @@ fn module(
     name: &str,
     docs: &str,
     (keyword, kind): (&str, &str),
-    items: impl Iterator<Item = Item>,
+    items: impl Iterator<Item = ItemDef>,
 ) -> fmt::Result {
     let mut items = items.peekable();
     if items.peek().is_none() {

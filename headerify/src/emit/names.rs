@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use heck::ToShoutySnakeCase;
 
-/// Characters of a name that an identifier or a doc comment keeps.
-const LONGEST: usize = 64;
+/// The most characters of a name that an identifier or a doc comment keeps.
+const MAX_NAME_CHARS: usize = 64;
 
-/// Latin letters with marks, each group after the plain letters that it becomes.
+/// Accented Latin letters, each group after the ASCII letters that replace it.
 const LATIN: &str = "a:àáâãäåāăą ae:æ c:çćĉċč d:ďđð e:èéêëēĕėęě g:ĝğġģ h:ĥħ i:ìíîïĩīĭįı j:ĵ k:ķ l:ĺļľŀł \
                      n:ñńņň o:òóôõöøōŏő oe:œ r:ŕŗř s:śŝşšș ss:ß t:ţťŧț th:þ u:ùúûüũūŭůűų w:ŵ y:ýÿŷ z:źżž";
 
@@ -50,7 +50,7 @@ pub fn constants<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
 fn constant(name: &str) -> String {
     let ascii: String = crate::scene::prefix::without_mixamo_prefix(name)
         .chars()
-        .take(LONGEST)
+        .take(MAX_NAME_CHARS)
         .map(ascii)
         .collect();
     match ascii.to_shouty_snake_case() {
@@ -76,7 +76,8 @@ fn ascii(c: char) -> String {
     }
 }
 
-/// A name as code in a doc comment. It can end no comment, and start no link, tag or doctest.
+/// A name as inline code in a doc comment, with anything that could end the comment or start a
+/// link, tag or doctest replaced.
 pub fn in_docs(name: &str) -> String {
     let safe = |c: char| if c.is_alphanumeric() || " _-.:|()".contains(c) { c } else { '?' };
     format!(
@@ -84,7 +85,7 @@ pub fn in_docs(name: &str) -> String {
         if name.is_empty() {
             "?".to_owned()
         } else {
-            name.chars().take(LONGEST).map(safe).collect()
+            name.chars().take(MAX_NAME_CHARS).map(safe).collect()
         }
     )
 }

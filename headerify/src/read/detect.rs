@@ -1,9 +1,9 @@
-//! Tells a file's format from its bytes, and says what to do about one that is not read.
+//! Detects a file's format from its bytes, and explains the formats that are not supported.
 
 use std::io::Read;
 use std::path::Path;
 
-use crate::diagnostic::{Error, Place};
+use crate::diagnostic::{Error, Location};
 use crate::read::common::is_image;
 
 /// In order of preference, where an archive has one model in several.
@@ -36,7 +36,7 @@ impl Format {
         }
     }
 
-    /// The format that `bytes` plainly are.
+    /// The format that the signature in `bytes` shows.
     pub fn of_bytes(bytes: &[u8]) -> Option<Self> {
         if let Some((encoding, 2)) = encoding_rs::Encoding::for_bom(bytes) {
             return Self::of_bytes(encoding.decode(&bytes[..bytes.len().min(8192)]).0.as_bytes());
@@ -56,11 +56,12 @@ impl Format {
         }
     }
 
-    /// The format to read a file as. What is nothing known is left for the XML parser to explain.
+    /// The format to read a file as. An unknown file is read as Collada, whose parser reports the
+    /// error.
     pub fn of_file(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
         match (Self::of_bytes(bytes), other_format(path, without_padding(bytes))) {
             (None, Some((cause, help))) => {
-                Err(Error::new(Place::file(path), cause).help(help.to_owned()))
+                Err(Error::new(Location::file(path), cause).help(help.to_owned()))
             }
             (format, _) => Ok(format.unwrap_or(Self::Collada)),
         }
@@ -75,7 +76,7 @@ fn without_padding(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii_start()
 }
 
-/// What a file is instead of a model, and the cure.
+/// The error and its hint, for a recognised file that is not a model.
 fn other_format(path: &Path, bytes: &[u8]) -> Option<(&'static str, &'static str)> {
     let starts = |marks: &[&[u8]]| marks.iter().any(|mark| bytes.starts_with(mark));
     let ends = |end: &str| path.extension().is_some_and(|found| found.eq_ignore_ascii_case(end));
@@ -113,7 +114,7 @@ pub fn is_archive_name(name: &str) -> bool {
     [".zip", ".zae"].iter().any(|end| name.to_lowercase().ends_with(end))
 }
 
-/// Whether a file is there, and by its name or its bytes is one that a conversion reads.
+/// Whether `path` exists and, by its name or its bytes, is a kind of file that a conversion reads.
 pub fn is_asset(path: &Path) -> bool {
     let head = head_of(path);
     if head.is_empty() {
@@ -122,14 +123,14 @@ pub fn is_asset(path: &Path) -> bool {
     let name = path.to_string_lossy().to_lowercase();
     let is_named =
         is_model_name(&name) || [".toml", ".bin", ".blend"].iter().any(|end| name.ends_with(end));
-    // Source that an earlier release wrote under such a name is still ours to replace.
+    // Generated source may be overwritten, even if an earlier release wrote it under such a name.
     is_named && !head.starts_with(b"// @generated")
         || Format::of_bytes(&head).is_some()
         || is_archive(&head)
         || is_image(&head, &name)
 }
 
-/// The first bytes of a plain file. Empty if there is none, so that a pipe is not read twice.
+/// The first bytes of a regular file. Empty for anything else, so that a pipe is not read twice.
 pub fn head_of(path: &Path) -> Vec<u8> {
     let mut head = Vec::new();
     let file = path.is_file().then(|| std::fs::File::open(path).ok()).flatten();

@@ -15,7 +15,7 @@ use std::cell::RefCell;
 use self::detect::Format;
 pub use self::detect::{head_of, is_asset};
 pub use self::package::{Pack, Package, on_disk};
-use crate::diagnostic::{Error, Log, Place};
+use crate::diagnostic::{Error, Location, Log};
 use crate::read::common::{ClipRequest, File, Options, Reading, Result, check_names};
 use crate::scene::Scene;
 
@@ -47,7 +47,7 @@ pub fn read(
     Ok(scene)
 }
 
-/// Whether a clip file's only clip is called after the file. Only Collada's names are telling.
+/// Whether a clip file's only clip is named after the file. Only Collada's clip names are meaningful.
 pub fn names_lone_clip_after_file(file: &File) -> bool {
     Format::of_bytes(&file.bytes) != Some(Format::Collada)
 }
@@ -64,5 +64,5 @@ fn needs_feature(file: &File, format: Format) -> Error {
     let help = format!(
         "add `features = [\"{feature}\"]` to `headerify` or `skin-macros` in your Cargo.toml"
     );
-    Error::new(Place::file(&file.path), cause).help(help)
+    Error::new(Location::file(&file.path), cause).help(help)
 }

@@ -1,4 +1,4 @@
-//! From a path to the files that it stands for: itself, or the models in an archive.
+//! Resolves a path to model files: the file itself, or the models in an archive.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -7,8 +7,8 @@ use std::rc::Rc;
 
 use super::collada;
 use super::detect::{Format, is_archive, is_archive_name, is_model_name};
-use crate::diagnostic::{Error, Log, Place, nearest, short};
-use crate::read::common::{Archive, Entry, File, Result, read_bytes};
+use crate::diagnostic::{Error, Location, Log, nearest, short};
+use crate::read::common::{Archive, ArchiveEntry, File, Result, read_bytes};
 
 /// What the user named.
 pub enum Package {
@@ -24,7 +24,7 @@ pub struct Pack {
     pub models: Vec<String>,
 }
 
-/// The file on the disk that holds `path`, which may lead on into an archive: `pack.zip/hero.glb`.
+/// The file on disk that holds `path`, which may continue into an archive: `pack.zip/hero.glb`.
 pub fn on_disk(path: &Path) -> Option<&Path> {
     path.ancestors().find(|outer| outer.exists()).filter(|outer| !outer.is_dir())
 }
@@ -33,24 +33,28 @@ impl Package {
     pub fn open(path: &Path, log: &mut Log) -> Result<Self> {
         let outer = on_disk(path).unwrap_or(path);
         log.depends_on(outer);
-        let fault = |cause: String| Error::new(Place::file(outer), cause);
+        let file_error = |cause: String| Error::new(Location::file(outer), cause);
         let bytes = read_bytes(outer).map_err(|error| {
-            fault(format!("cannot read the file: {error}")).help(near_file(outer, &error))
+            file_error(format!("cannot read the file: {error}")).help(near_file(outer, &error))
         })?;
         let inner = path.strip_prefix(outer).unwrap_or(path).to_string_lossy();
         if !is_archive(&bytes) {
             if !inner.is_empty() {
-                return Err(fault(format!("this is no zip archive, so it holds no `{inner}`")));
+                return Err(file_error(format!(
+                    "this is no zip archive, so it holds no `{inner}`"
+                )));
             }
             let (path, folder) = (path.to_owned(), path.with_file_name(""));
             return Ok(Self::One(File { path, folder, bytes, entry: None }));
         }
-        let pack = Pack::open(outer, bytes).map_err(|error| fault(error.to_string()))?;
+        let pack = Pack::open(outer, bytes).map_err(|error| file_error(error.to_string()))?;
         if !inner.is_empty() {
             return pack.file(pack.archive.find(&inner).unwrap_or(&inner)).map(Self::One);
         }
         match &pack.models[..] {
-            [] => Err(fault("the zip archive holds no .dae file, and no glTF or FBX".to_owned())),
+            [] => {
+                Err(file_error("the zip archive holds no .dae file, and no glTF or FBX".to_owned()))
+            }
             [only] => Ok(Self::One(File { path: path.to_owned(), ..pack.file(only)? })),
             _ => Ok(Self::Several(pack)),
         }
@@ -72,23 +76,23 @@ impl Pack {
     }
 
     pub fn file(&self, inner: &str) -> Result<File> {
-        let fault = |cause: String| Error::new(Place::file(&self.path), cause);
-        let bytes = self.archive.unzip(inner).map_err(|error| fault(error.to_string()))?;
+        let file_error = |cause: String| Error::new(Location::file(&self.path), cause);
+        let bytes = self.archive.unzip(inner).map_err(|error| file_error(error.to_string()))?;
         let bytes = bytes.ok_or_else(|| {
             let lacking = inner.trim_start_matches("./");
             let others = self.models.iter().map(String::as_str).filter(|&other| other != inner);
-            fault(format!("the zip archive holds no `{}`", short(lacking)))
+            file_error(format!("the zip archive holds no `{}`", short(lacking)))
                 .help(nearest(inner, others))
         })?;
         Ok(File {
             path: self.path.join(inner.trim_start_matches('/')),
             folder: self.path.with_file_name(""),
             bytes,
-            entry: Some(Entry { archive: Rc::clone(&self.archive), path: inner.to_owned() }),
+            entry: Some(ArchiveEntry { archive: Rc::clone(&self.archive), path: inner.to_owned() }),
         })
     }
 
-    /// Why it cannot stand for one model.
+    /// The error for a pack that is given where one model is needed.
     pub fn ambiguity(&self) -> Error {
         const SHOWN: usize = 6;
         let names = self.models.iter().take(SHOWN).map(|path| format!("`{}`", short(path)));
@@ -96,7 +100,7 @@ impl Pack {
         let cause = format!("the zip archive holds {}{more}", names.collect::<Vec<_>>().join(", "));
         let example = self.path.join(&*short(&self.models[0]));
         let help = format!("name one of them, as in `{}`, or unzip it", example.display());
-        Error::new(Place::file(&self.path), cause).help(help)
+        Error::new(Location::file(&self.path), cause).help(help)
     }
 }
 

@@ -1,6 +1,6 @@
-//! Sees when files are saved.
+//! Detects when files are saved.
 //!
-//! It polls, since that also sees a file that is replaced, deleted or on a network drive.
+//! It polls, since that also catches a file that is replaced, deleted or on a network drive.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -35,7 +35,8 @@ impl Files {
         self.saving = false;
     }
 
-    /// Whether a save has ended. An exporter writes in pieces, so that takes one call with no change.
+    /// Whether a save has finished. An exporter writes in pieces, so it waits for one call with no
+    /// change.
     pub fn were_saved(&mut self) -> bool {
         let mut changed = false;
         for (file, old) in &mut self.stamps {

@@ -12,7 +12,7 @@ use skin_runtime::{Joint, Model, OwnedModel, Skeleton};
 
 use crate::baked::ClipOrigin;
 
-use crate::diagnostic::Place;
+use crate::diagnostic::Location;
 use crate::{Config, Error, Warning};
 pub use watcher::Watcher;
 
@@ -100,7 +100,7 @@ impl HotReload {
         self.more_files.send(file.as_ref().to_owned()).ok();
     }
 
-    /// Takes up a conversion that has finished since the last call, if there is one. It never waits.
+    /// Swaps in a conversion that has finished since the last call, if there is one. It never waits.
     ///
     /// It gives the model that was replaced. If a file is broken it gives the error, and keeps the
     /// model until the next save.
@@ -138,7 +138,7 @@ impl HotReload {
             return Ok(());
         }
         let cause = "its joints, `scale` or `up` are not those that the game was built with";
-        Err(Error::new(Place::file(&loaded.file), cause).help("build the game again".to_owned()))
+        Err(Error::new(Location::file(&loaded.file), cause).help("build the game again".to_owned()))
     }
 }
 

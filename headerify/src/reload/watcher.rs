@@ -29,16 +29,17 @@ impl Watcher {
     /// As [`Config::bake`].
     pub fn bake(&mut self, config: &Config) -> Result<Baked, Error> {
         let (start, mut failed) = (SystemTime::now(), Log::default());
-        // This conversion takes up every save so far.
+        // This conversion covers every save so far.
         self.files.catch_up();
         let cache = self
             .folder
             .as_ref()
             .map_or_else(Cache::default, |folder| Cache::in_folder(folder.path().to_owned()));
         let outcome = config.bake_logging(&cache, &mut failed);
-        let (log, culprit) = outcome
-            .as_ref()
-            .map_or_else(|error| (&failed, Some(error.awaited())), |baked| (&baked.log, None));
+        let (log, culprit) = outcome.as_ref().map_or_else(
+            |error| (&failed, Some(error.file_to_watch())),
+            |baked| (&baked.log, None),
+        );
         let looked_for =
             log.inputs.iter().chain(&log.absent).chain(&log.passed_over).map(PathBuf::as_path);
         self.files.add(looked_for.chain(culprit).map(Path::to_owned), start);

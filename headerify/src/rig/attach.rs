@@ -4,16 +4,16 @@ use std::path::Path;
 
 use glam::DAffine3;
 
-use crate::diagnostic::{Error, Place};
+use crate::diagnostic::{Error, Location};
 use crate::limits;
 use crate::read::common::Result;
 use crate::scene::{Clip, CurveTrack, Joint, Motion, Scene, Track};
 
 /// A space that is fixed to one of the body's joints.
 #[derive(Clone, Copy)]
-pub struct Anchor {
+pub struct JointAnchor {
     pub joint: usize,
-    /// Takes that space to the joint's.
+    /// The transform from that space to the joint's.
     pub change: DAffine3,
 }
 
@@ -22,15 +22,15 @@ pub struct Anchor {
 pub fn attach(
     body: &mut Scene,
     mut outfit: Scene,
-    shared: &[Option<Anchor>],
-    socket: Option<Anchor>,
+    shared: &[Option<JointAnchor>],
+    socket: Option<JointAnchor>,
     file: &Path,
 ) -> Result<()> {
-    let fault = |cause: String| Error::new(Place::file(file), cause);
-    let (is_needed, mut homes) = (needed(&outfit, shared), shared.to_vec());
+    let file_error = |cause: String| Error::new(Location::file(file), cause);
+    let (is_needed, mut anchors) = (needed(&outfit, shared), shared.to_vec());
     for (node, own) in outfit.joints.iter().enumerate() {
         if shared[node].is_none() && is_needed[node] {
-            let above = own.parent.map_or(socket, |parent| homes[parent]);
+            let above = own.parent.map_or(socket, |parent| anchors[parent]);
             let rest = above.map_or(own.rest, |above| above.change * own.rest);
             body.joints.push(Joint {
                 parent: above.map(|above| above.joint),
@@ -38,16 +38,17 @@ pub fn attach(
                 is_added: true,
                 ..own.clone()
             });
-            homes[node] = Some(Anchor { joint: body.joints.len() - 1, change: DAffine3::IDENTITY });
+            anchors[node] =
+                Some(JointAnchor { joint: body.joints.len() - 1, change: DAffine3::IDENTITY });
         }
     }
 
-    add_clips(body, &outfit, &homes, shared, socket);
+    add_clips(body, &outfit, &anchors, shared, socket);
     for mesh in &mut outfit.meshes {
         for bind in &mut mesh.binds {
-            if let Some(home) = bind.joint.map_or(socket, |node| homes[node]) {
+            if let Some(anchor) = bind.joint.map_or(socket, |node| anchors[node]) {
                 (bind.joint, bind.inverse_bind) =
-                    (Some(home.joint), home.change * bind.inverse_bind);
+                    (Some(anchor.joint), anchor.change * bind.inverse_bind);
             }
         }
         mesh.submeshes.iter_mut().for_each(|submesh| submesh.material += body.materials.len());
@@ -63,22 +64,25 @@ pub fn attach(
         [(body.joints.len(), limits::JOINTS, "joints"), (vertices, limits::VERTICES, "vertices")]
     {
         if count > limit {
-            return Err(fault(format!("with the model's, its {what} pass the limit of {limit}")));
+            return Err(file_error(format!(
+                "with the model's, its {what} pass the limit of {limit}"
+            )));
         }
     }
     sort_depth_first(body);
     Ok(())
 }
 
-/// For each of the outfit's own joints, whether anything hangs from it but the body's joints.
-fn needed(outfit: &Scene, shared: &[Option<Anchor>]) -> Vec<bool> {
-    let (mut is_needed, mut bears_body) = (vec![false; shared.len()], vec![false; shared.len()]);
+/// For each joint that only the outfit has, whether it is needed for more than parenting the body's
+/// joints.
+fn needed(outfit: &Scene, shared: &[Option<JointAnchor>]) -> Vec<bool> {
+    let (mut is_needed, mut is_above_body) = (vec![false; shared.len()], vec![false; shared.len()]);
     let binds = outfit.meshes.iter().flat_map(|mesh| &mesh.binds);
     binds.filter_map(|bind| bind.joint).for_each(|node| is_needed[node] = true);
     for (node, joint) in outfit.joints.iter().enumerate().rev() {
-        is_needed[node] |= joint.is_bone && !bears_body[node];
+        is_needed[node] |= joint.is_bone && !is_above_body[node];
         if let Some(parent) = joint.parent {
-            bears_body[parent] |= bears_body[node] || shared[node].is_some();
+            is_above_body[parent] |= is_above_body[node] || shared[node].is_some();
             is_needed[parent] |= is_needed[node] && shared[node].is_none();
         }
     }
@@ -90,17 +94,17 @@ fn needed(outfit: &Scene, shared: &[Option<Anchor>]) -> Vec<bool> {
 fn add_clips(
     body: &mut Scene,
     outfit: &Scene,
-    homes: &[Option<Anchor>],
-    shared: &[Option<Anchor>],
-    socket: Option<Anchor>,
+    anchors: &[Option<JointAnchor>],
+    shared: &[Option<JointAnchor>],
+    socket: Option<JointAnchor>,
 ) {
     for clip in &outfit.clips {
         let track = |track: &Track| {
-            let home = homes[track.joint].filter(|_| shared[track.joint].is_none())?;
-            let above = outfit.joints[track.joint].parent.map_or(socket, |parent| homes[parent]);
+            let anchor = anchors[track.joint].filter(|_| shared[track.joint].is_none())?;
+            let above = outfit.joints[track.joint].parent.map_or(socket, |parent| anchors[parent]);
             let mut motion = Motion::fixed(above.map(|above| above.change).unwrap_or_default());
             motion.append(&track.motion);
-            (!motion.is_fixed()).then_some(Track { joint: home.joint, motion })
+            (!motion.is_fixed()).then_some(Track { joint: anchor.joint, motion })
         };
         let (tracks, mut weights) =
             (clip.tracks.iter().filter_map(track).collect::<Vec<_>>(), clip.weights.clone());
@@ -112,11 +116,11 @@ fn add_clips(
             )
         };
         let mut curves: Vec<_> = clip.curves.iter().filter_map(renumber).collect();
-        if let Some(namesake) = body.clips.iter_mut().find(|own| own.name == clip.name) {
-            namesake.tracks.extend(tracks);
-            namesake.weights.extend(weights);
-            curves.retain(|track| namesake.curves.iter().all(|own| own.target != track.target));
-            namesake.curves.extend(curves);
+        if let Some(same_name) = body.clips.iter_mut().find(|own| own.name == clip.name) {
+            same_name.tracks.extend(tracks);
+            same_name.weights.extend(weights);
+            curves.retain(|track| same_name.curves.iter().all(|own| own.target != track.target));
+            same_name.curves.extend(curves);
         } else if !tracks.is_empty() || !weights.is_empty() || !curves.is_empty() {
             body.clips.push(Clip { name: clip.name.clone(), tracks, weights, curves, ..*clip });
         }

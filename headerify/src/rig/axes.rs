@@ -1,4 +1,5 @@
-//! Finds how one file's bone axes and units map to another's, from what no pose changes.
+//! Estimates how one file's bone axes and units map to another's, from what does not depend on the
+//! pose.
 
 use glam::{DAffine3, DMat3, DVec3};
 
@@ -7,7 +8,7 @@ pub struct Bone {
     /// Relative to its parent.
     pub in_model: DAffine3,
     pub in_source: DAffine3,
-    /// The way from its parent to it, in model space.
+    /// The offset from its parent, in model space.
     pub span_in_model: DVec3,
     pub span_in_source: DVec3,
 }
@@ -29,7 +30,7 @@ impl AxisEstimator<'_> {
             .filter(|(model, source)| (model.length() / source.length()).is_normal())
     }
 
-    /// How many times longer the middle bone is in the model's numbers than in the clip file's.
+    /// The median ratio of bone lengths, the model's over the clip file's, in each file's own numbers.
     pub fn length_ratio(&self) -> Option<f64> {
         let mut ratios: Vec<_> =
             self.offsets().map(|(model, source)| model.length() / source.length()).collect();
@@ -37,54 +38,56 @@ impl AxisEstimator<'_> {
         ratios.get(ratios.len() / 2).copied()
     }
 
-    /// The turn from the clip file's bone axes to the model's.
+    /// The rotation from the clip file's bone axes to the model's.
     ///
-    /// Exporters either convert bones to their file's axes, which leaves none, or write the same
-    /// numbers whatever the axes, which leaves `verbatim`. Any other takes strong evidence.
+    /// Exporters either convert bones to their file's axes, which gives the identity, or write the
+    /// same numbers whatever the axes, which gives `verbatim`. Any other result needs strong
+    /// evidence.
     pub fn axes(&self, verbatim: DMat3) -> DMat3 {
         let count = self.offsets().count();
-        let fit = |turn: &DMat3| {
+        let fit = |rotation: &DMat3| {
             let agreements = self
                 .offsets()
-                .map(|(model, source)| model.normalize().dot(*turn * source.normalize()));
+                .map(|(model, source)| model.normalize().dot(*rotation * source.normalize()));
             agreements.sum::<f64>() / count.max(1) as f64
         };
-        // Bones in one line say nothing of a turn about that line, but their rotations may.
-        let score = |turn: &DMat3| fit(turn) - 0.02 * self.rest_misfit(turn);
+        // Collinear bones do not determine a rotation about their line, but their rest rotations may.
+        let score = |rotation: &DMat3| fit(rotation) - 0.02 * self.rest_error(rotation);
         let is_verbatim =
             verbatim.determinant() > 0.0 && score(&verbatim) > score(&DMat3::IDENTITY) + 0.01;
         let likely = if is_verbatim { verbatim } else { DMat3::IDENTITY };
         if count < 3 || fit(&likely) > 0.8 {
             return likely;
         }
-        let best = axis_turns().max_by(|a, b| score(a).total_cmp(&score(b)));
+        let best = axis_rotations().max_by(|a, b| score(a).total_cmp(&score(b)));
         best.filter(|best| fit(best) > 0.95).unwrap_or(likely)
     }
 
-    /// How unlike the two rest poses are, in radians, if the axes differ by `turn`.
-    fn rest_misfit(&self, turn: &DMat3) -> f64 {
-        let back = turn.transpose();
+    /// The difference between the two rest poses, in radians, if the axes differ by `rotation`.
+    fn rest_error(&self, rotation: &DMat3) -> f64 {
+        let back = rotation.transpose();
         let locals = self.bones.iter().map(|bone| {
-            angle_between(&bone.in_model.matrix3, &(*turn * bone.in_source.matrix3 * back))
+            angle_between(&bone.in_model.matrix3, &(*rotation * bone.in_source.matrix3 * back))
         });
         locals.sum::<f64>() / self.bones.len().max(1) as f64
             + angle_between(&self.root_in_model, &(self.root_in_source * back))
     }
 }
 
-/// The 24 turns that take axes to axes.
-fn axis_turns() -> impl Iterator<Item = DMat3> {
+/// The 24 rotations that map axes onto axes.
+fn axis_rotations() -> impl Iterator<Item = DMat3> {
     let axes = || DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
     axes().flat_map(move |x| {
         axes().filter(move |y| y.dot(x) == 0.0).map(move |y| DMat3::from_cols(x, y, x.cross(y)))
     })
 }
 
-/// The matrix without its rounding, if it only swaps axes and changes the unit.
+/// The matrix snapped to an exact axis permutation and scale, if it is close to one.
 pub fn as_axis_change(matrix: DMat3) -> Option<DMat3> {
     let scale = size(&matrix);
-    let turn = axis_turns().find(|&turn| (matrix / scale).abs_diff_eq(turn, 1e-3))?;
-    Some(if (scale - 1.0).abs() < 1e-3 { turn } else { turn * scale })
+    let rotation =
+        axis_rotations().find(|&rotation| (matrix / scale).abs_diff_eq(rotation, 1e-3))?;
+    Some(if (scale - 1.0).abs() < 1e-3 { rotation } else { rotation * scale })
 }
 
 /// The factor by which it scales lengths, on average.
@@ -92,7 +95,7 @@ pub fn size(matrix: &DMat3) -> f64 {
     matrix.determinant().abs().cbrt()
 }
 
-/// Between two sets of axes, whatever their scales, in radians.
+/// The angle between two sets of axes, ignoring their scales, in radians.
 pub fn angle_between(a: &DMat3, b: &DMat3) -> f64 {
     let trace: f64 = (0..3)
         .map(|axis| a.col(axis).normalize_or_zero().dot(b.col(axis).normalize_or_zero()))

@@ -10,10 +10,10 @@ use super::humanoid::{Humanoid, Purpose};
 use super::morphs::MorphNames;
 use super::overrides::{ClipSource, Retargeting, identity};
 use super::retarget::Retargeter;
-use super::same_rig::{Target, is_same_rig};
+use super::same_rig::{BindTarget, is_same_rig};
 use super::source_rig::{self, Model, Overrides};
 use crate::config::settings::Filter;
-use crate::diagnostic::{Error, Log, Place, WarningKind, short};
+use crate::diagnostic::{Error, Location, Log, WarningKind, short};
 use crate::read::common::{File, Options, Result};
 use crate::scene::{Binding, Clip, RestPose, Scene};
 use crate::{limits, parallel};
@@ -26,7 +26,7 @@ pub struct NamedRig {
     pub scene: Scene,
 }
 
-/// A named rig, with what is worked out once for all the files of it.
+/// A named rig, with what is computed once for all its clip files.
 type SourceRig<'a> = (&'a NamedRig, OnceCell<Option<Humanoid>>, OnceCell<Retargeter<'a>>);
 
 pub struct Binder<'a> {
@@ -49,15 +49,15 @@ impl<'a> Binder<'a> {
         Self { model, overrides, options, filter, rigs }
     }
 
-    /// The clips of `file`, which the user named as `path`, as the model plays them.
+    /// Binds the clips of `file`, which the user named as `path`, to the model.
     pub fn bind(
         &self,
         file: &File,
         path: &Path,
-        said: &ClipSource,
+        clip_source: &ClipSource,
         log: &mut Log,
     ) -> Result<Vec<Clip>> {
-        let rig = said.rig.as_deref().filter(|_| !said.refuses_retargeting);
+        let rig = clip_source.rig.as_deref().filter(|_| !clip_source.refuses_retargeting);
         if let Some(rig) = rig.filter(|rig| identity(rig) != identity(path))
             && let Some(clips) = self.by_named_rig(file, rig, log)?
         {
@@ -70,24 +70,24 @@ impl<'a> Binder<'a> {
                 warn_of_lost_meshes(file, log);
             }
             return by_name.into_clips(Binding::SameRig, log);
-        } else if said.refuses_retargeting {
+        } else if clip_source.refuses_retargeting {
             return by_name.into_clips(Binding::ByName, log);
         }
-        let mut noticed = Log::default();
-        match self.by_own_rig(file, path, rig, !by_name.source.meshes.is_empty(), &mut noticed) {
-            // A face's clip may come with a skeleton that nothing follows.
+        let mut own_log = Log::default();
+        match self.by_own_rig(file, path, rig, !by_name.source.meshes.is_empty(), &mut own_log) {
+            // A facial clip may come with a skeleton that the model does not use.
             Err(_) if by_name.has_morphs() => {
                 by_name.without_joints().into_clips(Binding::ByName, log)
             }
-            clips => clips.inspect(|_| log.append(noticed)),
+            clips => clips.inspect(|_| log.append(own_log)),
         }
     }
 
-    fn target(&self) -> Target<'a> {
-        Target { scene: self.model.scene, humanoid: self.model.humanoid.ok() }
+    fn target(&self) -> BindTarget<'a> {
+        BindTarget { scene: self.model.scene, humanoid: self.model.humanoid.ok() }
     }
 
-    /// `None` if the file is not of the rig at `path`, or the model is.
+    /// `None` if the file does not use the rig at `path`, or the model does too.
     fn by_named_rig(&self, file: &File, path: &Path, log: &mut Log) -> Result<Option<Vec<Clip>>> {
         let named = self.rigs.iter().find(|(rig, ..)| identity(&rig.path) == identity(path));
         let (rig, humanoid, retargeter) = named.expect("every named rig was read");
@@ -100,7 +100,7 @@ impl<'a> Binder<'a> {
         let humanoid = humanoid.get_or_init(|| {
             Humanoid::find(&rig.scene, overrides.roles.clone(), Purpose::Source, up).ok()
         });
-        let target = Target { scene: &rig.scene, humanoid: humanoid.as_ref() };
+        let target = BindTarget { scene: &rig.scene, humanoid: humanoid.as_ref() };
         let by_name = ByName::read(file, target, &rig.file, self.options, log).ok();
         let Some(by_name) = by_name.filter(|by_name| by_name.is_same_rig(self.options)) else {
             return Ok(None);
@@ -116,8 +116,8 @@ impl<'a> Binder<'a> {
         self.retarget(&clips, &rig.scene, retargeter, RestPose::OfNamedRig, &file.path).map(Some)
     }
 
-    /// What a manifest says of the named `rig` holds for this file too, if it has those joints, as
-    /// the takes of another performer do.
+    /// The manifest's tables for the named `rig` apply to this file too if it has those joints, as
+    /// another performer's takes do.
     fn by_own_rig(
         &self,
         file: &File,
@@ -166,21 +166,21 @@ impl<'a> Binder<'a> {
             if !is_wanted(clip) {
                 return Ok(Clip { binding, ..Clip::new(clip.name.clone(), clip.start, clip.end) });
             }
-            let fault = |cause| {
+            let clip_error = |cause| {
                 Error::new(
-                    Place::file(file),
+                    Location::file(file),
                     format!("retargeting `{}` {cause}", short(&clip.name)),
                 )
             };
             let own = retargeter.clip(clip).ok_or_else(|| {
-                fault(format!(
+                clip_error(format!(
                     "needs more than {} baked keys, which is the limit",
                     limits::BAKED_KEYS
                 ))
                 .help("export it in shorter takes".to_owned())
             })?;
             if !own.tracks.iter().all(|track| track.motion.is_moderate()) {
-                return Err(fault(format!(
+                return Err(clip_error(format!(
                     "moves a joint past the limit of {:e}",
                     limits::MAGNITUDE
                 )));
@@ -207,6 +207,6 @@ impl<'a> Binder<'a> {
 fn warn_of_lost_meshes(file: &File, log: &mut Log) {
     let message = "a clip file's meshes are left out, and the model has none; if this file is the model, name it first";
     log.warn(WarningKind::SkippedGeometry, &file.path, || {
-        (Place::file(&file.path), message.to_owned())
+        (Location::file(&file.path), message.to_owned())
     });
 }

@@ -3,8 +3,8 @@
 use super::convention::{self, Route};
 use super::hierarchy::Pairing;
 use super::morphs::MorphNames;
-use super::same_rig::{Target, is_same_rig};
-use crate::diagnostic::{Error, Log, Place, WarningKind, short};
+use super::same_rig::{BindTarget, is_same_rig};
+use crate::diagnostic::{Error, Location, Log, WarningKind, short};
 use crate::read::common::{ClipRequest, File, Options, Result, Selection};
 use crate::scene::{Binding, Clip, Scene};
 use crate::{limits, read};
@@ -12,10 +12,10 @@ use crate::{limits, read};
 /// What a clip file holds for the joints and morphs that a skeleton has too.
 pub struct ByName<'a> {
     file: &'a File,
-    target: Target<'a>,
+    target: BindTarget<'a>,
     pub source: Scene,
     routes: Vec<Route>,
-    /// What reading it noticed, which counts only if its clips are taken.
+    /// The warnings from reading it, which are reported only if its clips are used.
     log: Log,
 }
 
@@ -23,19 +23,19 @@ impl<'a> ByName<'a> {
     /// `target_file` holds the target.
     pub fn read(
         file: &'a File,
-        target: Target<'a>,
+        target: BindTarget<'a>,
         target_file: &File,
         options: &Options,
         log: &mut Log,
     ) -> Result<Self> {
-        let (model, mut noticed) = (target.scene, Log::default());
+        let (model, mut own_log) = (target.scene, Log::default());
         let select = |source: &Scene| Selection {
             joints: Pairing::by_name(model, source).used_nodes(),
             morphs: MorphNames::of(model).select(source),
         };
         let request = ClipRequest { select: &select, model: target_file };
-        let source = read::read(file, Some(request), options, &mut noticed);
-        noticed.inputs.iter().for_each(|input| log.depends_on(input));
+        let source = read::read(file, Some(request), options, &mut own_log);
+        own_log.inputs.iter().for_each(|input| log.depends_on(input));
         let source = source?;
         let routes = convention::routes(
             model,
@@ -43,7 +43,7 @@ impl<'a> ByName<'a> {
             Pairing::by_name(model, &source),
             options.space.up.direction(),
         );
-        Ok(Self { file, target, source, routes, log: noticed })
+        Ok(Self { file, target, source, routes, log: own_log })
     }
 
     pub fn is_same_rig(&self, options: &Options) -> bool {
@@ -61,19 +61,21 @@ impl<'a> ByName<'a> {
         self.source.clips.iter().any(|clip| !clip.weights.is_empty() || !clip.curves.is_empty())
     }
 
-    /// Leaves only what it does to morphs.
+    /// Drops the joint tracks, and keeps morphs and curves.
     pub fn without_joints(self) -> Self {
         Self { routes: Vec::new(), ..self }
     }
 
-    /// At least one clip, as the target plays it.
+    /// The clips, bound to the target. It is an error if there are none.
     pub fn into_clips(self, binding: Binding, log: &mut Log) -> Result<Vec<Clip>> {
-        let (model, place) = (self.target.scene, || Place::file(&self.file.path));
+        let (model, location) = (self.target.scene, || Location::file(&self.file.path));
         let is_empty = self.source.clips.is_empty() || self.routes.is_empty() && !self.has_morphs();
         log.append(self.log);
         if is_empty {
             let help = "export it with its skeleton and its animation".to_owned();
-            return Err(Error::new(place(), "nothing in this clip file moves the model").help(help));
+            return Err(
+                Error::new(location(), "nothing in this clip file moves the model").help(help)
+            );
         }
         let morphs = MorphNames::of(model);
         let bind = |clip: &Clip| {
@@ -82,7 +84,7 @@ impl<'a> ByName<'a> {
             if let Some(track) = tracks.iter().find(|track| !track.motion.is_moderate()) {
                 let (name, limit) = (short(&model.joints[track.joint].name), limits::MAGNITUDE);
                 let cause = format!("a clip moves or scales `{name}` past the limit of {limit:e}");
-                return Err(Error::new(place(), cause));
+                return Err(Error::new(location(), cause));
             }
             let (weights, curves) =
                 (morphs.tracks(&self.source, clip), morphs.curves(&self.source, clip));

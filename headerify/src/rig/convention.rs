@@ -1,22 +1,23 @@
-//! Reconciles two files' ways of writing one skeleton.
+//! Reconciles two files' conventions for one skeleton.
 //!
-//! Blender keeps a Mixamo rig in centimetres under a node that is scaled and turned, where Mixamo's
-//! own file has no such node. The joints stand in the same places, but their own axes and units
-//! differ, so a local transform from one file is wrong in the other. A joint's *change* takes its
-//! space in the clip file to its space in the model.
+//! Blender keeps a Mixamo rig in centimetres under a node that is scaled and rotated, where
+//! Mixamo's own file has no such node. The joints have the same positions, but their axes and units
+//! differ, so a local transform from one file is wrong in the other. A joint's *change* is the
+//! change of basis from its space in the clip file to its space in the model.
 
 use glam::{DAffine3, DMat3, DVec3};
 
 use super::axes::{AxisEstimator, Bone, angle_between, as_axis_change, size};
 use super::hierarchy::Pairing;
-use crate::scene::{Clip, Motion, Scene, Side, Track};
+use crate::scene::{Clip, KeySide, Motion, Scene, Track};
 
-/// Sizes further apart than this factor are in different units, and not of different characters.
-const OTHER_UNIT: f64 = 5.0;
-/// Frames further apart than this many radians are not the same one, roughly placed.
-const OTHER_FRAME: f64 = std::f64::consts::FRAC_PI_4;
+/// Sizes that differ by more than this factor mean different units, not different characters.
+const OTHER_UNIT_RATIO: f64 = 5.0;
+/// Orientations that differ by more than this many radians mean different axes, not a slightly
+/// different pose.
+const OTHER_AXES_ANGLE: f64 = std::f64::consts::FRAC_PI_4;
 
-/// How a joint's transform is made: `before`, then the `nodes` of the clip file, then `after`.
+/// A joint's transform as a product: `before`, then the `nodes` of the clip file, then `after`.
 pub struct Route {
     pub joint: usize,
     before: DAffine3,
@@ -25,7 +26,7 @@ pub struct Route {
 }
 
 impl Route {
-    /// Holds the joint as the clip file has it at rest.
+    /// A constant track, of the joint's rest transform in the clip file.
     pub fn rest_track(&self, source: &Scene) -> Track {
         let rest = self
             .nodes
@@ -34,12 +35,13 @@ impl Route {
         Track { joint: self.joint, motion: Motion::fixed(rest * self.after) }
     }
 
-    /// The joint's namesake, and what takes the joint's own space to that one's.
-    pub fn namesake(&self) -> (usize, DMat3) {
+    /// The joint's node in the clip file, and the change of basis from the joint's space to that
+    /// node's.
+    pub fn source_node(&self) -> (usize, DMat3) {
         (self.nodes[self.nodes.len() - 1], self.after.matrix3)
     }
 
-    /// `None` if the clip says nothing of the joint.
+    /// `None` if the clip does not animate the joint.
     pub fn track(&self, source: &Scene, clip: &Clip) -> Option<Track> {
         self.nodes.iter().find_map(|&node| clip.motion_of(node))?;
         let mut motion = Motion::fixed(self.before);
@@ -60,9 +62,9 @@ struct RestPoses<'a> {
     source: &'a Scene,
     in_model: Vec<DAffine3>,
     in_source: Vec<DAffine3>,
-    /// The paired bones that hang from the same bone in both.
+    /// The paired bones that have the same parent in both.
     bones: Vec<Bone>,
-    /// The longest way from a bone of the model to the origin.
+    /// The greatest distance of a model's joint from the origin.
     reach: f64,
     up: DVec3,
 }
@@ -80,12 +82,15 @@ pub fn routes(model: &Scene, source: &Scene, mut pairing: Pairing, up: DVec3) ->
     });
     let shared = main.map_or(DMat3::IDENTITY, |&(root, node)| rests.shared_change(root, node));
     let mut changes = vec![shared; model.joints.len()];
-    let in_place = main.is_some_and(|&(root, node)| rests.stands_in_place(root, node, shared));
+    let uses_model_parent =
+        main.is_some_and(|&(root, node)| rests.should_use_model_parent(root, node, shared));
     let has_own_axes = rests.differ_bone_by_bone(shared);
 
     let is_apart = |&&(root, node): &&(usize, usize)| {
         let is_alike = shared == DMat3::IDENTITY && !has_own_axes;
-        !(is_alike && pairing.has_same_parent(root) && rests.hangs_alike(root, node, &pairing))
+        !(is_alike
+            && pairing.has_same_parent(root)
+            && rests.has_same_parent_space(root, node, &pairing))
     };
     let apart: Vec<_> = roots.iter().filter(is_apart).map(|&(root, _)| root).collect();
     pairing.unpair_above(&apart);
@@ -98,7 +103,7 @@ pub fn routes(model: &Scene, source: &Scene, mut pairing: Pairing, up: DVec3) ->
             let mut nodes: Vec<_> = source.ancestors(node).collect();
             nodes.reverse();
             nodes.push(node);
-            (rests.placement(joint, node, shared, in_place && !has_own_axes), nodes)
+            (rests.placement(joint, node, shared, uses_model_parent && !has_own_axes), nodes)
         } else {
             let change = parent.map_or(DMat3::IDENTITY, |parent| {
                 if pairing.nodes[parent].is_some() || pairing.is_bone[parent] {
@@ -159,7 +164,7 @@ impl<'a> RestPoses<'a> {
 
     /// The change that all bones share.
     fn shared_change(&self, root: usize, node: usize) -> DMat3 {
-        // What it is if both exporters wrote the same numbers.
+        // The change if both exporters wrote the same numbers.
         let verbatim = self.model.basis * self.source.basis.inverse();
         let (in_model, in_source) = (self.in_model[root].matrix3, self.in_source[node].matrix3);
         let evidence = AxisEstimator {
@@ -171,7 +176,7 @@ impl<'a> RestPoses<'a> {
         let measured =
             evidence.length_ratio().unwrap_or(if is_other_unit(unit) { unit } else { 1.0 });
         let gap = |scale: &f64| (scale / measured).ln().abs();
-        // Within a hundredth, the earlier explanation is the likelier.
+        // Within 1%, prefer the earlier candidate, which is likelier.
         let nearest = [unit, size(&verbatim)]
             .into_iter()
             .fold(1.0, |best, scale| if gap(&scale) + 0.01 < gap(&best) { scale } else { best });
@@ -179,11 +184,12 @@ impl<'a> RestPoses<'a> {
         evidence.axes(verbatim / size(&verbatim)) * scale
     }
 
-    /// Whether the bones stand in the same places, but each with axes of its own, as they do after
-    /// an importer has pointed every bone at its child.
+    /// Whether the bones have the same positions but each has different axes, as after an importer
+    /// has pointed every bone at its child.
     fn differ_bone_by_bone(&self, shared: DMat3) -> bool {
-        let is_near =
-            |a: DVec3, b: DVec3, part: f64| a.distance(b) <= part * a.length().max(b.length());
+        let is_near = |a: DVec3, b: DVec3, fraction: f64| {
+            a.distance(b) <= fraction * a.length().max(b.length())
+        };
         let long =
             || self.bones.iter().filter(|bone| bone.span_in_model.length() > 1e-3 * self.reach);
         long().all(|bone| is_near(bone.span_in_model, bone.span_in_source, 0.02))
@@ -192,30 +198,36 @@ impl<'a> RestPoses<'a> {
             })
     }
 
-    /// Whether the node that both files have above a root is the same frame in both. It is not if
-    /// its turn or its scale was applied to the bones in only one of them.
-    fn hangs_alike(&self, root: usize, node: usize, pairing: &Pairing) -> bool {
+    /// Whether a root's parent has the same orientation and unit in both files. It does not if its
+    /// rotation or scale was applied to the bones in only one of them.
+    fn has_same_parent_space(&self, root: usize, node: usize, pairing: &Pairing) -> bool {
         let parent = self.model.joints[root].parent;
         let above = parent.and_then(|parent| Some((parent, pairing.nodes[parent]?)));
-        let is_turned = |joint: usize, node: usize| {
+        let is_rotated = |joint: usize, node: usize| {
             angle_between(&self.in_model[joint].matrix3, &self.in_source[node].matrix3)
-                > OTHER_FRAME
+                > OTHER_AXES_ANGLE
         };
         let is_applied = above.is_some_and(|(parent, above)| {
-            is_turned(parent, above) && !is_turned(root, node)
+            is_rotated(parent, above) && !is_rotated(root, node)
                 || is_other_unit(self.unit_ratio(parent, above))
         });
         !is_applied && !is_other_unit(self.unit_ratio(root, node))
     }
 
-    /// What goes before all of a root's nodes. `in_place` keeps the root where the model's own
-    /// nodes put it; otherwise it goes where the clip file's do.
-    fn placement(&self, root: usize, node: usize, shared: DMat3, in_place: bool) -> DAffine3 {
+    /// The transform that goes before all of a root's nodes. `uses_model_parent` keeps the root
+    /// where the model's own nodes put it; otherwise it goes where the clip file's do.
+    fn placement(
+        &self,
+        root: usize,
+        node: usize,
+        shared: DMat3,
+        uses_model_parent: bool,
+    ) -> DAffine3 {
         let undo = |worlds: &[DAffine3], parent: Option<usize>| {
             let inverse = parent.map(|parent| worlds[parent].inverse());
             inverse.filter(DAffine3::is_finite).unwrap_or_default()
         };
-        if in_place {
+        if uses_model_parent {
             return DAffine3::from_mat3(shared)
                 * undo(&self.in_source, self.source.joints[node].parent);
         }
@@ -225,33 +237,36 @@ impl<'a> RestPoses<'a> {
             * DAffine3::from_scale(DVec3::splat(growth))
     }
 
-    /// A model whose own nodes place its root keeps that place, and any other takes the clip
-    /// file's, unless the other way plainly puts the root nearer to how it stands at rest.
-    fn stands_in_place(&self, root: usize, node: usize, shared: DMat3) -> bool {
+    /// Whether the model's own nodes should position the root. They do if it has a parent, and
+    /// otherwise the clip file's do, unless the other choice puts the root clearly closer to its
+    /// rest transform.
+    fn should_use_model_parent(&self, root: usize, node: usize, shared: DMat3) -> bool {
         let (model, parent) = (&self.in_model[root], self.model.joints[root].parent);
-        let misfit = |in_place: bool| {
+        let error = |uses_model_parent: bool| {
             let above = parent.map_or(DAffine3::IDENTITY, |parent| self.in_model[parent]);
-            let placed =
-                above * self.placement(root, node, shared, in_place) * self.in_source[node];
-            let offset = placed.translation - model.translation;
-            angle_between(&(placed.matrix3 * shared.inverse()), &model.matrix3)
+            let transformed = above
+                * self.placement(root, node, shared, uses_model_parent)
+                * self.in_source[node];
+            let offset = transformed.translation - model.translation;
+            angle_between(&(transformed.matrix3 * shared.inverse()), &model.matrix3)
                 + (offset.dot(self.up).abs() / self.reach.max(1e-12)).min(2.0)
         };
         let usual = parent.is_some();
-        if misfit(!usual) + 0.3 < misfit(usual) { !usual } else { usual }
+        if error(!usual) + 0.3 < error(usual) { !usual } else { usual }
     }
 }
 
-/// A node at rest, but with the offset that the first clip starts it at, since that is what plays.
+/// A node's rest transform, with the translation from the start of the first clip, since that is
+/// what plays.
 fn as_played(source: &Scene, node: usize) -> DAffine3 {
     let rest = source.joints[node].rest;
     let played = source
         .clips
         .first()
-        .and_then(|clip| Some(clip.motion_of(node)?.at(clip.start, Side::After)));
+        .and_then(|clip| Some(clip.motion_of(node)?.at(clip.start, KeySide::After)));
     DAffine3 { translation: played.unwrap_or(rest).translation, ..rest }
 }
 
 fn is_other_unit(ratio: f64) -> bool {
-    !(1.0 / OTHER_UNIT..=OTHER_UNIT).contains(&ratio)
+    !(1.0 / OTHER_UNIT_RATIO..=OTHER_UNIT_RATIO).contains(&ratio)
 }

@@ -1,4 +1,4 @@
-//! Turns a model, with its clips, to face the way that a game wants.
+//! Rotates a model, with its clips, to face the way that a game wants.
 
 use glam::{DAffine3, DMat3, DVec3};
 
@@ -10,7 +10,7 @@ use crate::space::{Direction, usual_forward};
 const ALONG_AXIS: f64 = 0.97;
 
 /// Anything but a humanoid is taken to face as its format says. With no `wanted` direction, only a
-/// model whose format faces backwards is turned.
+/// model whose format faces backwards is rotated.
 pub fn face(
     scene: &mut Scene,
     humanoid: Option<&mut Humanoid>,

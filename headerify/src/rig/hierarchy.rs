@@ -49,7 +49,7 @@ impl<'a> Pairing<'a> {
         }
     }
 
-    /// Leaves whatever stands above these joints at rest.
+    /// Unpairs the ancestors of these joints, so that they stay at rest.
     pub fn unpair_above(&mut self, joints: &[usize]) {
         for above in joints.iter().flat_map(|&joint| self.model.ancestors(joint)) {
             self.nodes[above] = None;
@@ -57,7 +57,7 @@ impl<'a> Pairing<'a> {
         self.find_paired_above();
     }
 
-    /// Whether a paired joint hangs from the same joint in both files, or from none in either.
+    /// Whether a paired joint has the same parent in both files, or none in either.
     pub fn has_same_parent(&self, joint: usize) -> bool {
         let above = self.nodes[joint].and_then(|node| self.paired_above[node]);
         self.model.joints[joint].parent.map(|parent| self.nodes[parent]) == above.map(Some)
@@ -76,7 +76,7 @@ impl<'a> Pairing<'a> {
         chain
     }
 
-    /// For each node, whether its motion can bear on the model.
+    /// For each node, whether its motion can affect the model.
     pub fn used_nodes(&self) -> Vec<bool> {
         let mut used = vec![false; self.source.joints.len()];
         let roots = self.roots.iter().filter_map(|&root| self.nodes[root]);

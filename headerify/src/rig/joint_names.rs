@@ -1,4 +1,4 @@
-//! Finds the joint that a person means by a name.
+//! Finds a joint from a name that the user typed.
 
 use std::collections::HashMap;
 

@@ -9,7 +9,7 @@ use super::source_rig::{self, Model};
 use super::{forward, outfit, prop};
 use crate::cache::Cache;
 use crate::config::settings::{Filter, Settings};
-use crate::diagnostic::{Log, Place, WarningKind};
+use crate::diagnostic::{Location, Log, WarningKind};
 use crate::read::common::{File, Options, Result, with_subfolders};
 use crate::read::{self, Pack, Package};
 use crate::scene::{Clip, Scene};
@@ -33,7 +33,7 @@ pub fn load(
     let options = &settings.reading();
     let up = options.space.up.direction();
     let Character { file: model, mut scene, beside } = character(&files[0], options, cache, log)?;
-    // The roles may name an outfit's joints, so only the last map must find them all.
+    // The roles may name an outfit's joints, so only the final map has to resolve them all.
     let so_far = |scene: &Scene| {
         Humanoid::find(
             scene,
@@ -54,14 +54,14 @@ pub fn load(
     let mut humanoid = Humanoid::find(&scene, overrides.roles.resolve(&scene)?, Purpose::Model, up);
 
     let mut rigs: Vec<NamedRig> = Vec::new();
-    for (path, said) in files.iter().zip(&overrides.files) {
+    for (path, clip_source) in files.iter().zip(&overrides.files) {
         let is_new = |rig: &&PathBuf| {
             rigs.iter()
                 .map(|known| &known.path)
                 .chain([path])
                 .all(|known| identity(known) != identity(rig))
         };
-        if let Some(rig) = said.rig.as_ref().filter(is_new) {
+        if let Some(rig) = clip_source.rig.as_ref().filter(is_new) {
             rigs.push(named_rig(rig, options, log)?);
         }
     }
@@ -72,12 +72,13 @@ pub fn load(
         binder.bind(file, &files[index], &overrides.files[index], log)
     };
 
-    let spared: Vec<_> = overrides.sources.iter().filter(|name| !filter.keeps(name)).collect();
+    let dropped_sources: Vec<_> =
+        overrides.sources.iter().filter(|name| !filter.keeps(name)).collect();
     let of_model = scene.add_body_to(cache.key("clip file")).with_bytes(&model.bytes);
     let of_model =
         of_model.with(&scene.materials.iter().map(|material| &material.name).collect::<Vec<_>>());
     let of_model = of_model.with(&(options, &overrides.roles, &overrides.tables));
-    let of_model = of_model.with(&(filter.keep, filter.drop, spared));
+    let of_model = of_model.with(&(filter.keep, filter.drop, dropped_sources));
     let of_model = rigs
         .iter()
         .fold(of_model, |key, rig| rig.scene.add_body_to(key).with_bytes(&rig.file.bytes));
@@ -90,13 +91,13 @@ pub fn load(
             log.depends_on(read::on_disk(&files[0]).unwrap_or(&files[0]));
             bind(&file, 0, log)
         });
-        // Nobody named these files, so one that is no clip file does not spoil the rest.
+        // The user did not name these files, so one that is not a clip file is only a warning.
         match bound {
             Ok(bound) => clips.extend(bound.into_iter().map(|clip| Clip { file: 0, ..clip })),
             Err(error) => log.warn(WarningKind::SkippedAnimation, &file.path, || {
                 let report = error.to_string();
                 let cause = report.lines().next().unwrap_or_default();
-                (Place::file(&file.path), format!("this is left out: {cause}"))
+                (Location::file(&file.path), format!("this is left out: {cause}"))
             }),
         }
     }
@@ -125,7 +126,8 @@ fn character(path: &Path, options: &Options, cache: &Cache, log: &mut Log) -> Re
         Package::One(file) => {
             let key = cache.key("model").with(&file.path).with_bytes(&file.bytes);
             let key = key.with(&(options, with_subfolders(&options.texture_folders)));
-            // Images are only copied, which is quicker than checking a stored copy. A missing one may turn up anywhere.
+            // Do not cache a model that is mostly images, which are quicker to copy again, or one
+            // with a missing image, which may appear anywhere.
             let is_slow = |scene: &Scene| {
                 scene.images.iter().all(|image| image.fault.is_none())
                     && 2 * scene.images.iter().map(|image| image.bytes.len()).sum::<usize>()
@@ -141,7 +143,7 @@ fn character(path: &Path, options: &Options, cache: &Cache, log: &mut Log) -> Re
     }
 }
 
-/// A pack of clips alone has its rig in each of them.
+/// In a pack with only clip files, each of them has the rig.
 fn named_rig(path: &Path, options: &Options, log: &mut Log) -> Result<NamedRig> {
     let (options, quiet) = (&Options { images: false, ..options.clone() }, &mut Log::default());
     let file = match Package::open(path, quiet)? {
@@ -170,7 +172,7 @@ fn character_in(pack: &Pack, options: &Options, log: &mut Log) -> Result<Option<
         }
     }
     if model.is_none() {
-        // A reader that this build lacks says more than a list of names does.
+        // A missing reader feature is a more useful error than a list of names.
         beside.iter().try_for_each(read::check_feature)?;
     }
     Ok(model.map(|(file, scene)| Character { file, scene, beside }))

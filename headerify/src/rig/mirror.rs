@@ -1,6 +1,6 @@
-//! Makes a clip's mirror image, with left for right.
+//! Mirrors a clip, left for right.
 //!
-//! A joint plays its twin's own motion between two changes of axes, so nothing is resampled.
+//! A joint plays its twin's motion between two changes of basis, so nothing is resampled.
 
 use std::collections::HashMap;
 
@@ -11,9 +11,9 @@ use crate::scene::{Clip, CurveTrack, Motion, Scene, Target, Track, WeightTrack};
 
 pub struct Mirror<'a> {
     scene: &'a Scene,
-    /// Each joint's twin on the other side, or itself in the middle.
+    /// Each joint's twin on the other side, or itself for a centre joint.
     twins: Vec<Option<usize>>,
-    /// For each joint, what takes its own space to its twin's, through the mirror.
+    /// For each joint, the reflected change of basis from its space to its twin's.
     changes: Vec<DAffine3>,
     /// In model space.
     reflection: DAffine3,
@@ -53,7 +53,7 @@ impl<'a> Mirror<'a> {
         );
         let reflection = DAffine3::from_mat3_translation(flip, centre - flip * centre);
 
-        // What hangs from the middle and has no twin mirrors its own motion.
+        // A child of a centre joint that has no twin mirrors its own motion.
         for (index, joint) in scene.joints.iter().enumerate() {
             if twins[index].is_none()
                 && joint.parent.is_none_or(|parent| twins[parent] == Some(parent))
@@ -151,7 +151,7 @@ impl<'a> Mirror<'a> {
     }
 }
 
-/// The index of the name that is that at `index` with its side swapped, or else `index`.
+/// The index of the opposite-side twin of the name at `index`, or else `index`.
 fn twin_by_name<'a>(names: impl Iterator<Item = &'a str> + Clone, index: usize) -> usize {
     let twin_of = |index| {
         let swapped = swap_sides(names.clone().nth(index)?);
@@ -160,7 +160,7 @@ fn twin_by_name<'a>(names: impl Iterator<Item = &'a str> + Clone, index: usize) 
     twin_of(index).filter(|&twin| twin_of(twin) == Some(index)).unwrap_or(index)
 }
 
-/// Pairs the joints that lie between paired ones, such as twist joints whose names tell no side.
+/// Pairs the joints that lie between paired ones, such as twist joints whose names have no side.
 fn pair_parents(scene: &Scene, twins: &mut [Option<usize>]) {
     let parent = |joint: usize| scene.joints[joint].parent;
     for joint in (0..twins.len()).rev() {

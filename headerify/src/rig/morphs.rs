@@ -6,11 +6,11 @@ use crate::scene::{Clip, CurveTrack, Scene, Target, WeightTrack};
 
 pub struct MorphNames<'a> {
     model: &'a Scene,
-    by_name: HashMap<&'a str, Vec<MorphIndex>>,
+    by_name: HashMap<&'a str, Vec<MorphRef>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct MorphIndex {
+struct MorphRef {
     mesh: usize,
     morph: usize,
 }
@@ -20,7 +20,7 @@ impl<'a> MorphNames<'a> {
         let mut by_name: HashMap<&str, Vec<_>> = HashMap::new();
         for (mesh, owner) in model.meshes.iter().enumerate() {
             for (morph, shape) in owner.morphs.iter().enumerate() {
-                by_name.entry(&shape.name).or_default().push(MorphIndex { mesh, morph });
+                by_name.entry(&shape.name).or_default().push(MorphRef { mesh, morph });
             }
         }
         Self { model, by_name }
@@ -34,18 +34,18 @@ impl<'a> MorphNames<'a> {
             .collect()
     }
 
-    /// A clip's other curves, each for everything of its target's name.
+    /// A clip's other curves, each bound to every mesh or material with its target's name.
     pub fn curves(&self, source: &Scene, clip: &Clip) -> Vec<CurveTrack> {
         let mut curves = BTreeMap::new();
         for CurveTrack { target, curve } in &clip.curves {
             let targets: Vec<_> = match *target {
                 Target::Visibility(mesh) => {
                     let own = self.model.meshes.iter().map(|mesh| &mesh.name);
-                    namesakes(own, &source.meshes[mesh].name).map(Target::Visibility).collect()
+                    indices_named(own, &source.meshes[mesh].name).map(Target::Visibility).collect()
                 }
                 Target::Material(material, property) => {
                     let own = self.model.materials.iter().map(|material| &material.name);
-                    namesakes(own, &source.materials[material].name)
+                    indices_named(own, &source.materials[material].name)
                         .map(|own| Target::Material(own, property))
                         .collect()
                 }
@@ -78,7 +78,7 @@ impl<'a> MorphNames<'a> {
         }
         let tracks = curves.into_iter();
         tracks
-            .map(|(MorphIndex { mesh, morph }, curve)| WeightTrack {
+            .map(|(MorphRef { mesh, morph }, curve)| WeightTrack {
                 mesh,
                 morph,
                 curve: curve.clone(),
@@ -87,7 +87,7 @@ impl<'a> MorphNames<'a> {
     }
 }
 
-fn namesakes<'a>(
+fn indices_named<'a>(
     names: impl Iterator<Item = &'a String>,
     name: &str,
 ) -> impl Iterator<Item = usize> {

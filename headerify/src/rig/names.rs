@@ -9,7 +9,8 @@ use crate::scene::prefix::{shared_prefix, without_namespace};
 pub fn match_joints(joints: &[Joint], nodes: &[Joint]) -> Vec<Option<usize>> {
     let mut pairs = Pairs { nodes: vec![None; joints.len()], taken: vec![false; nodes.len()] };
 
-    // Where a name repeats, bones pair with their like, in order, and then the rest.
+    // Where a name repeats, pair bones with bones and other nodes with other nodes, in order, and
+    // then the rest.
     let typed =
         |side: &[Joint]| side.iter().map(|node| (node.name.clone(), node.is_bone)).collect();
     pairs.add(typed(joints), typed(nodes), true);
@@ -41,17 +42,18 @@ struct Pairs {
     taken: Vec<bool>,
 }
 
-/// The free joints and nodes that have one key.
+/// The unpaired joints and nodes that share a key.
 #[derive(Default)]
-struct Namesakes {
+struct KeyGroup {
     joints: Vec<usize>,
     nodes: Vec<usize>,
 }
 
 impl Pairs {
-    /// Pairs what is still free and has equal keys: all `in_order`, or only where there is no choice.
+    /// Pairs unpaired joints and nodes with equal keys: all of them if `in_order`, or else only
+    /// unique matches.
     fn add<K: std::hash::Hash + Eq>(&mut self, joints: Vec<K>, nodes: Vec<K>, in_order: bool) {
-        let mut sides: HashMap<K, Namesakes> = HashMap::new();
+        let mut sides: HashMap<K, KeyGroup> = HashMap::new();
         for (joint, key) in
             joints.into_iter().enumerate().filter(|&(joint, _)| self.nodes[joint].is_none())
         {
@@ -60,7 +62,7 @@ impl Pairs {
         for (node, key) in nodes.into_iter().enumerate().filter(|&(node, _)| !self.taken[node]) {
             sides.entry(key).and_modify(|side| side.nodes.push(node));
         }
-        for Namesakes { joints, nodes } in sides.into_values() {
+        for KeyGroup { joints, nodes } in sides.into_values() {
             if in_order || (joints.len(), nodes.len()) == (1, 1) {
                 for (joint, node) in joints.into_iter().zip(nodes) {
                     (self.nodes[joint], self.taken[node]) = (Some(node), true);

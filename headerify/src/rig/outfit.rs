@@ -4,12 +4,12 @@ use std::path::Path;
 
 use glam::{DAffine3, DMat3, DVec3};
 
-use super::attach::{Anchor, attach};
+use super::attach::{JointAnchor, attach};
 use super::contact::quantile;
-use super::humanoid::{Humanoid, Map, Purpose};
+use super::humanoid::{Humanoid, Purpose, RoleMap};
 use super::names::match_joints;
 use super::retarget::{Posture, paired_bodies};
-use crate::diagnostic::{Error, Place};
+use crate::diagnostic::{Error, Location};
 use crate::read::common::Result;
 use crate::scene::Scene;
 
@@ -27,14 +27,14 @@ pub fn wear(
         *joint = joint.filter(|&joint| outfit.joints[node].is_bone || body.joints[joint].is_bone);
     }
     let own =
-        humanoid.and_then(|_| Humanoid::find(&outfit, Map::default(), Purpose::Model, up).ok());
+        humanoid.and_then(|_| Humanoid::find(&outfit, RoleMap::default(), Purpose::Model, up).ok());
     let humanoids = humanoid.zip(own.as_ref());
     if let Some((ours, theirs)) = humanoids {
         share_roles(ours, theirs, &mut shared);
     }
     if shared.iter().all(Option::is_none) {
         let help = "export it with the body's skeleton, or put it on a joint with `props`";
-        return Err(Error::new(Place::file(file), "this outfit has none of the model's joints")
+        return Err(Error::new(Location::file(file), "this outfit has none of the model's joints")
             .help(help.to_owned()));
     }
 
@@ -44,17 +44,17 @@ pub fn wear(
         .iter()
         .map(|joint| joint.translation.distance(ours[0].translation))
         .fold(0.0, f64::max);
-    let is_in_place = pairs().all(|(node, joint)| {
+    let has_same_positions = pairs().all(|(node, joint)| {
         ours[joint].translation.distance(theirs[node].translation) <= 0.002 * size
     });
-    let moves = if is_in_place {
+    let moves = if has_same_positions {
         vec![DAffine3::IDENTITY; shared.len()]
     } else {
         fit([body, &outfit], humanoids, &shared, up)
     };
     let anchor = |(node, joint): (usize, &Option<usize>)| {
         let change = ours[(*joint)?].inverse() * moves[node] * theirs[node];
-        Some(Anchor {
+        Some(JointAnchor {
             joint: (*joint)?,
             change: Some(change).filter(DAffine3::is_finite).unwrap_or_default(),
         })
@@ -63,7 +63,8 @@ pub fn wear(
     attach(body, outfit, &anchors, None, file)
 }
 
-/// Pairs the joints that their names left apart. Chains of other lengths are spread over each other.
+/// Pairs by role the joints that names did not pair. Chains of different lengths are mapped
+/// proportionally.
 fn share_roles(ours: &Humanoid, theirs: &Humanoid, shared: &mut [Option<usize>]) {
     for (role, nodes) in theirs.roles() {
         let joints = ours.map.chain(role);
@@ -77,8 +78,8 @@ fn share_roles(ours: &Humanoid, theirs: &Humanoid, shared: &mut [Option<usize>])
     }
 }
 
-/// For each of the outfit's joints, what moves its part of the outfit onto the body, in model space:
-/// it goes to the body's joint, points as that one's bone does, and is stretched to its length.
+/// For each of the outfit's joints, the model-space transform that fits its part of the outfit to
+/// the body: it moves to the body's joint, aligns with that bone, and stretches to its length.
 fn fit(
     [body, outfit]: [&Scene; 2],
     humanoids: Option<(&Humanoid, &Humanoid)>,
@@ -115,10 +116,10 @@ fn fit(
             * (DMat3::IDENTITY + stretch)
             * DMat3::from_quat(theirs.to_reference[node])
             * scale;
-        let shift = ours.rest[joint].translation - axes * theirs.rest[node].translation;
+        let translation = ours.rest[joint].translation - axes * theirs.rest[node].translation;
         DAffine3::from_mat3_translation(
             ours.frame * axes * theirs.frame.transpose(),
-            ours.frame * shift,
+            ours.frame * translation,
         )
     };
     shared.iter().enumerate().map(fitted).collect()

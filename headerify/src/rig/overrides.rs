@@ -1,12 +1,12 @@
-//! What the user says about retargeting.
+//! The user's retargeting settings.
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::JointNames;
-use super::humanoid::{Map, Role};
-use crate::diagnostic::{Error, Place, short};
+use super::humanoid::{Role, RoleMap};
+use crate::diagnostic::{Error, Location, short};
 use crate::read::common::Result;
 use crate::scene::Scene;
 
@@ -21,7 +21,7 @@ pub struct Retargeting {
     pub sources: BTreeSet<String>,
 }
 
-/// What the user says of one clip file.
+/// The user's settings for one clip file.
 #[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct ClipSource {
     /// A file with a better rest pose for it, if it is of that rig.
@@ -30,7 +30,7 @@ pub struct ClipSource {
     pub refuses_retargeting: bool,
 }
 
-/// What a manifest says of one rig that clips were made for.
+/// A manifest's settings for one source rig.
 #[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct RigTable {
     pub file: PathBuf,
@@ -46,11 +46,11 @@ pub struct Roles(pub Vec<(Role, Vec<JointName>)>);
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct JointName {
     pub name: String,
-    pub place: Place,
+    pub location: Location,
 }
 
 impl Retargeting {
-    /// What the manifest says of the rig in a file.
+    /// The manifest's tables for the rig in a file.
     pub fn tables_of(&self, file: &Path) -> Vec<&RigTable> {
         let own = identity(file);
         self.tables.iter().filter(|table| identity(&table.file) == own).collect()
@@ -58,8 +58,8 @@ impl Retargeting {
 }
 
 impl Roles {
-    pub fn resolve(&self, scene: &Scene) -> Result<Map> {
-        let mut map = Map::default();
+    pub fn resolve(&self, scene: &Scene) -> Result<RoleMap> {
+        let mut map = RoleMap::default();
         let known = LazyCell::new(|| JointNames::of(scene));
         for (role, names) in &self.0 {
             let mut joints = Vec::new();
@@ -68,7 +68,7 @@ impl Roles {
                 let other = map.role_of(joint).filter(|other| other != role);
                 if let Some(other) = other.or(joints.contains(&joint).then_some(*role)) {
                     let cause = format!("`{}` is `{other}` already", short(&name.name));
-                    return Err(Error::new(name.place.clone(), cause));
+                    return Err(Error::new(name.location.clone(), cause));
                 }
                 joints.push(joint);
             }
@@ -81,7 +81,7 @@ impl Roles {
 impl JointName {
     pub fn find(&self, joints: &JointNames<'_>) -> Result<usize> {
         joints.find(&self.name).map_err(|help| {
-            Error::new(self.place.clone(), format!("there is no joint `{}`", short(&self.name)))
+            Error::new(self.location.clone(), format!("there is no joint `{}`", short(&self.name)))
                 .help(help)
         })
     }

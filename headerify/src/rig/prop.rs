@@ -6,12 +6,12 @@ use std::path::Path;
 use glam::{DAffine3, DMat3, DVec3, EulerRot};
 
 use super::JointNames;
-use super::attach::{Anchor, attach};
+use super::attach::{JointAnchor, attach};
 use super::humanoid::{Humanoid, Part, Side, rotation_of};
 use super::overrides::JointName;
 use super::skin;
 use crate::config::settings::Prop;
-use crate::diagnostic::Place;
+use crate::diagnostic::Location;
 use crate::read::common::Result;
 use crate::scene::Scene;
 use crate::space::usual_forward;
@@ -29,7 +29,7 @@ pub fn hold(
         let (_, joints) = humanoid.map.iter().find(|(role, _)| role.to_string() == held.joint)?;
         Some(humanoid.body.figure(body).real(joints[joints.len() - 1]))
     });
-    let name = JointName { name: held.joint.clone(), place: Place::file(model) };
+    let name = JointName { name: held.joint.clone(), location: Location::file(model) };
     let joint = name.find(&JointNames::of(body)).or_else(|error| by_role.ok_or(error))?;
     let rest = body.rest_in_model_space()[joint];
     let grip = humanoid
@@ -47,10 +47,10 @@ pub fn hold(
         rest.inverse() * socket * DAffine3::from_mat3_translation(placement, held.offset.into());
     let change = Some(change).filter(DAffine3::is_finite).unwrap_or_default();
     let shared = vec![None; prop.joints.len()];
-    attach(body, prop, &shared, Some(Anchor { joint, change }), &held.file)
+    attach(body, prop, &shared, Some(JointAnchor { joint, change }), &held.file)
 }
 
-/// The prop's place in model space, if `joint` is a hand that has a palm.
+/// The prop's transform in model space, if `joint` is a hand that has a palm.
 ///
 /// With the fist held out and the thumb up, the prop stands upright with its muzzle or its edge ahead.
 fn grip(
@@ -65,7 +65,7 @@ fn grip(
     let [shoulder, _, hand] = limbs.arms[side as usize];
     let has_own_skin = !body.is_implied(hand) || map.joint(Part::Index.on(side)).is_some();
     let is_in_hand = body.hierarchy.carried_by(if has_own_skin { hand } else { joint });
-    // The hand's skin from the wrist, laid flat along X with the thumb toward Z.
+    // The hand's vertices relative to the wrist, laid flat along X with the thumb toward Z.
     let flat = |position: DVec3| body.to_reference[hand] * (position - body.rest[hand].translation);
     let skin = skin::without_props(skin::of_part(scene, |joint| is_in_hand[joint]));
     let arm = body.rest[shoulder].translation.distance(body.rest[hand].translation);
@@ -76,7 +76,7 @@ fn grip(
     });
     let [low, high] = [DVec3::min, DVec3::max].map(|pick| points.iter().copied().reduce(pick));
     let (centre, size) = (low?.midpoint(high?), high? - low?);
-    // Less than a box is a marker, and has no palm.
+    // A mesh that is flat or simpler than a box is a marker, and has no palm.
     let corners: HashSet<_> =
         points.iter().map(|point| point.to_array().map(f64::to_bits)).collect();
     (size.min_element() > 0.05 * size.max_element() && corners.len() >= 8).then_some(())?;
@@ -86,7 +86,7 @@ fn grip(
     let palm =
         match knuckles.iter().map(|&knuckle| flat(body.rest[knuckle].translation)).sum::<DVec3>() {
             _ if knuckles.is_empty() => centre,
-            // Fingers close round a handle just under their roots.
+            // Fingers close round a handle just under the knuckles.
             sum => (sum * 0.9 - DVec3::Y * 0.28 * sum.length()) / knuckles.len() as f64,
         };
     let (ahead, [own_up, own_ahead]) = (DVec3::X * side.sign(), axes_of(prop, side, up));
@@ -109,7 +109,7 @@ fn axes_of(prop: &Scene, side: Side, up: DVec3) -> [DVec3; 2] {
     let (forward, left) = (usual_forward(up), up.cross(usual_forward(up)));
     let hangs_down =
         extent(-up) > 2.0 * extent(up) && extent(-up) > 1.5 * width(left).max(width(forward));
-    // With two like edges, its front goes to the back of the hand, as a shield's does.
+    // If both edges are alike, its front goes to the back of the hand, as a shield's does.
     let edges = [left * side.sign(), -left * side.sign()];
     let edge = edges[usize::from(extent(edges[1]) > 1.2 * extent(edges[0]))];
     [

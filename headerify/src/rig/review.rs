@@ -1,16 +1,17 @@
-//! Looks a model over for the faults that a file of any format can have.
+//! Checks a model for the defects that a file of any format can have.
 
 use std::path::Path;
 
 use glam::DMat3;
 
-use crate::diagnostic::{Log, Place, WarningKind, short};
+use crate::diagnostic::{Location, Log, WarningKind, short};
 use crate::scene::{Mesh, Scene, is_moderate};
 
 /// It runs on the meshes that are kept, so leaving a mesh out ends its warnings.
 pub fn review(scene: &mut Scene, model: &Path, log: &mut Log) {
     let worlds = scene.rest_in_model_space();
-    let mut warn = |kind, message: String| log.warn(kind, model, || (Place::file(model), message));
+    let mut warn =
+        |kind, message: String| log.warn(kind, model, || (Location::file(model), message));
     for mesh in &mut scene.meshes {
         let name = short(&mesh.name).into_owned();
         if let doubled @ 1.. = doubled_triangles(mesh) {

@@ -7,21 +7,21 @@ use crate::scene::{Mesh, Scene};
 pub struct Vertex {
     /// In model space.
     pub position: DVec3,
-    /// The joint that it follows most.
+    /// The joint with the greatest weight.
     pub joint: usize,
     /// Whether its mesh is rigid, as a prop is.
     pub is_rigid: bool,
-    /// How much of it follows the inner joints.
-    pub inner_share: f64,
+    /// Its total weight on the inner joints.
+    pub inner_weight: f64,
 }
 
-/// The vertices that mostly follow the joints of a part.
+/// The vertices whose heaviest joint is in a part.
 pub fn of_part(scene: &Scene, is_in_part: impl Fn(usize) -> bool) -> Vec<Vertex> {
-    with_inner_share(scene, is_in_part, |_| false)
+    with_inner_weight(scene, is_in_part, |_| false)
 }
 
-/// The same, where some of the part's joints are inner ones.
-pub fn with_inner_share(
+/// The same, with each vertex's weight on the joints that are `is_inner`.
+pub fn with_inner_weight(
     scene: &Scene,
     is_in_part: impl Fn(usize) -> bool,
     is_inner: impl Fn(usize) -> bool,
@@ -45,12 +45,12 @@ pub fn with_inner_share(
             let Some(joint) = mesh.binds[heaviest].joint.filter(|_| in_part[heaviest]) else {
                 continue;
             };
-            let mut skinned = Vertex { position: DVec3::ZERO, joint, is_rigid, inner_share: 0.0 };
+            let mut skinned = Vertex { position: DVec3::ZERO, joint, is_rigid, inner_weight: 0.0 };
             for influence in influences {
                 let (bind, weight) = (influence.bind as usize, f64::from(influence.weight));
                 skinned.position +=
                     bones[bind].transform_point3(Vec3::from(position).as_dvec3()) * weight;
-                skinned.inner_share += if inner[bind] { weight } else { 0.0 };
+                skinned.inner_weight += if inner[bind] { weight } else { 0.0 };
             }
             found.push(skinned);
         }

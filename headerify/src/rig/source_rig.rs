@@ -5,11 +5,11 @@ use std::path::Path;
 use glam::DVec3;
 
 use super::JointNames;
-use super::humanoid::{Ambiguity, Humanoid, Map, Purpose, list, quoted};
+use super::humanoid::{Ambiguity, Humanoid, Purpose, RoleMap, list, quoted};
 use super::names::match_joints;
 use super::overrides::{RigTable, Roles};
 use super::retarget::{Pair, Retargeter};
-use crate::diagnostic::{Error, Log, Place, WarningKind};
+use crate::diagnostic::{Error, Location, Log, WarningKind};
 use crate::read;
 use crate::read::common::{ClipRequest, File, Options, Result, Selection};
 use crate::scene::{Clip, Scene};
@@ -23,10 +23,10 @@ pub struct Model<'a> {
 }
 
 /// Reads a file's skeleton and clips. `has_meshes` if it may have a skin, which gives its bind pose
-/// and its thickness. What is amiss with meshes and materials is not reported.
+/// and its thickness. Warnings about meshes and materials are dropped.
 pub fn read(file: &File, has_meshes: bool, options: &Options, log: &mut Log) -> Result<Scene> {
-    let (options, mut noticed) = (&Options { images: false, ..options.clone() }, Log::default());
-    let whole = has_meshes.then(|| read::read(file, None, options, &mut noticed).ok()).flatten();
+    let (options, mut own_log) = (&Options { images: false, ..options.clone() }, Log::default());
+    let whole = has_meshes.then(|| read::read(file, None, options, &mut own_log).ok()).flatten();
     let scene = match whole
         .filter(|scene| scene.joints.iter().any(|joint| joint.is_bone) || scene.joints.len() > 4)
     {
@@ -39,20 +39,20 @@ pub fn read(file: &File, has_meshes: bool, options: &Options, log: &mut Log) -> 
             Ok(scene)
         }
         None => {
-            noticed = Log::default();
+            own_log = Log::default();
             read::read(
                 file,
                 Some(ClipRequest { select: &skeleton_of, model: file }),
                 options,
-                &mut noticed,
+                &mut own_log,
             )
         }
     };
-    noticed.warnings.retain(|warning| {
+    own_log.warnings.retain(|warning| {
         matches!(warning.kind(), WarningKind::BadKeys | WarningKind::SkippedAnimation)
     });
-    noticed.absent.clear();
-    log.append(noticed);
+    own_log.absent.clear();
+    log.append(own_log);
     scene
 }
 
@@ -75,10 +75,10 @@ fn skeleton_of(scene: &Scene) -> Selection {
     }
 }
 
-/// What a manifest says of a rig, with its names found.
+/// A manifest's settings for a rig, with joint names resolved to indices.
 #[derive(Default)]
 pub struct Overrides {
-    pub roles: Map,
+    pub roles: RoleMap,
     pub pairs: Vec<Pair>,
 }
 
@@ -109,19 +109,19 @@ pub fn retargeter<'a>(
     let (scenes, theirs) =
         ([model.scene, source], Humanoid::find(source, overrides.roles, Purpose::Source, up));
     let table = table_name(path);
-    let (doubt, scene, file, heading) = match (model.humanoid, &theirs) {
+    let (ambiguity, scene, file, heading) = match (model.humanoid, &theirs) {
         (Ok(ours), Ok(theirs)) => {
             return Ok(Retargeter::of_humanoids(scenes, [ours, theirs], &overrides.pairs));
         }
-        (Err(doubt), _) => (doubt, model.scene, &*model.file.path, "humanoid".to_owned()),
-        (_, Err(doubt)) => (doubt, source, path, format!("{table}.humanoid")),
+        (Err(ambiguity), _) => (ambiguity, model.scene, &*model.file.path, "humanoid".to_owned()),
+        (_, Err(ambiguity)) => (ambiguity, source, path, format!("{table}.humanoid")),
     };
     let mut partners = match_joints(&model.scene.joints, &source.joints);
     if !overrides.pairs.is_empty() || are_alike(scenes, &partners) {
         overrides.pairs.into_iter().for_each(|(joint, partner)| partners[joint] = partner);
         return Ok(Retargeter::of_animals(scenes, &partners, up));
-    } else if doubt.has_guess() {
-        return Err(doubt.error(scene, file, &heading));
+    } else if ambiguity.has_guess() {
+        return Err(ambiguity.error(scene, file, &heading));
     }
 
     let unpaired = |scene: &Scene, is_paired: &dyn Fn(usize) -> bool| {
@@ -139,24 +139,24 @@ pub fn retargeter<'a>(
     };
     let cause = format!(
         "its clips cannot move the model: {names}, and {whose} is not known to be a humanoid, since {}",
-        doubt.cause
+        ambiguity.cause
     );
     let pair =
         |&joint: &usize| format!("{} = \"JOINT_OF_CLIP\"", quoted(&model.scene.joints[joint].name));
     let mut lines = vec![format!("[{table}.pairs]")];
     lines.extend(ours.iter().chain(ours.is_empty().then_some(&0)).take(4).map(pair));
-    let as_humanoid = doubt.lines(scene, &heading);
+    let as_humanoid = ambiguity.lines(scene, &heading);
     lines.extend((!as_humanoid.is_empty()).then(|| "# Or, if it is a humanoid:".to_owned()));
     lines.extend(as_humanoid);
     let help = "pair the joints in a manifest; `headerify inspect` lists each file's".to_owned();
-    Err(Error::new(Place::file(path), cause).help(help).example(lines))
+    Err(Error::new(Location::file(path), cause).help(help).example(lines))
 }
 
 /// The error for a file none of whose `moving` joints has a partner.
 pub fn moves_nothing(source: &Scene, moving: &[usize], file: &Path) -> Error {
     let Some(&first) = moving.first() else {
         let help = "export it with its skeleton and its animation".to_owned();
-        return Error::new(Place::file(file), "nothing in this clip file moves the model")
+        return Error::new(Location::file(file), "nothing in this clip file moves the model")
             .help(help);
     };
     let mut moving = moving.to_vec();
@@ -170,7 +170,7 @@ pub fn moves_nothing(source: &Scene, moving: &[usize], file: &Path) -> Error {
         format!("[{}.pairs]", table_name(file)),
         format!("JOINT_OF_MODEL = {}", quoted(&source.joints[first].name)),
     ];
-    Error::new(Place::file(file), cause)
+    Error::new(Location::file(file), cause)
         .help("pair the joints in a manifest".to_owned())
         .example(lines)
 }
@@ -180,7 +180,7 @@ fn table_name(path: &Path) -> String {
     format!("rigs.{}", quoted(&path.file_name().unwrap_or_default().to_string_lossy()))
 }
 
-/// Numbered names, such as `Bone.007`, agree by chance, so the hierarchies must agree too.
+/// Numbered names, such as `Bone.007`, match by chance, so the hierarchies must match too.
 fn are_alike([model, source]: [&Scene; 2], partners: &[Option<usize>]) -> bool {
     let agrees = |&joint: &usize| {
         let above = model.ancestors(joint).take(4).find_map(|parent| partners[parent]);

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::unseen;
 use crate::config::settings::{Filter, Replacement, Settings};
-use crate::diagnostic::{Error, Log, Place, WarningKind, nearest, short};
+use crate::diagnostic::{Error, Location, Log, WarningKind, nearest, short};
 use crate::read::common::{Result, is_image, read_bytes};
 use crate::scene::{CurveTrack, Image, Map, MapKind, Material, Scene, retain};
 
@@ -38,12 +38,12 @@ pub fn trim(scene: &mut Scene, settings: &Settings, model: &Path, log: &mut Log)
             .collect();
         for kind in lost {
             material.lose(kind);
-            // With no image, it would only have an opaque surface blended.
+            // An opacity map with no image would only cause an opaque surface to be blended.
             material.maps[kind].take_if(|_| kind == MapKind::Opacity);
         }
     }
-    for (place, message) in scene.images.iter_mut().filter_map(|image| image.fault.take()) {
-        log.warn(WarningKind::MissingTexture, &place.file.clone(), || (place, message));
+    for (location, message) in scene.images.iter_mut().filter_map(|image| image.fault.take()) {
+        log.warn(WarningKind::MissingTexture, &location.file.clone(), || (location, message));
     }
     Ok(())
 }
@@ -89,7 +89,7 @@ fn replace(
     log: &mut Log,
 ) -> Result<()> {
     log.depends_on(file);
-    let fault = |cause| Error::new(Place::file(file), cause);
+    let fault = |cause| Error::new(Location::file(file), cause);
     let bytes =
         read_bytes(file).map_err(|error| fault(format!("cannot read the file: {error}")))?;
     let file_name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -118,7 +118,7 @@ fn replace(
         let names = scene.images.iter().map(|image| &*image.name);
         let help = nearest(name, names.chain(scene.materials.iter().map(|m| &*m.name)));
         let cause = format!("there is no texture or material `{}` to replace", short(name));
-        return Err(Error::new(Place::file(model), cause)
+        return Err(Error::new(Location::file(model), cause)
             .help(help.unwrap_or_else(|| "`headerify inspect` lists them".to_owned())));
     }
     scene.images.push(Image {

@@ -1,4 +1,4 @@
-//! Hides the meshes that engines know by name and never draw: colliders, and lower levels of detail.
+//! Hides the meshes that engines know by name and never draw: colliders, and lower LODs.
 
 use std::collections::HashMap;
 
@@ -8,21 +8,21 @@ use crate::scene::{Scene, Target};
 const PREFIXES: [&str; 4] = ["ucx_", "ubx_", "usp_", "ucp_"];
 const SUFFIXES: [&str; 4] = ["colonly", "convcolonly", "occonly", "navmesh"];
 
-/// A mesh that the user has `named` in full shows, whatever its file says.
+/// A mesh that the user has `named` exactly is shown, whatever its file says.
 pub fn hide(scene: &mut Scene, named: &[String]) {
     let names: Vec<_> = scene.meshes.iter().map(|mesh| mesh.name.to_lowercase()).collect();
     let mut finest = HashMap::new();
-    for (group, level) in names
+    for (group, lod) in names
         .iter()
         .zip(&scene.meshes)
         .filter(|(_, mesh)| !mesh.is_hidden)
-        .filter_map(|(name, _)| level_of(name))
+        .filter_map(|(name, _)| lod_of(name))
     {
-        finest.entry(group).and_modify(|finest| *finest = level.min(*finest)).or_insert(level);
+        finest.entry(group).and_modify(|finest| *finest = lod.min(*finest)).or_insert(lod);
     }
     let is_coarser = |name: &str| {
-        level_of(name)
-            .is_some_and(|(group, level)| finest.get(&group).is_some_and(|&finest| finest < level))
+        lod_of(name)
+            .is_some_and(|(group, lod)| finest.get(&group).is_some_and(|&finest| finest < lod))
     };
     let has_body = !names.iter().all(|name| is_collider(name));
     let mut is_unseen: Vec<_> =
@@ -61,7 +61,7 @@ fn is_collider(name: &str) -> bool {
 }
 
 /// For a name such as `body_lod2`, the text on both sides of its number, and that number.
-fn level_of(name: &str) -> Option<((&str, &str), u32)> {
+fn lod_of(name: &str) -> Option<((&str, &str), u32)> {
     let (before, after) = name.rsplit_once("lod")?;
     let digits = after.strip_prefix(['_', ' ']).unwrap_or(after);
     let rest = digits.trim_start_matches(|c: char| c.is_ascii_digit());

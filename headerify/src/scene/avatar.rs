@@ -6,7 +6,7 @@ use super::Property;
 
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Avatar {
-    /// No two have one name.
+    /// Each has a unique name.
     pub expressions: Vec<Expression>,
     /// At most one for a joint.
     pub springs: Vec<Spring>,
@@ -22,7 +22,7 @@ impl Avatar {
         swung.chain(self.colliders.iter_mut().map(|collider| &mut collider.joint))
     }
 
-    /// Follows meshes and materials to their new indices, or forgets them.
+    /// Remaps mesh and material indices, and drops the binds that map to `None`.
     pub fn renumber(
         &mut self,
         mesh: impl Fn(usize) -> Option<usize>,
@@ -41,10 +41,10 @@ impl Avatar {
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Expression {
-    /// A preset has its name in VRM 1.
+    /// A preset uses its VRM 1 name.
     pub name: String,
     pub is_binary: bool,
-    /// What it does to speech, blinks and gazes.
+    /// How it overrides the mouth, blink and look-at expressions.
     pub overrides: [Override; 3],
     pub morphs: Vec<MorphWeight>,
     pub materials: Vec<MaterialBind>,

@@ -1,10 +1,10 @@
-//! Checks what a [`Scene`] guarantees. A failure is a reader's bug, never a file's fault.
+//! Checks what a [`Scene`] guarantees. A failure is a reader's bug, never bad input.
 
 use std::collections::HashSet;
 
 use glam::Vec3;
 
-use super::{Clip, CurveTrack, Material, Mesh, Scene, Side, Target};
+use super::{Clip, CurveTrack, KeySide, Material, Mesh, Scene, Target};
 use crate::limits;
 
 impl Scene {
@@ -82,7 +82,7 @@ impl Scene {
         for track in &clip.tracks {
             assert!(track.joint < self.joints.len());
             for time in [clip.start, clip.start.midpoint(clip.end), clip.end] {
-                assert!(track.motion.at(time, Side::After).as_affine3a().is_finite());
+                assert!(track.motion.at(time, KeySide::After).as_affine3a().is_finite());
             }
         }
         for CurveTrack { target, curve } in &clip.curves {

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-/// The most that an angle turns between two knots, in degrees.
+/// The most that an angle changes between two knots, in degrees.
 pub(super) const KNOT_DEGREES: f64 = 45.0;
 
 /// Which value is meant where a curve jumps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
+pub enum KeySide {
     /// The value that is held up to the jump.
     Before,
     /// The value from the jump on.
@@ -15,11 +15,11 @@ pub enum Side {
 }
 
 /// A time that a sampler must visit. Between two neighbouring knots a motion is smooth, and no
-/// angle in it turns by more than 45 degrees.
+/// angle in it changes by more than 45 degrees.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Knot {
     pub time: f64,
-    /// Whether the two [`Side`]s can differ here.
+    /// Whether the two [`KeySide`]s can differ here.
     pub jumps: bool,
 }
 
@@ -39,19 +39,19 @@ impl Knot {
 pub struct Key {
     pub time: f64,
     pub value: f64,
-    /// How the curve comes here from the key before. `None` is a straight line.
-    pub bend: Option<Bend>,
+    /// The handles of the segment from the previous key. `None` is linear.
+    pub handles: Option<BezierHandles>,
 }
 
 /// The two inner control points of a cubic Bézier segment.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct Bend {
+pub struct BezierHandles {
     /// As fractions of the segment, from 0 to 1, so that time never runs backwards.
     pub times: [f64; 2],
     pub values: [f64; 2],
 }
 
-impl Bend {
+impl BezierHandles {
     /// The fraction of the segment's time that has passed at the parameter `s`.
     fn time(&self, s: f64) -> f64 {
         bezier([0.0, self.times[0], self.times[1], 1.0], s)
@@ -62,13 +62,13 @@ impl Bend {
         let [a, b] = self.times;
         let (mut low, mut high, mut s) = (0.0, 1.0, fraction);
         for _ in 0..64 {
-            let miss = self.time(s) - fraction;
-            if miss.abs() < 1e-14 {
+            let error = self.time(s) - fraction;
+            if error.abs() < 1e-14 {
                 break;
             }
-            (low, high) = if miss < 0.0 { (s, high) } else { (low, s) };
+            (low, high) = if error < 0.0 { (s, high) } else { (low, s) };
             let r = 1.0 - s;
-            let next = s - miss / (3.0 * (r * r * a + 2.0 * r * s * (b - a) + s * s * (1.0 - b)));
+            let next = s - error / (3.0 * (r * r * a + 2.0 * r * s * (b - a) + s * s * (1.0 - b)));
             s = if low < next && next < high { next } else { (low + high) / 2.0 };
         }
         s
@@ -89,17 +89,17 @@ pub struct Curve {
     times: Vec<f64>,
     #[serde(with = "crate::cache::bulk")]
     values: Vec<f64>,
-    /// One for each key, up to the last that has a bend.
-    bends: Vec<Option<Bend>>,
+    /// One for each key, up to the last that has handles.
+    segment_handles: Vec<Option<BezierHandles>>,
 }
 
 impl FromIterator<Key> for Curve {
     fn from_iter<I: IntoIterator<Item = Key>>(keys: I) -> Self {
         let mut curve = Self::straight(Vec::new(), Vec::new());
         for key in keys {
-            if key.bend.is_some() && !curve.times.is_empty() {
-                curve.bends.resize(curve.times.len(), None);
-                curve.bends.push(key.bend);
+            if key.handles.is_some() && !curve.times.is_empty() {
+                curve.segment_handles.resize(curve.times.len(), None);
+                curve.segment_handles.push(key.handles);
             }
             curve.times.push(key.time);
             curve.values.push(key.value);
@@ -113,9 +113,9 @@ impl Curve {
         Self::straight(vec![0.0], vec![value])
     }
 
-    /// Straight lines through a value for each time.
+    /// A linear curve with a value for each time.
     pub fn straight(times: Vec<f64>, values: Vec<f64>) -> Self {
-        Self { times, values, bends: Vec::new() }
+        Self { times, values, segment_handles: Vec::new() }
     }
 
     pub fn times(&self) -> &[f64] {
@@ -127,11 +127,11 @@ impl Curve {
     }
 
     pub fn key(&self, index: usize) -> Key {
-        Key { time: self.times[index], value: self.values[index], bend: self.bend(index) }
+        Key { time: self.times[index], value: self.values[index], handles: self.handles(index) }
     }
 
-    fn bend(&self, index: usize) -> Option<Bend> {
-        if index < self.bends.len() { self.bends[index] } else { None }
+    fn handles(&self, index: usize) -> Option<BezierHandles> {
+        if index < self.segment_handles.len() { self.segment_handles[index] } else { None }
     }
 
     /// The times of the first and last keys.
@@ -140,25 +140,28 @@ impl Curve {
     }
 
     pub fn is_straight(&self) -> bool {
-        self.bends.is_empty()
+        self.segment_handles.is_empty()
     }
 
-    /// Values that the curve stays between.
+    /// Its values and control points, whose range contains the curve.
     fn hull(&self) -> impl Iterator<Item = f64> {
-        self.values.iter().copied().chain(self.bends.iter().flatten().flat_map(|bend| bend.values))
+        self.values
+            .iter()
+            .copied()
+            .chain(self.segment_handles.iter().flatten().flat_map(|handles| handles.values))
     }
 
     pub fn is_constant(&self) -> bool {
         self.hull().all(|value| value == self.values[0])
     }
 
-    /// Two values that it never leaves the range of.
+    /// A lower and an upper bound on its values.
     pub fn range(&self) -> (f64, f64) {
         let first = self.values[0];
         self.hull().fold((first, first), |(low, high), value| (low.min(value), high.max(value)))
     }
 
-    /// A size that no value exceeds.
+    /// An upper bound on its magnitude.
     pub fn bound(&self) -> f64 {
         self.hull().fold(0.0, |bound, value| value.abs().max(bound))
     }
@@ -166,7 +169,8 @@ impl Curve {
     /// The same, times `factor`.
     pub fn scaled(mut self, factor: f64) -> Self {
         if factor != 1.0 {
-            let controls = self.bends.iter_mut().flatten().flat_map(|bend| &mut bend.values);
+            let controls =
+                self.segment_handles.iter_mut().flatten().flat_map(|handles| &mut handles.values);
             self.values.iter_mut().chain(controls).for_each(|value| *value *= factor);
         }
         self
@@ -178,9 +182,9 @@ impl Curve {
         self
     }
 
-    /// The same from `start` to `end`, without the keys that have no bearing on those times.
+    /// The same from `start` to `end`, without the keys that do not affect those times.
     pub fn cut(&self, start: f64, end: f64) -> Self {
-        let kept = bearing_on(&self.times, start, end);
+        let kept = keys_affecting(&self.times, start, end);
         if self.is_straight() {
             Self::straight(self.times[kept.clone()].to_vec(), self.values[kept].to_vec())
         } else {
@@ -188,18 +192,19 @@ impl Curve {
         }
     }
 
-    pub fn at(&self, time: f64, side: Side) -> f64 {
+    pub fn at(&self, time: f64, side: KeySide) -> f64 {
         let (index, fraction) = locate(&self.times, time, side);
         let from = self.values[index];
         if fraction == 0.0 {
             return from;
         }
         let to = self.values[index + 1];
-        match self.bend(index + 1) {
+        match self.handles(index + 1) {
             None => from + (to - from) * fraction,
-            Some(bend) => {
-                bezier([from, bend.values[0], bend.values[1], to], bend.parameter(fraction))
-            }
+            Some(handles) => bezier(
+                [from, handles.values[0], handles.values[1], to],
+                handles.parameter(fraction),
+            ),
         }
     }
 
@@ -216,25 +221,27 @@ impl Curve {
             return 1.0;
         }
         let (from, to) = (self.values[index - 1], self.values[index]);
-        let fastest =
-            self.bend(index).map_or((to - from).abs(), |Bend { values: [a, b], .. }| {
+        let fastest = self.handles(index).map_or(
+            (to - from).abs(),
+            |BezierHandles { values: [a, b], .. }| {
                 3.0 * (a - from).abs().max((b - a).abs()).max((to - b).abs())
-            });
+            },
+        );
         (fastest / KNOT_DEGREES).ceil().max(1.0)
     }
 
-    /// The most knots that [`Self::turn_knots`] adds.
-    pub fn turn_knot_count(&self) -> f64 {
+    /// The most knots that [`Self::rotation_knots`] adds.
+    pub fn rotation_knot_count(&self) -> f64 {
         (1..self.times.len()).map(|index| self.pieces(index) - 1.0).sum()
     }
 
     /// Adds the knots that an angle in degrees needs between its keys.
-    pub(super) fn turn_knots(&self, start: f64, end: f64, into: &mut Vec<Knot>) {
-        for index in bearing_on(&self.times, start, end).skip(1) {
+    pub(super) fn rotation_knots(&self, start: f64, end: f64, into: &mut Vec<Knot>) {
+        for index in keys_affecting(&self.times, start, end).skip(1) {
             let (from, to, pieces) = (self.times[index - 1], self.times[index], self.pieces(index));
             let times = (1..pieces as usize).map(|piece| {
                 let s = piece as f64 / pieces;
-                from + (to - from) * self.bend(index).map_or(s, |bend| bend.time(s))
+                from + (to - from) * self.handles(index).map_or(s, |handles| handles.time(s))
             });
             smooth_knots(times, start, end, into);
         }
@@ -242,10 +249,10 @@ impl Curve {
 }
 
 /// The key at or before `time`, and the fraction of the way from it to the next.
-pub(super) fn locate(times: &[f64], time: f64, side: Side) -> (usize, f64) {
+pub(super) fn locate(times: &[f64], time: f64, side: KeySide) -> (usize, f64) {
     let next = match side {
-        Side::Before => times.partition_point(|&key| key < time),
-        Side::After => times.partition_point(|&key| key <= time),
+        KeySide::Before => times.partition_point(|&key| key < time),
+        KeySide::After => times.partition_point(|&key| key <= time),
     };
     if next == times.len() {
         (next - 1, 0.0)
@@ -257,7 +264,7 @@ pub(super) fn locate(times: &[f64], time: f64, side: Side) -> (usize, f64) {
 }
 
 /// The keys from `start` to `end`, and one more on each side.
-pub(super) fn bearing_on(times: &[f64], start: f64, end: f64) -> Range<usize> {
+pub(super) fn keys_affecting(times: &[f64], start: f64, end: f64) -> Range<usize> {
     let first = times.partition_point(|&time| time < start).saturating_sub(1);
     first..times.len().min(times.partition_point(|&time| time <= end) + 1)
 }

@@ -6,9 +6,9 @@ use glam::Affine2;
 use skin_runtime::internal::{Factors, MapRow, Property};
 pub use skin_runtime::material::{Channel, Filter, MapKind, Wrap};
 
-use crate::diagnostic::Place;
+use crate::diagnostic::Location;
 
-/// How much light a surface that is no metal reflects, seen from straight ahead.
+/// The reflectance of a non-metal at normal incidence (F0).
 #[cfg(any(feature = "fbx", feature = "gltf"))]
 const DIELECTRIC: f32 = 0.04;
 
@@ -22,7 +22,7 @@ pub struct Material {
     #[serde(with = "crate::cache::plain")]
     pub factors: Factors,
     pub alpha_mode: AlphaMode,
-    /// If not, `texture` decides the mode.
+    /// Whether the file states the alpha mode. If not, `texture` decides it.
     pub states_alpha_mode: bool,
     pub double_sided: bool,
     /// Whether it shows its base colour, whatever the light.
@@ -30,7 +30,8 @@ pub struct Material {
     pub is_toon: bool,
     /// Whether the Phong values are the file's own. Deriving either kind sets it.
     pub is_phong: bool,
-    /// What multiplies an inverted roughness map before it is inverted. `texture` puts it into the image.
+    /// What multiplies an inverted roughness map before it is inverted. `texture` bakes it into the
+    /// image.
     pub glossiness: f32,
     pub maps: Maps,
 }
@@ -87,8 +88,8 @@ impl Material {
         numbers.into_iter().flat_map(each).collect()
     }
 
-    /// From the Phong values. Exporters write any specular colour for plastic and skin, so none is
-    /// taken for a metal's.
+    /// From the Phong values. Exporters write any specular colour for plastic and skin, so the
+    /// result is never metallic.
     pub fn derive_metallic_roughness(&mut self) {
         // The Blinn-Phong lobe of exponent n is as wide as GGX's with a squared alpha of 2 / (n + 2).
         let shines = self.specular != [0.0; 3];
@@ -100,7 +101,7 @@ impl Material {
     /// its diffuse colour and gains a highlight of the same.
     #[cfg(any(feature = "fbx", feature = "gltf"))]
     pub fn derive_phong(&mut self) {
-        // Where a map decides, its factor is only the upper bound.
+        // Where there is a map, its factor is only an upper bound.
         let metallic = if self.maps[MapKind::Metallic].is_some() { 0.0 } else { self.metallic };
         let roughness =
             self.roughness * if self.maps[MapKind::Roughness].is_some() { 0.6 } else { 1.0 };
@@ -144,13 +145,13 @@ impl IndexMut<MapKind> for Maps {
 pub struct Map {
     /// An index into [`Scene::images`](super::Scene::images).
     pub image: usize,
-    /// Where a map of one number has it. Maps of colours and normals ignore this.
+    /// The channel that a scalar map reads. Colour and normal maps ignore this.
     pub channel: Channel,
     /// Whether that number is one minus the channel, as in a glossiness or a transparency map.
     pub inverted: bool,
     /// 0 for a mesh's `uvs`, and 1 for its `second_uvs`.
     pub uv_set: u8,
-    /// Takes those UVs, whose V points down, to where the image is sampled.
+    /// The transform of those UVs, with V pointing down.
     pub transform: Affine2,
     /// Along U, and along V.
     pub wrap: [Wrap; 2],
@@ -232,5 +233,5 @@ pub struct Image {
     #[serde(with = "crate::cache::bulk")]
     pub bytes: Vec<u8>,
     /// Why it has no bytes. It becomes a warning only if the image is neither left out nor replaced.
-    pub fault: Option<(Place, String)>,
+    pub fault: Option<(Location, String)>,
 }

@@ -1,8 +1,8 @@
-//! Keys that are whole matrices, taken apart so that a turn between them keeps its size.
+//! Matrix keys, decomposed so that interpolating a rotation does not shrink it.
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
-use super::curve::{KNOT_DEGREES, Knot, Side, bearing_on, key_knots, locate, smooth_knots};
+use super::curve::{KNOT_DEGREES, KeySide, Knot, key_knots, keys_affecting, locate, smooth_knots};
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct MatrixKeys {
@@ -16,7 +16,7 @@ pub struct MatrixKeys {
 
 impl MatrixKeys {
     pub fn new(times: Vec<f64>, matrices: Vec<DAffine3>) -> Self {
-        // A key that is scaled to a line or to nothing has no rotation, and takes a neighbour's.
+        // A key that is scaled to a line or a point has no rotation, and takes a neighbour's.
         let first = matrices.iter().find_map(|matrix| axes(&matrix.matrix3));
         let mut rotation = first.map_or(DQuat::IDENTITY, |axes| DQuat::from_mat3(&axes));
         let mut signs = DVec3::ONE;
@@ -24,18 +24,19 @@ impl MatrixKeys {
         let mut parts = Vec::with_capacity(matrices.len());
         for DAffine3 { matrix3, .. } in &matrices {
             if let Some(axes) = axes(matrix3) {
-                let turned =
+                let rotation_with =
                     |signs: DVec3| DQuat::from_mat3(&axes.mul_diagonal_scale(signs)).normalize();
                 let handedness = Some(matrix3.determinant().partial_cmp(&0.0));
                 if handedness != mirrored {
-                    // A scale passed through zero. The axis that did is the one that spares a turn.
-                    let nearness = |signs: &DVec3| turned(*signs).dot(rotation).abs();
-                    let nearest =
-                        HALF_TURNS.iter().max_by(|a, b| nearness(a).total_cmp(&nearness(b)));
+                    // A scale has changed sign. Negate the axis that needs the least rotation.
+                    let nearness = |signs: &DVec3| rotation_with(*signs).dot(rotation).abs();
+                    let nearest = RIGHT_HANDED_SIGNS
+                        .iter()
+                        .max_by(|a, b| nearness(a).total_cmp(&nearness(b)));
                     signs = nearest.copied().unwrap_or(signs);
                     mirrored = handedness;
                 }
-                rotation = turned(signs);
+                rotation = rotation_with(signs);
             }
             parts.push((rotation, DMat3::from_quat(rotation.conjugate()) * *matrix3));
         }
@@ -46,7 +47,7 @@ impl MatrixKeys {
         &self.matrices
     }
 
-    pub fn at(&self, time: f64, side: Side) -> DAffine3 {
+    pub fn at(&self, time: f64, side: KeySide) -> DAffine3 {
         let (index, s) = locate(&self.times, time, side);
         if s == 0.0 {
             return self.matrices[index];
@@ -61,7 +62,7 @@ impl MatrixKeys {
 
     pub fn knots(&self, start: f64, end: f64, into: &mut Vec<Knot>) {
         key_knots(&self.times, &self.matrices, start, end, into);
-        for index in bearing_on(&self.times, start, end).skip(1) {
+        for index in keys_affecting(&self.times, start, end).skip(1) {
             let (from, to) = (self.times[index - 1], self.times[index]);
             let angle = self.parts[index - 1].0.angle_between(self.parts[index].0);
             let pieces = (angle.to_degrees() / KNOT_DEGREES).ceil();
@@ -74,7 +75,7 @@ impl MatrixKeys {
 }
 
 /// The changes of sign that leave axes right-handed.
-const HALF_TURNS: [DVec3; 4] = [
+const RIGHT_HANDED_SIGNS: [DVec3; 4] = [
     DVec3::new(1.0, -1.0, -1.0),
     DVec3::new(-1.0, 1.0, -1.0),
     DVec3::new(-1.0, -1.0, 1.0),

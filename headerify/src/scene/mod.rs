@@ -27,7 +27,7 @@ use glam::{DAffine3, DMat3};
 pub use skin_runtime::internal::Property;
 
 pub use avatar::Avatar;
-pub use curve::{Bend, Curve, Key, Knot, Side};
+pub use curve::{BezierHandles, Curve, Key, KeySide, Knot};
 pub use material::{AlphaMode, Channel, Filter, Image, Map, MapKind, Material, Wrap};
 pub use motion::Motion;
 pub use operation::{Operation, is_moderate};
@@ -41,16 +41,17 @@ pub struct Scene {
     pub materials: Vec<Material>,
     pub images: Vec<Image>,
     pub clips: Vec<Clip>,
-    /// What took the file's own units and axes to the output's. Binding compares two files' by it.
+    /// The change of basis from the file's units and axes to the output's. Binding compares two
+    /// files' by it.
     pub basis: DMat3,
     pub stated: Stated,
     pub avatar: Avatar,
 }
 
-/// What a file says of its character, beyond its shape.
+/// What a file states about its character, beyond its geometry.
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Stated {
-    pub roles: role::Map,
+    pub roles: role::RoleMap,
     /// Whether its format has characters face away from the viewer.
     pub faces_backwards: bool,
     /// Whether its clips are takes of motion capture, which start anywhere on the stage.
@@ -58,8 +59,8 @@ pub struct Stated {
 }
 
 impl Scene {
-    /// Adds the skeleton and the meshes to a key.
-    pub fn add_body_to(&self, key: crate::cache::Key) -> crate::cache::Key {
+    /// Adds the skeleton and the meshes to a cache key.
+    pub fn add_body_to(&self, key: crate::cache::CacheKey) -> crate::cache::CacheKey {
         key.with(&(&self.joints, &self.meshes, &self.basis, &self.stated))
     }
 
@@ -73,7 +74,7 @@ impl Scene {
     }
 
     /// Each joint's transform in model space, at a time on a clip's time line.
-    pub fn pose_in_model_space(&self, clip: &Clip, time: f64, side: Side) -> Vec<DAffine3> {
+    pub fn pose_in_model_space(&self, clip: &Clip, time: f64, side: KeySide) -> Vec<DAffine3> {
         let mut pose: Vec<_> = self.joints.iter().map(|joint| joint.rest).collect();
         clip.tracks.iter().for_each(|track| pose[track.joint] = track.motion.at(time, side));
         for (index, joint) in self.joints.iter().enumerate() {
@@ -189,13 +190,13 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    /// What a clip file has in a mesh's place.
+    /// A placeholder with only names, as a clip file has.
     pub fn of_names(name: String, morphs: impl IntoIterator<Item = String>) -> Self {
         let morph = |name| Morph { name, default_weight: 0.0, deltas: Vec::new() };
         Self { name, morphs: morphs.into_iter().map(morph).collect(), ..Self::default() }
     }
 
-    /// Takes its tangents along with vertices that `matrix` has moved.
+    /// Transforms its tangents, to match vertices that `matrix` has moved.
     pub fn transform_tangents(&mut self, matrix: DMat3) {
         let sign = matrix.determinant().signum() as f32;
         for tangent in &mut self.tangents {
@@ -213,7 +214,7 @@ impl Mesh {
 /// Takes a vertex to `world(joint) * inverse_bind * position`.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Bind {
-    /// `None` stands still: its world matrix is the identity.
+    /// `None` never moves: its world matrix is the identity.
     pub joint: Option<usize>,
     pub inverse_bind: DAffine3,
 }
@@ -272,11 +273,12 @@ pub struct Clip {
     /// Whether it is made of channels that the file's own list of clips leaves out.
     pub is_leftover: bool,
     pub binding: Binding,
-    /// Seconds at its start that are no part of the performance, and play only if a range asks.
+    /// Seconds at its start that are not part of the performance, and play only if a `range`
+    /// includes them.
     pub lead_in: f64,
 }
 
-/// How a clip came to the model's skeleton.
+/// How a clip was bound to the model's skeleton.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Binding {
     /// It is in the model's own file.

@@ -2,7 +2,7 @@
 
 use glam::DAffine3;
 
-use super::curve::{Curve, Knot, Side};
+use super::curve::{Curve, KeySide, Knot};
 use super::matrix_keys::MatrixKeys;
 use super::operation::{Operation, is_moderate, reach};
 use super::trs::Trs;
@@ -12,7 +12,7 @@ use crate::limits;
 /// the identity.
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct Motion {
-    /// No two fixed steps are neighbours.
+    /// Fixed steps are never adjacent.
     steps: Vec<Step>,
 }
 
@@ -26,13 +26,13 @@ enum Step {
 }
 
 impl Step {
-    fn at(&self, time: f64, side: Side) -> DAffine3 {
+    fn at(&self, time: f64, side: KeySide) -> DAffine3 {
         match self {
             Self::Fixed(transform) => *transform,
             Self::Keyed(keys) => keys.at(time, side),
             Self::Trs(keys) => keys.at(time, side),
             Self::Driven(operation, curves) => {
-                let mut numbers = [0.0; Operation::WIDEST];
+                let mut numbers = [0.0; Operation::MAX_WIDTH];
                 for (number, curve) in numbers.iter_mut().zip(curves) {
                     *number = curve.at(time, side);
                 }
@@ -83,7 +83,7 @@ impl Motion {
     pub fn push_keys(&mut self, keys: Trs, basis: &DAffine3) {
         self.push_fixed(*basis);
         if keys.is_constant() {
-            self.push_fixed(keys.at(0.0, Side::After));
+            self.push_fixed(keys.at(0.0, KeySide::After));
         } else {
             self.steps.push(Step::Trs(keys));
         }
@@ -109,7 +109,7 @@ impl Motion {
     pub fn push(&mut self, operation: Operation, mut curves: Vec<Curve>, basis: &DAffine3) {
         let back = basis.inverse();
         if curves.iter().all(Curve::is_constant) {
-            let fixed = Step::Driven(operation, curves).at(0.0, Side::After);
+            let fixed = Step::Driven(operation, curves).at(0.0, KeySide::After);
             self.push_fixed(*basis * fixed * back);
         } else if operation == Operation::Matrix && are_keyed_together(&curves) {
             let times = curves[0].times().to_vec();
@@ -130,7 +130,7 @@ impl Motion {
         }
     }
 
-    pub fn at(&self, time: f64, side: Side) -> DAffine3 {
+    pub fn at(&self, time: f64, side: KeySide) -> DAffine3 {
         match self.steps.as_slice() {
             [] => DAffine3::IDENTITY,
             [only] => only.at(time, side),
@@ -151,7 +151,7 @@ impl Motion {
                 Step::Driven(operation, curves) => {
                     curves.iter().for_each(|curve| curve.knots(start, end, into));
                     if let Some(angle) = operation.angle() {
-                        curves[angle].turn_knots(start, end, into);
+                        curves[angle].rotation_knots(start, end, into);
                     }
                 }
             }
@@ -165,11 +165,11 @@ impl Motion {
             distance += stretch * step.1;
             stretch *= step.0;
             stretch <= limits::MAGNITUDE && distance <= limits::MAGNITUDE
-        }) && is_moderate(&self.at(0.0, Side::After))
+        }) && is_moderate(&self.at(0.0, KeySide::After))
     }
 }
 
-/// Whether a matrix's cells go straight between the same times. Its translation may stand still.
+/// Whether a matrix's cells are linear, with the same key times. Its translation may be constant.
 fn are_keyed_together(cells: &[Curve]) -> bool {
     cells.iter().enumerate().all(|(at, cell)| {
         cell.is_straight()

@@ -135,9 +135,9 @@ impl fmt::Display for Role {
 
 /// Each role's joints, from the hips outward. A role that is set to no joints is known to be absent.
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
-pub struct Map(BTreeMap<Role, Vec<usize>>);
+pub struct RoleMap(BTreeMap<Role, Vec<usize>>);
 
-impl Map {
+impl RoleMap {
     pub fn chain(&self, role: impl Into<Role>) -> &[usize] {
         self.0.get(&role.into()).map_or(&[], Vec::as_slice)
     }
@@ -187,13 +187,13 @@ impl Map {
         [Part::Hips, Part::Spine, Part::Neck, Part::Head].map(|part| self.chain(part)).concat()
     }
 
-    /// The joint that the arms and the neck hang from.
+    /// The joint that the arms and the neck are attached to.
     pub fn chest(&self) -> Option<usize> {
         self.chain(Part::Spine).last().copied().or(self.joint(Part::Hips))
     }
 }
 
-impl Roles for Map {
+impl Roles for RoleMap {
     fn chain(&self, number: u32) -> impl Iterator<Item = usize> + Clone {
         let found = self.0.iter().find(|(role, _)| role.number() == Some(number));
         found.into_iter().flat_map(|(_, joints)| joints.iter().copied())

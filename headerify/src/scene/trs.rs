@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec3, DVec4, Vec4};
 
-use super::curve::{KNOT_DEGREES, Knot, Side, bearing_on, locate, smooth_knots};
+use super::curve::{KNOT_DEGREES, KeySide, Knot, keys_affecting, locate, smooth_knots};
 
-/// How a key leads to the next.
+/// The interpolation from a key to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Interpolation {
     Step,
-    /// For rotations, at a steady speed by the shorter way round.
+    /// For rotations, slerp along the shortest path.
     Linear,
-    /// A Hermite spline. A key has three values: its tangent coming in, itself, and its tangent
-    /// going out. Tangents are for a second.
+    /// A Hermite spline. A key has three values: its in tangent, its value and its out tangent.
+    /// Tangents are per second.
     Cubic,
 }
 
@@ -30,15 +30,19 @@ pub struct Keys {
 }
 
 impl Keys {
-    /// There is at least one time, and none is before the last. Two keys at one time make a jump.
+    /// There is at least one time, and times never decrease. Two keys at one time make a jump.
     pub fn new(times: Arc<[f64]>, values: Arc<[[f32; 4]]>, interpolation: Interpolation) -> Self {
         let keys = Self { times, values, interpolation };
         let first = keys.values[keys.index_of(0)];
-        let is_still = |(at, value): (usize, &[f32; 4])| {
+        let is_constant_value = |(at, value): (usize, &[f32; 4])| {
             let is_tangent = interpolation == Interpolation::Cubic && at % 3 != 1;
             *value == if is_tangent { [0.0; 4] } else { first }
         };
-        if keys.values.iter().enumerate().all(is_still) { Self::constant(first) } else { keys }
+        if keys.values.iter().enumerate().all(is_constant_value) {
+            Self::constant(first)
+        } else {
+            keys
+        }
     }
 
     pub fn constant(value: [f32; 4]) -> Self {
@@ -69,11 +73,11 @@ impl Keys {
         [from, from + self.wide(3 * key + 2) * third, to - self.wide(3 * key + 3) * third, to]
     }
 
-    /// `mix` is what a linear segment does between its ends.
-    fn at(&self, time: f64, side: Side, mix: fn(DVec4, DVec4, f64) -> DVec4) -> DVec4 {
+    /// `mix` interpolates a linear segment.
+    fn at(&self, time: f64, side: KeySide, mix: fn(DVec4, DVec4, f64) -> DVec4) -> DVec4 {
         let (key, s) = locate(&self.times, time, side);
         match self.interpolation {
-            Interpolation::Step if side == Side::Before && self.times[key] == time => {
+            Interpolation::Step if side == KeySide::Before && self.times[key] == time => {
                 self.value(key.saturating_sub(1))
             }
             Interpolation::Linear if s > 0.0 => mix(self.value(key), self.value(key + 1), s),
@@ -90,7 +94,7 @@ impl Keys {
             return;
         }
         let is_step = self.interpolation == Interpolation::Step;
-        for key in bearing_on(&self.times, start, end) {
+        for key in keys_affecting(&self.times, start, end) {
             let time = self.times[key];
             let is_sudden = key > 0 && (is_step || self.times[key - 1] == time);
             if start <= time && time <= end {
@@ -101,8 +105,8 @@ impl Keys {
     }
 
     /// Adds the knots that a rotation needs between its keys.
-    fn turn_knots(&self, start: f64, end: f64, into: &mut Vec<Knot>) {
-        for key in bearing_on(&self.times, start, end).skip(1) {
+    fn rotation_knots(&self, start: f64, end: f64, into: &mut Vec<Knot>) {
+        for key in keys_affecting(&self.times, start, end).skip(1) {
             let degrees = match self.interpolation {
                 Interpolation::Step => return,
                 Interpolation::Linear => {
@@ -121,21 +125,22 @@ impl Keys {
         }
     }
 
-    /// A size that no number exceeds.
+    /// An upper bound on the magnitude of any component.
     fn bound(&self) -> f64 {
-        let largest = self.values.iter().fold(Vec4::ZERO, |most, &v| most.max(Vec4::from(v).abs()));
+        let largest =
+            self.values.iter().fold(Vec4::ZERO, |largest, &v| largest.max(Vec4::from(v).abs()));
         let span = self.times[self.times.len() - 1] - self.times[0];
         let swing = if self.interpolation == Interpolation::Cubic { span / 3.0 } else { 0.0 };
         f64::from(largest.max_element()) * (1.0 + swing)
     }
 }
 
-/// A quaternion of no length turns nothing.
+/// A zero quaternion becomes the identity.
 fn unit(rotation: DVec4) -> DQuat {
     DQuat::from_vec4(rotation.normalize_or(DVec4::W))
 }
 
-/// Scales, then turns, then moves.
+/// Applies scale, then rotation, then translation.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Trs {
     pub translation: Keys,
@@ -148,7 +153,7 @@ impl Trs {
         self.translation.is_constant() && self.rotation.is_constant() && self.scale.is_constant()
     }
 
-    pub fn at(&self, time: f64, side: Side) -> DAffine3 {
+    pub fn at(&self, time: f64, side: KeySide) -> DAffine3 {
         let slerp = |from, to, s| unit(from).slerp(unit(to), s).into();
         let vector = |keys: &Keys| -> DVec3 { keys.at(time, side, DVec4::lerp).truncate() };
         DAffine3::from_scale_rotation_translation(
@@ -162,10 +167,10 @@ impl Trs {
         for keys in [&self.translation, &self.rotation, &self.scale] {
             keys.knots(start, end, into);
         }
-        self.rotation.turn_knots(start, end, into);
+        self.rotation.rotation_knots(start, end, into);
     }
 
-    /// Bounds on how much it stretches and how far it moves.
+    /// Bounds on its scale and its translation.
     pub(super) fn reach(&self) -> (f64, f64) {
         (self.scale.bound(), self.translation.bound() * 3_f64.sqrt())
     }

@@ -9,8 +9,9 @@ use crate::cache::Cache;
 use crate::scene::{AlphaMode, Channel, Map, MapKind, Material, Mesh, Property, Scene, Target};
 use crate::{Error, parallel};
 
-/// A surface is blended if more of what shows is partly clear. Less is the soft edge of a cut-out.
-const SOFT_SHARE: f32 = 0.25;
+/// A surface is blended if more than this fraction of its visible area is translucent. Less is the
+/// soft edge of a cut-out.
+const SOFT_FRACTION: f32 = 0.25;
 
 #[derive(serde::Serialize, serde::Deserialize)]
 struct Decision {
@@ -25,7 +26,7 @@ pub fn decide(scene: &mut Scene, cache: &Cache) -> Result<Vec<usize>, Error> {
     let mut faces = vec![Vec::new(); scene.materials.len()];
     for mesh in &mut scene.meshes {
         if mesh.submeshes.iter().all(|part| !scene.materials[part.material].states_alpha_mode) {
-            mend_unpainted(mesh);
+            reset_unpainted(mesh);
         }
     }
     for mesh in &scene.meshes {
@@ -105,7 +106,7 @@ impl Decision {
         let mode = match coverage {
             // The game is to supply the image.
             _ if opacity_map.is_some() && pixels.is_none() => AlphaMode::Blend,
-            Coverage { partial, solid, .. } if partial > SOFT_SHARE * (partial + solid) => {
+            Coverage { partial, solid, .. } if partial > SOFT_FRACTION * (partial + solid) => {
                 AlphaMode::Blend
             }
             Coverage { clear, .. } if clear > 0.0 => AlphaMode::Mask,
@@ -138,7 +139,7 @@ fn may_have_alpha(file: &[u8]) -> bool {
     }
 }
 
-/// An opacity image has its shape in whichever part of it varies. FBX names no channel, and means the alpha first.
+/// An opacity image's mask is in whichever channel varies. FBX names no channel, and means alpha first.
 fn choose_channel(map: &mut Map, pixels: &Pixels) {
     let [color_varies, alpha_varies] =
         [Channel::Rgb, Channel::Alpha].map(|channel| only_value(pixels, channel).is_none());
@@ -150,7 +151,7 @@ fn choose_channel(map: &mut Map, pixels: &Pixels) {
     }
 }
 
-/// What a channel holds, if that is the same everywhere. Green stands for the colour.
+/// A channel's value, if it is the same everywhere. Green stands for the colour.
 fn only_value(pixels: &Pixels, channel: Channel) -> Option<u8> {
     let index = match channel {
         Channel::Red => 0,
@@ -162,8 +163,9 @@ fn only_value(pixels: &Pixels, channel: Channel) -> Option<u8> {
     pixels.texels.iter().all(|texel| texel[index] == first).then_some(first)
 }
 
-/// A colour set that nobody painted is zero, wholly or in part, and the artist's program does not show it.
-fn mend_unpainted(mesh: &mut Mesh) {
+/// Resets unpainted vertex colours. They are zero, wholly or in part, and the artist's program does
+/// not show them.
+fn reset_unpainted(mesh: &mut Mesh) {
     if mesh.colors.iter().all(|color| color[..3] == [0.0; 3])
         && mesh.colors.iter().all(|color| color[3] == mesh.colors[0][3])
         && !mesh.uvs.is_empty()

@@ -4,9 +4,9 @@ use block_compression::{BC7Settings, CompressionVariant, encode};
 use skin_runtime::internal::{Encoding, Pixels};
 
 /// The mean squared error of a byte at 46 dB. A row of blocks that has more is encoded again, more slowly.
-const FAIR_ERROR: f64 = 1.63;
+const MAX_ERROR: f64 = 1.63;
 
-/// A smaller image is a palette, whose every texel counts.
+/// A smaller image is probably a palette, which needs every texel exact.
 pub fn is_worth_it(pixels: &Pixels) -> bool {
     pixels.size.iter().all(|&side| side >= 64)
 }
@@ -65,7 +65,7 @@ fn row_of_blocks(texels: &[[u8; 4]]) -> Vec<u8> {
             .for_each(|(at, block)| bcdec_rs::bc7(block, &mut decoded[16 * at..], 4 * width));
         let error: u64 =
             bytes.iter().zip(&decoded).map(|(a, b)| u64::from(a.abs_diff(*b)).pow(2)).sum();
-        if error as f64 <= FAIR_ERROR * 3.0 * texels.len() as f64 {
+        if error as f64 <= MAX_ERROR * 3.0 * texels.len() as f64 {
             break;
         }
     }
@@ -79,9 +79,9 @@ fn in_whole_blocks(pixels: Pixels) -> Pixels {
         return pixels;
     }
     let between = |at: u32, axis: usize| {
-        let place =
+        let position =
             ((at as f32 + 0.5) * pixels.size[axis] as f32 / size[axis] as f32 - 0.5).max(0.0);
-        (place as u32, (place as u32 + 1).min(pixels.size[axis] - 1), place.fract())
+        (position as u32, (position as u32 + 1).min(pixels.size[axis] - 1), position.fract())
     };
     let read = |x: u32, y: u32| {
         glam::Vec4::from(pixels.texels[(y * pixels.size[0] + x) as usize].map(f32::from))

@@ -1,16 +1,16 @@
-//! How much of a material's surface is clear, and how much is solid.
+//! How much of a material's surface is transparent, translucent and opaque.
 
 use glam::{Vec2, Vec3};
 use skin_runtime::internal::Pixels;
 
 use crate::scene::{Map, Mesh, Wrap};
 
-/// About how many points of a surface are looked at.
+/// About how many points of a surface are sampled.
 const SAMPLES: f32 = 60_000.0;
 /// Alphas within this of 0 or 1 count as that.
 const SLACK: f32 = 0.04;
 
-/// Shares of a surface's area, in any unit.
+/// Fractions of a surface's area.
 #[derive(Clone, Copy, Default)]
 pub struct Coverage {
     pub clear: f32,
@@ -34,8 +34,8 @@ impl Coverage {
         let (total, mut coverage) =
             (triangles().step_by(step).map(area).sum::<f32>(), Self::default());
         for (mesh, corners) in triangles().step_by(step) {
-            let share = area((mesh, corners)) / total;
-            let count = (share * SAMPLES).ceil();
+            let fraction = area((mesh, corners)) / total;
+            let count = (fraction * SAMPLES).ceil();
             let alphas =
                 Vec3::from(corners.map(|at| mesh.colors.get(at).map_or(1.0, |color| color[3])));
             let uvs = image.map(|(map, _)| {
@@ -49,7 +49,7 @@ impl Coverage {
                 })
             });
             for sample in 0..count as u32 {
-                // An even spread, by the plastic number.
+                // The R2 low-discrepancy sequence, from the plastic number.
                 let (u, v) = (
                     (0.3 + sample as f32 * 0.754_877_7).fract(),
                     (0.3 + sample as f32 * 0.569_840_3).fract(),
@@ -66,7 +66,7 @@ impl Coverage {
                     ..SLACK => &mut coverage.clear,
                     alpha if alpha < 1.0 - SLACK => &mut coverage.partial,
                     _ => &mut coverage.solid,
-                } += share / count;
+                } += fraction / count;
             }
         }
         coverage

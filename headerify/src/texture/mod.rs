@@ -1,4 +1,4 @@
-//! Makes images ready for a game, and settles what their pixels mean, so that no renderer guesses.
+//! Prepares images for a game, and decides what their pixels mean, so that no renderer has to guess.
 
 mod alpha;
 #[cfg(feature = "bc7")]
@@ -15,11 +15,11 @@ use skin_runtime::material::ImageFormat;
 use self::decode::decode;
 use crate::cache::{Cache, bulk};
 use crate::config::settings::Settings;
-use crate::diagnostic::{Error, Log, Place, WarningKind, short};
+use crate::diagnostic::{Error, Location, Log, WarningKind, short};
 use crate::parallel;
 use crate::scene::{AlphaMode, Filter, Image, MapKind, Scene};
 
-/// What is to become of one image.
+/// The processing for one image.
 #[derive(Clone, Copy, serde::Serialize)]
 struct Recipe {
     is_srgb: bool,
@@ -32,7 +32,7 @@ struct Recipe {
 #[derive(Clone, Copy, PartialEq, serde::Serialize)]
 enum AlphaChange {
     None,
-    /// It is all 0, and a blended material would take that for real.
+    /// It is all 0, which would make a blended material invisible.
     Drop,
     /// It is a glossiness, and this is its factor.
     Scale(f32),
@@ -58,8 +58,11 @@ pub fn prepare(
     if compresses && !cfg!(feature = "bc7") {
         let help = "add `features = [\"bc7\"]` to `headerify` or `skin-macros` in your Cargo.toml"
             .to_owned();
-        return Err(Error::new(Place::file(model), "`compress_textures` needs the `bc7` feature")
-            .help(help));
+        return Err(Error::new(
+            Location::file(model),
+            "`compress_textures` needs the `bc7` feature",
+        )
+        .help(help));
     }
     let unused_alphas = alpha::decide(scene, cache)?;
     let blank = Recipe {
@@ -79,7 +82,7 @@ pub fn prepare(
         for (kind, map) in material.maps.iter() {
             let recipe = &mut recipes[map.image];
             recipe.is_srgb |= kind.is_srgb();
-            // Blocks would spoil pixel art.
+            // Block compression would spoil pixel art.
             recipe.compresses &= map.mag_filter != Filter::Nearest;
             if kind == MapKind::Diffuse && material.alpha_mode == AlphaMode::Mask {
                 recipe.cutoff = Some((material.alpha_cutoff * 255.0).ceil() as u8);
@@ -108,7 +111,7 @@ pub fn prepare(
             Outcome::File(bytes) => image.bytes = bytes,
             Outcome::Unreadable(cause) => log.warn(WarningKind::MissingTexture, model, || {
                 (
-                    Place::file(model),
+                    Location::file(model),
                     format!(
                         "the texture `{}` is embedded as it is, since it does not decode: {cause}",
                         short(&image.name)
@@ -120,8 +123,9 @@ pub fn prepare(
     Ok(())
 }
 
-/// A roughness of 1 minus a factor times a map is no product, so that factor goes into the image. Returns each
-/// such image with its factor. It is a copy, if anything else reads the alpha or needs another factor.
+/// Roughness is 1 minus a factor times a glossiness map, which a multiplier cannot express, so the
+/// factor is baked into the image. Returns each such image with its factor. The image is copied if
+/// anything else reads its alpha or needs another factor.
 fn copy_gloss_maps(scene: &mut Scene) -> Vec<(usize, f32)> {
     let mut readers: HashMap<usize, HashSet<u32>> = HashMap::new();
     for material in &scene.materials {
@@ -163,7 +167,7 @@ fn convert(image: &Image, is_common: bool, recipe: Recipe) -> Outcome {
     }
     let encoding = Encoding { is_srgb: recipe.is_srgb, cutoff: recipe.cutoff };
     let fits = |level: &Pixels| {
-        recipe.max_size.is_none_or(|most| level.size[0].max(level.size[1]) <= most)
+        recipe.max_size.is_none_or(|max_size| level.size[0].max(level.size[1]) <= max_size)
     };
     let is_changed = recipe.alpha != AlphaChange::None || !fits(&pixels);
     if !fits(&pixels) {

@@ -5,7 +5,7 @@ use skin_runtime::{Joint, Model};
 
 use super::Viewer;
 use crate::show::framing::Framing;
-use crate::show::studio::level_count;
+use crate::show::studio::lod_count;
 
 pub const HELP: &str = "\
 drag        orbit
@@ -47,8 +47,8 @@ const STEP: f32 = 1.0 / 30.0;
 const SCRUB: f32 = 3.0;
 
 impl Viewer {
-    /// Acts on the keys, and moves time on.
-    pub(super) fn obey(&mut self, model: &Model<'_>, input: &Input) {
+    /// Handles the keys, and advances time.
+    pub(super) fn handle_input(&mut self, model: &Model<'_>, input: &Input) {
         for &key in &input.pressed {
             self.press(model, key);
         }
@@ -96,8 +96,8 @@ impl Viewer {
                 self.orbit = self.home;
                 self.studio.framing = Framing::of_clip(model, &self.stance);
             }
-            Key::Char('n') => match level_count(model) {
-                1 => self.say("there are no levels of detail; start with --levels"),
+            Key::Char('n') => match lod_count(model) {
+                1 => self.notify("there are no levels of detail; start with --levels"),
                 count => {
                     self.studio.looks.level = (self.studio.looks.level.min(count - 1) + 1) % count
                 }
@@ -116,7 +116,7 @@ impl Viewer {
         if looks.on.contains(&look) {
             looks.on.retain(|&other| other != look);
         } else if look == Look::Lightmap && looks.lightmap.is_none() {
-            self.say("there is no lightmap; start with --lightmap FILE");
+            self.notify("there is no lightmap; start with --lightmap FILE");
         } else {
             looks.on.push(look);
         }
@@ -125,8 +125,8 @@ impl Viewer {
 
 /// The next or the previous of `count` things, with none between the last and the first.
 fn cycle(index: Option<usize>, count: usize, forward: bool) -> Option<usize> {
-    let place = index.map_or(0, |index| index + 1);
-    ((place + if forward { 1 } else { count }) % (count + 1)).checked_sub(1)
+    let slot = index.map_or(0, |index| index + 1);
+    ((slot + if forward { 1 } else { count }) % (count + 1)).checked_sub(1)
 }
 
 #[cfg(test)]

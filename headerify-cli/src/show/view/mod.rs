@@ -82,7 +82,7 @@ struct Viewer {
     clock: f32,
     /// Why the files cannot be loaded, until they can.
     error: Option<String>,
-    /// With the seconds that it still stays.
+    /// With the seconds left to show it.
     notice: (String, f32),
 }
 
@@ -102,17 +102,17 @@ impl Viewer {
     }
 
     fn frame(&mut self, model: &Model<'_>, input: &Input, canvas: &mut Canvas) {
-        self.obey(model, input);
+        self.handle_input(model, input);
         self.notice.1 -= input.dt;
         let hull = &self.studio.framing.hull;
-        let distance = self.home.distance(hull, self.studio.room(canvas.size()));
+        let distance = self.home.distance(hull, self.studio.viewport(canvas.size()));
         self.orbit.steer(input, distance);
         let camera = self.orbit.camera(hull, distance);
         self.studio.draw(canvas, model, &self.stance, camera, [self.clock, input.dt]);
         self.write_panels(model, canvas);
     }
 
-    fn say(&mut self, notice: impl Into<String>) {
+    fn notify(&mut self, notice: impl Into<String>) {
         self.notice = (notice.into(), NOTICE);
     }
 
@@ -150,7 +150,7 @@ impl Viewer {
             self.stance = self.stance.or_first_clip(new);
         }
         self.studio = Studio::new(gpu, new, looks, Framing::of_clip(new, &self.stance));
-        self.say(match watched.warnings().len() {
+        self.notify(match watched.warnings().len() {
             0 => "reloaded".to_owned(),
             count => format!("reloaded; warnings in the terminal: {count}"),
         });

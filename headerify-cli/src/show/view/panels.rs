@@ -4,28 +4,28 @@ use skin_render::{Canvas, Corner, Look};
 use skin_runtime::Model;
 
 use super::{Viewer, keys};
-use crate::show::studio::level_count;
+use crate::show::studio::lod_count;
 
 /// Characters in the timeline.
 const TIMELINE: usize = 24;
 /// In fewer pixels than these, the lists of keys would cover the model and each other.
-const ROOM_FOR_KEYS: [u32; 2] = [560, 400];
+const MIN_SIZE_FOR_KEYS: [u32; 2] = [560, 400];
 
 impl Viewer {
     pub(super) fn write_panels(&self, model: &Model<'_>, canvas: &mut Canvas) {
         canvas.text(Corner::TopLeft, &self.status(model));
-        let has_room =
-            canvas.size().into_iter().zip(ROOM_FOR_KEYS).all(|(has, needs)| has >= needs);
+        let is_large_enough =
+            canvas.size().into_iter().zip(MIN_SIZE_FOR_KEYS).all(|(has, needs)| has >= needs);
         if let Some(error) = &self.error {
             canvas
                 .text(Corner::BottomLeft, &format!("This is the last good model.\nerror: {error}"));
         } else if self.notice.1 > 0.0 {
             canvas.text(Corner::BottomLeft, &self.notice.0);
-        } else if has_room {
+        } else if is_large_enough {
             canvas.text(Corner::BottomLeft, if self.help { keys::HELP } else { "H  keys" });
         }
         // The UV layout is where the list would be.
-        if self.help && has_room && !self.studio.looks.on.contains(&Look::Uv) {
+        if self.help && is_large_enough && !self.studio.looks.on.contains(&Look::Uv) {
             canvas.text(Corner::TopRight, &self.look_list());
         }
     }
@@ -56,8 +56,8 @@ impl Viewer {
                 stance.from.map_or("every joint", |joint| model.skeleton().joint_name(joint));
             lines.push(format!("from   {from}"));
         }
-        if level_count(model) > 1 {
-            let number = self.studio.looks.level.min(level_count(model) - 1);
+        if lod_count(model) > 1 {
+            let number = self.studio.looks.level.min(lod_count(model) - 1);
             let levels =
                 model.meshes().iter().filter_map(|mesh| mesh.levels().take(number + 1).last());
             let triangles: usize = levels.clone().map(|level| level.indices().len() / 3).sum();

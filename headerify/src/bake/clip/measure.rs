@@ -3,18 +3,18 @@
 use glam::Vec3;
 use skin_runtime::{BoneMatrix, Bounds, Clip, Mask, Skeleton, internal};
 
-use super::source::{Sample, Source};
+use super::source::{Sample, SourceClip};
 use super::timeline::Timeline;
 use super::windows::{self, PackedTracks, PackedWindow};
 use crate::bake::local::Local;
 
-/// How far a path may bulge between two samples, as a part of the distance between them. A twelfth
-/// would hold an arc of 40 degrees.
+/// How far a path may bulge between two samples, as a fraction of the distance between them. A
+/// twelfth would cover an arc of 40 degrees.
 const BULGE: f32 = 0.125;
 
 /// Compares packings of one window of a clip with its samples.
 pub struct ErrorMetric<'a> {
-    pub source: &'a Source<'a>,
+    pub source: &'a SourceClip<'a>,
     pub skeleton: &'a Skeleton<'a>,
     pub timeline: &'a Timeline,
     pub reference: Option<&'a ReferencePose<'a>>,
@@ -26,18 +26,18 @@ pub struct ReferencePose<'a> {
     tracks: PackedTracks,
 }
 
-/// A packing, and how far from the file's it puts any vertex, at most.
+/// A packed window and its greatest vertex error.
 pub struct Measured {
     pub window: PackedWindow,
     pub error: f32,
 }
 
-/// A place where a packing is outside the budget.
-pub struct Fault {
+/// A sample at which a joint's error is over budget.
+pub struct Violation {
     /// An index into the timeline's samples.
     pub sample: usize,
     pub joint: usize,
-    /// How far outside.
+    /// The error minus the budget.
     pub excess: f32,
 }
 
@@ -49,48 +49,56 @@ impl<'a> ReferencePose<'a> {
 }
 
 impl ErrorMetric<'_> {
-    /// How far from the file's any vertex is, at most, at any sample.
+    /// Finds the greatest vertex error at any sample.
     ///
-    /// A vertex is a weighted mean of where its bones put it, so it is no further off than the worst
-    /// of them, and each bone is furthest off at a corner of the box around its vertices.
+    /// A skinned vertex is a weighted mean over its bones, so its error is at most the worst
+    /// bone's, and each bone's error is greatest at a corner of its vertices' box.
     pub fn measure(&self, window: PackedWindow) -> Measured {
         let mut worst = 0.0_f32;
-        self.play(&window, 0..self.timeline.samples.len(), |sample, bones, morphed| {
+        self.play(&window, 0..self.timeline.samples.len(), |sample, bones, morph_error| {
             let wanted = &self.timeline.samples[sample].bones;
-            worst =
-                worst.max(self.source.rig.gap(bones, wanted, (worst - morphed).max(0.0)) + morphed);
+            worst = worst.max(
+                self.source.rig.gap(bones, wanted, (worst - morph_error).max(0.0)) + morph_error,
+            );
         });
         Measured { window, error: worst }
     }
 
-    /// The joints that are off by more than `budget` at one of `samples`, the worst first.
-    pub fn faults(&self, window: &PackedWindow, samples: &[usize], budget: f32) -> Vec<Fault> {
-        let mut faults = Vec::new();
-        self.play(window, samples.iter().copied(), |sample, bones, morphed| {
+    /// The joints whose error exceeds `budget` at any of `samples`, worst first.
+    pub fn violations(
+        &self,
+        window: &PackedWindow,
+        samples: &[usize],
+        budget: f32,
+    ) -> Vec<Violation> {
+        let mut violations = Vec::new();
+        self.play(window, samples.iter().copied(), |sample, bones, morph_error| {
             let (wanted, allowed) =
-                (&self.timeline.samples[sample].bones, (budget - morphed).max(0.0));
+                (&self.timeline.samples[sample].bones, (budget - morph_error).max(0.0));
             let mut found = Vec::new();
             for (bone, probe) in self.source.rig.probes.iter().enumerate() {
                 let excess = probe.gap(&bones[bone], &wanted[bone], allowed) - allowed;
                 if let Some(joint) =
                     self.source.rig.bones.binds[bone].joint.filter(|_| excess > 0.0)
                 {
-                    found.push(Fault { sample, joint, excess });
+                    found.push(Violation { sample, joint, excess });
                 }
             }
-            // Mending a fault visits each joint above it, which is quadratic down a long chain.
+            // Fixing a violation visits each ancestor, so cap the work: it is quadratic in a long
+            // chain.
             found.sort_by(|a, b| b.excess.total_cmp(&a.excess));
             let (parents, mut visits) = (&self.source.rig.parents, 0);
-            faults.extend(found.into_iter().take_while(|fault| {
-                visits += std::iter::successors(Some(fault.joint), |&joint| parents[joint]).count();
+            violations.extend(found.into_iter().take_while(|violation| {
+                visits +=
+                    std::iter::successors(Some(violation.joint), |&joint| parents[joint]).count();
                 visits <= parents.len().max(1024)
             }));
         });
-        faults.sort_by(|a, b| b.excess.total_cmp(&a.excess));
-        faults
+        violations.sort_by(|a, b| b.excess.total_cmp(&a.excess));
+        violations
     }
 
-    /// Gives `check` each sample's index, its bones as played, and how far the morphs are off.
+    /// Calls `check` with each sample's index, its decoded bone matrices, and its morph error.
     fn play(
         &self,
         window: &PackedWindow,
@@ -108,7 +116,8 @@ impl ErrorMetric<'_> {
             let before_jump = samples.get(index + 1).is_some_and(|next| next.time == sample.time);
             let time = if before_jump { sample.time.next_down() } else { sample.time };
             if before_jump && index > 0 && samples[index - 1].time == time {
-                // No time falls on this frame: the one before has the last `f32` ahead of the jump.
+                // This sample cannot be played: the previous one has the last `f32` time before the
+                // jump.
                 continue;
             }
             match &reference {
@@ -119,20 +128,21 @@ impl ErrorMetric<'_> {
                 None => pose.sample(&clip, time),
             }
             pose.bone_matrices(&mut bones);
-            let mut morphed = 0.0;
+            let mut morph_error = 0.0;
             if !sample.weights.is_empty() {
                 // An additive sample holds its weights as differences, like the clip.
                 pose.sample(&self.clip(&tracks, false), time);
                 let weights = pose.morph_weights().iter().zip(&sample.weights).enumerate();
-                let lever = |morph| self.timeline.levers.of_morph(morph);
-                morphed =
-                    weights.map(|(morph, (got, wanted))| (got - wanted).abs() * lever(morph)).sum();
+                let sensitivity = |morph| self.timeline.sensitivities.of_morph(morph);
+                morph_error = weights
+                    .map(|(morph, (got, wanted))| (got - wanted).abs() * sensitivity(morph))
+                    .sum();
             }
-            check(index, &bones, morphed);
+            check(index, &bones, morph_error);
         }
     }
 
-    /// A box around the window as it plays alone, when it is off by up to `error`.
+    /// The bounds of the window when it plays alone, padded for `error`.
     pub fn bounds(&self, window: &PackedWindow, error: f32) -> Bounds {
         let tracks = windows::join(vec![window.clone()], Vec::new(), self.source.rig, 0);
         let (mut bounds, mut longest) = (Bounds::EMPTY, 0.0);

@@ -5,13 +5,14 @@ mod codec;
 mod curves;
 mod cycle;
 mod dense;
-mod lever;
+
 mod measure;
 mod raw;
 mod reduce;
 mod root;
 mod sampling;
 mod scalar;
+mod sensitivity;
 mod source;
 mod stride;
 mod table;
@@ -31,21 +32,21 @@ use crate::cache::Cache;
 use crate::diagnostic::Log;
 use crate::parallel;
 use crate::plan::{ClipPlan, Reference};
-use crate::scene::{Scene, Side};
+use crate::scene::{KeySide, Scene};
 use crate::{Error, WarningKind, limits};
 pub use bytewise::pack_pose;
 use codec::Encoder;
 use cycle::SEAM;
 use measure::{ErrorMetric, ReferencePose};
 use sampling::{SampleLimit, Schedule};
-use source::{Sample, Source};
+use source::{Sample, SourceClip};
 
-/// Curves and turns may make a clip's samples this many times the keys that the limits count, or
-/// this many times its share of [`limits::BAKED_KEYS`] if that is more.
+/// Subdividing curves and rotations may multiply a clip's samples by this, relative to the keys
+/// that the limits count, or to its share of [`limits::BAKED_KEYS`] if that is more.
 const GROWTH: usize = 9;
-/// The most that even a short clip grows. Any smooth curve is straight well before this, and a motion
-/// that never becomes straight, such as rounding noise far from the origin, must not take minutes.
-const MOST_GROWTH: usize = 512;
+/// The cap on that factor, even for a short clip. Any smooth curve converges well before this, and
+/// one that never does, such as rounding noise far from the origin, must not take minutes.
+const MAX_GROWTH: usize = 512;
 
 /// What all of a model's clips are baked with.
 pub struct Baker<'a> {
@@ -60,13 +61,13 @@ pub struct Baker<'a> {
 
 /// One clip, ready to be sampled.
 struct Job<'a> {
-    source: &'a Source<'a>,
+    source: &'a SourceClip<'a>,
     schedule: Schedule,
 }
 
 /// A packed clip, and what baking found out about it.
 #[derive(serde::Serialize, serde::Deserialize)]
-struct Outcome {
+struct BakedClip {
     clip: Block,
     breakdown: ErrorBreakdown,
     /// How far its last pose is from its first.
@@ -84,33 +85,34 @@ impl Baker<'_> {
         errors: &mut Errors,
         log: &mut Log,
     ) -> Result<(Vec<Block>, Widths, JointRanges), Error> {
-        let source = |plan| Ok::<_, Error>(Source::new(self.scene, self.rig, plan));
+        let source = |plan| Ok::<_, Error>(SourceClip::new(self.scene, self.rig, plan));
         let sources = parallel::try_map(plans, source)?;
         let jobs = schedule(&sources)?;
-        // By a power of two, so that adding a clip seldom changes how the others are baked.
+        // Rounded to a power of two, so that adding a clip seldom changes how the others are baked.
         let share = limits::BAKED_KEYS / jobs.len().next_power_of_two();
         let key = self.scene.add_body_to(self.cache.key("baked clip")).with(self.widths);
         let key = self.rig.add_to(key).with(&(weight_ranges(self.scene), share));
-        // A clip that stands still must still slow the character down, by the same joint's mask weight.
-        let usual_root = sources.iter().find_map(Source::root_joint).unwrap_or(0);
-        let outcomes = parallel::try_map(&jobs, |job| {
+        // A clip with no root motion must still slow the character in a blend, by the same joint's
+        // mask weight.
+        let usual_root = sources.iter().find_map(SourceClip::root_joint).unwrap_or(0);
+        let baked_clips = parallel::try_map(&jobs, |job| {
             let reference = additive_base(job.source, &sources);
             let root_joint = job.source.root_joint().unwrap_or(usual_root);
             let base = reference
                 .as_ref()
                 .map(|base| (&base.sample.locals, &base.sample.weights, &base.curves));
             let key = job.source.add_to(key.clone()).with(&(base, root_joint));
-            let growth = (GROWTH * (share / job.schedule.keys().max(1))).clamp(GROWTH, MOST_GROWTH);
+            let growth = (GROWTH * (share / job.schedule.keys().max(1))).clamp(GROWTH, MAX_GROWTH);
             self.cache.get_or(&key, || self.bake(job, reference.as_ref(), root_joint, growth))
         })?;
         let (mut clips, mut widths) = (Vec::new(), self.widths.clone());
         let mut ranges = JointRanges::at_rest(self.rig);
-        for (outcome, plan) in outcomes.into_iter().zip(plans) {
-            errors.add(format!("clip `{}`", plan.name), plan.place.clone(), outcome.breakdown);
-            self.check_seam(outcome.seam, plan, log);
-            widths.include(&outcome.widths);
-            ranges.include(&outcome.ranges);
-            clips.push(outcome.clip);
+        for (baked, plan) in baked_clips.into_iter().zip(plans) {
+            errors.add(format!("clip `{}`", plan.name), plan.location.clone(), baked.breakdown);
+            self.check_seam(baked.seam, plan, log);
+            widths.include(&baked.widths);
+            ranges.include(&baked.ranges);
+            clips.push(baked.clip);
         }
         Ok((clips, widths, ranges))
     }
@@ -121,7 +123,7 @@ impl Baker<'_> {
         reference: Option<&AdditiveBase>,
         root_joint: usize,
         growth: usize,
-    ) -> Result<Outcome, Error> {
+    ) -> Result<BakedClip, Error> {
         let (rig, plan) = (self.rig, source.plan);
         let curves = scalar::pack_all(source, reference.map(|base| &base.curves[..]))?;
         let reference = reference.map(|base| &base.sample);
@@ -191,26 +193,26 @@ impl Baker<'_> {
             )
             .with(Section::Tracks, &tracks.words)
             .finish();
-        Ok(Outcome { clip: Block(clip), breakdown, seam, widths, ranges })
+        Ok(BakedClip { clip: Block(clip), breakdown, seam, widths, ranges })
     }
 
     fn check_seam(
         &self,
         seam: f32,
-        ClipPlan { name, place, looping, .. }: &ClipPlan,
+        ClipPlan { name, location, looping, .. }: &ClipPlan,
         log: &mut Log,
     ) {
         if *looping == Some(true) && seam > SEAM * self.rig.diagonal {
-            let cure = "cut it with `range`, or take its travel out with `root_motion`";
+            let advice = "cut it with `range`, or take its travel out with `root_motion`";
             let message =
-                format!("clip `{name}` loops, but ends {seam:.3} from where it starts; {cure}");
-            log.warn(WarningKind::OpenLoop, &place.file, || (place.clone(), message));
+                format!("clip `{name}` loops, but ends {seam:.3} from where it starts; {advice}");
+            log.warn(WarningKind::OpenLoop, &location.file, || (location.clone(), message));
         }
     }
 }
 
 /// Each clip's job. The limits are checked here, before any sampling.
-fn schedule<'a>(sources: &'a [Source<'a>]) -> Result<Vec<Job<'a>>, Error> {
+fn schedule<'a>(sources: &'a [SourceClip<'a>]) -> Result<Vec<Job<'a>>, Error> {
     let (mut jobs, mut keys) = (Vec::new(), 0);
     for source in sources {
         let schedule = Schedule::new(source)?;
@@ -220,7 +222,7 @@ fn schedule<'a>(sources: &'a [Source<'a>]) -> Result<Vec<Job<'a>>, Error> {
             let cause = format!(
                 "the clips up to `{name}` need more than {limit} baked keys, which is the limit"
             );
-            return Err(Error::new(source.plan.place.clone(), cause));
+            return Err(Error::new(source.plan.location.clone(), cause));
         }
         jobs.push(Job { source, schedule });
     }
@@ -230,11 +232,11 @@ fn schedule<'a>(sources: &'a [Source<'a>]) -> Result<Vec<Job<'a>>, Error> {
 /// The pose that an additive clip holds differences from.
 struct AdditiveBase {
     sample: Sample,
-    /// A value for each row of the table of curves. The morphs' are in the sample.
+    /// A value for each row of the curve table. Morph weights are in the sample.
     curves: Vec<f32>,
 }
 
-fn additive_base(source: &Source<'_>, sources: &[Source<'_>]) -> Option<AdditiveBase> {
+fn additive_base(source: &SourceClip<'_>, sources: &[SourceClip<'_>]) -> Option<AdditiveBase> {
     let mut curves: Vec<_> = source.rig.curves.rows.iter().map(|row| row.default).collect();
     let (base, time) = match source.plan.additive? {
         Reference::Rest => return Some(AdditiveBase { sample: source.rest(), curves }),
@@ -243,6 +245,6 @@ fn additive_base(source: &Source<'_>, sources: &[Source<'_>]) -> Option<Additive
     };
     base.curves()
         .into_iter()
-        .for_each(|(row, curve)| curves[row] = curve.at(time, Side::After) as f32);
-    Some(AdditiveBase { sample: base.sample(time, Side::After, &source.rest()), curves })
+        .for_each(|(row, curve)| curves[row] = curve.at(time, KeySide::After) as f32);
+    Some(AdditiveBase { sample: base.sample(time, KeySide::After, &source.rest()), curves })
 }

@@ -4,7 +4,7 @@ use glam::DAffine3;
 
 use crate::bake::rest::Rig;
 use crate::plan::ClipPlan;
-use crate::scene::{Clip, Scene, Side};
+use crate::scene::{Clip, KeySide, Scene};
 
 #[derive(Clone, Copy)]
 pub struct RawClip<'a> {
@@ -21,7 +21,7 @@ impl RawClip<'_> {
     }
 
     /// Every joint's local matrix at `time` on the file's time line.
-    pub fn matrices(&self, time: f64, side: Side) -> Vec<DAffine3> {
+    pub fn matrices(&self, time: f64, side: KeySide) -> Vec<DAffine3> {
         let mut matrices: Vec<_> = self.scene.joints.iter().map(|joint| joint.rest).collect();
         for track in &self.clip.tracks {
             matrices[track.joint] = track.motion.at(time, side);

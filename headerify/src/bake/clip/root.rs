@@ -1,39 +1,40 @@
-//! Takes a clip's travel out of its root joint.
+//! Extracts root motion from a clip's root joint.
 
 use std::f64::consts::TAU;
 
 use glam::{DAffine3, DQuat, DVec3};
 
 use super::raw::RawClip;
-use crate::bake::bones::steady_inverse;
-use crate::scene::Side;
+use crate::bake::bones::stable_inverse;
+use crate::scene::KeySide;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RootMode {
     /// Drops the travel along the clip's overall direction, and keeps the sway across it.
     InPlace,
-    /// Takes out the same, for the game to apply.
+    /// Extracts the same travel, for the game to apply.
     Cycle,
-    /// Takes out all movement along the ground, for the game to apply.
+    /// Extracts all movement along the ground, for the game to apply.
     Travel,
-    /// Takes out the turning about the up axis too.
+    /// Extracts the yaw too.
     TravelAndTurn,
 }
 
-/// Where the character stands, and how far it has turned since the clip began.
+/// The character's position, and its yaw since the clip began.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Ground {
     pub position: DVec3,
     pub yaw: f64,
 }
 
-pub struct Root {
+pub struct RootExtractor {
     pub joint: usize,
     /// How far along the ground it ends from where it starts.
     pub distance: f64,
     mode: RootMode,
     up: DVec3,
-    /// Over where the joint is kept: its place at rest. So a range cut from far along a walk is centred.
+    /// The ground position that the joint is kept over: its rest position, so that a range cut from
+    /// late in a walk is centred.
     home: DVec3,
     /// The joint's transform as the clip begins.
     start: DAffine3,
@@ -44,28 +45,29 @@ pub struct Root {
     floor: Option<f64>,
 }
 
-impl Root {
+impl RootExtractor {
     /// `None` for a clip that moves no joint.
     pub fn new(source: &RawClip<'_>, mode: RootMode) -> Option<Self> {
         let (rig, plan) = (source.rig, source.plan);
         let joint = plan.root_joint.or_else(|| find_joint(source))?;
         let up = DVec3::AXES[rig.up as usize];
-        let at = |time| world(source, &source.matrices(time, Side::After), Some(joint));
+        let at = |time| world(source, &source.matrices(time, KeySide::After), Some(joint));
         let (start, end) = (at(plan.start), at(plan.end));
         let travel = (end.translation - start.translation).reject_from_normalized(up);
         let heading =
             if travel.length() > f64::from(rig.budget) { travel.normalize() } else { DVec3::ZERO };
         let [at_rest, at_start] = [rig.rest_world[joint], start]
             .map(|joint| joint.translation.reject_from_normalized(up));
-        // Unasked, a cycle stays where it was made, unless it was cut from far along a walk.
-        let is_astray = at_start.distance(at_rest) > 0.25 * f64::from(rig.diagonal)
+        // With automatic root motion, a cycle keeps its start position, unless it was cut from late
+        // in a walk.
+        let is_far_from_rest = at_start.distance(at_rest) > 0.25 * f64::from(rig.diagonal)
             && at_start.length() > at_rest.length();
         Some(Self {
             joint,
             distance: travel.length(),
             mode,
             up,
-            home: if mode == RootMode::Cycle && !is_astray { at_start } else { at_rest },
+            home: if mode == RootMode::Cycle && !is_far_from_rest { at_start } else { at_rest },
             start,
             heading,
             floor: plan
@@ -78,9 +80,9 @@ impl Root {
         self.mode != RootMode::InPlace
     }
 
-    /// Rewrites local `matrices` as seen from the ground that it returns. The joint's animated
-    /// siblings, such as a prop that is not parented to a hand, come along.
-    pub fn take_out(
+    /// Removes root motion from the local `matrices`, and returns it. The joint's animated
+    /// siblings, such as a prop that is not parented to a hand, get the same correction.
+    pub fn extract(
         &self,
         source: &RawClip<'_>,
         matrices: &mut [DAffine3],
@@ -97,14 +99,15 @@ impl Root {
             RootMode::Travel | RootMode::TravelAndTurn => now.translation,
         };
         let yaw = if self.mode == RootMode::TravelAndTurn { self.yaw(&now, near.yaw) } else { 0.0 };
-        let turn = DQuat::from_axis_angle(self.up, yaw);
+        let rotation = DQuat::from_axis_angle(self.up, yaw);
         let rise = self.floor.map_or(0.0, |floor| {
             position.dot(self.up).max(floor) - self.start.translation.dot(self.up)
         });
-        let position = position.reject_from_normalized(self.up) - turn * self.home + self.up * rise;
-        let Some(to_parent) = steady_inverse(&above) else { return *near };
+        let position =
+            position.reject_from_normalized(self.up) - rotation * self.home + self.up * rise;
+        let Some(to_parent) = stable_inverse(&above) else { return *near };
         let undo =
-            to_parent * DAffine3::from_rotation_translation(turn, position).inverse() * above;
+            to_parent * DAffine3::from_rotation_translation(rotation, position).inverse() * above;
         let siblings = source
             .tracked()
             .filter(|&joint| joint != self.joint && source.rig.parents[joint] == parent);
@@ -114,7 +117,7 @@ impl Root {
         Ground { position, yaw }
     }
 
-    /// The turn about the up axis that best takes the start to `now`, unwound to lie near `near`.
+    /// The yaw that best takes the start to `now`, unwrapped to lie near `near`.
     fn yaw(&self, now: &DAffine3, near: f64) -> f64 {
         let (mut sine, mut cosine) = (0.0, 0.0);
         for axis in 0..3 {
@@ -134,7 +137,8 @@ fn world(source: &RawClip<'_>, matrices: &[DAffine3], joint: Option<usize>) -> D
         .fold(DAffine3::IDENTITY, |below, joint| matrices[joint] * below)
 }
 
-/// The joint with most below it among those that change place; else among those that change at all.
+/// The joint with the largest subtree among those that translate, or else among those that change
+/// at all.
 fn find_joint(source: &RawClip<'_>) -> Option<usize> {
     let (rig, plan) = (source.rig, source.plan);
     let mut sizes = vec![1; rig.parents.len()];
@@ -145,7 +149,8 @@ fn find_joint(source: &RawClip<'_>) -> Option<usize> {
     }
     let poses: Vec<_> = (0..=7)
         .map(|i| {
-            source.matrices(plan.start + (plan.end - plan.start) * f64::from(i) / 7.0, Side::After)
+            source
+                .matrices(plan.start + (plan.end - plan.start) * f64::from(i) / 7.0, KeySide::After)
         })
         .collect();
     let rank = |&joint: &usize| {

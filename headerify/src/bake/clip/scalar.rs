@@ -5,20 +5,21 @@
 use skin_runtime::internal::CurveKind;
 
 use super::curves::{PackedCurve, reduced};
-use super::source::Source;
+use super::source::SourceClip;
 use crate::diagnostic::Error;
 use crate::limits;
-use crate::scene::{Curve, Knot, Side};
+use crate::scene::{Curve, KeySide, Knot};
 
-/// How far a curve may be off, as a part of its range in the clip. A material's range counts as 1 at most.
+/// A curve's allowed error, as a fraction of its range in the clip. A material's range counts as 1
+/// at most.
 const TOLERANCE: f64 = 1e-3;
-/// The pieces that a bent segment is checked in at first. Each is halved until it is straight.
+/// How many pieces a nonlinear segment starts in. Each is halved until it is linear.
 const PIECES: usize = 4;
-const MOST_HALVINGS: u32 = 12;
+const MAX_HALVINGS: u32 = 12;
 
-/// An additive clip's curves are less their `base`.
-pub fn pack_all(source: &Source<'_>, base: Option<&[f32]>) -> Result<Vec<PackedCurve>, Error> {
-    let (plan, mut room) = (source.plan, limits::BAKED_KEYS);
+/// An additive clip's curves have `base` subtracted.
+pub fn pack_all(source: &SourceClip<'_>, base: Option<&[f32]>) -> Result<Vec<PackedCurve>, Error> {
+    let (plan, mut capacity) = (source.plan, limits::BAKED_KEYS);
     let pack = |(row, curve): (usize, &Curve)| {
         let curve = curve.cut(plan.start, plan.end);
         let (low, high) = curve.range();
@@ -27,13 +28,13 @@ pub fn pack_all(source: &Source<'_>, base: Option<&[f32]>) -> Result<Vec<PackedC
         } else {
             (high - low).min(1.0)
         };
-        // Half is for following the curve with lines, and half for dropping some of their keys.
+        // Half of the tolerance is for linearising the curve, and half for key reduction.
         let tolerance = (range * TOLERANCE / 2.0).max(curve.bound() * 1e-7).max(1e-12);
         let points =
-            polyline(&curve, plan.start, plan.end, tolerance, &mut room).ok_or_else(|| {
+            polyline(&curve, plan.start, plan.end, tolerance, &mut capacity).ok_or_else(|| {
                 let limit = limits::BAKED_KEYS;
                 Error::new(
-                    plan.place.clone(),
+                    plan.location.clone(),
                     format!(
                         "the curves of `{}` need more than {limit} keys, which is the limit",
                         plan.name
@@ -51,19 +52,19 @@ pub fn pack_all(source: &Source<'_>, base: Option<&[f32]>) -> Result<Vec<PackedC
     source.curves().into_iter().map(pack).collect()
 }
 
-/// Times and values, between which straight lines are within `tolerance`. `None` if there is no `room`.
+/// Linearises a curve to within `tolerance`, as times and values. `None` if it runs out of `capacity`.
 fn polyline(
     curve: &Curve,
     start: f64,
     end: f64,
     tolerance: f64,
-    room: &mut usize,
+    capacity: &mut usize,
 ) -> Option<Vec<[f64; 2]>> {
     let mut knots = vec![];
     curve.knots(start, end, &mut knots);
     knots.push(Knot { time: end, jumps: false });
     let point = |time, side| [time, curve.at(time, side)];
-    let mut points = vec![point(start, Side::After)];
+    let mut points = vec![point(start, KeySide::After)];
     for Knot { time, jumps } in knots.into_iter().filter(|knot| knot.time > start) {
         let from = points[points.len() - 1][0];
         if from < time {
@@ -71,21 +72,21 @@ fn polyline(
             let inner =
                 (1..pieces).map(|piece| from + (time - from) * piece as f64 / pieces as f64);
             let mut pending: Vec<_> =
-                inner.chain([time]).rev().map(|time| (point(time, Side::Before), 0)).collect();
+                inner.chain([time]).rev().map(|time| (point(time, KeySide::Before), 0)).collect();
             while let Some((next, halvings)) = pending.pop() {
                 let last = points[points.len() - 1];
-                let middle = point(last[0].midpoint(next[0]), Side::After);
-                if halvings < MOST_HALVINGS
+                let middle = point(last[0].midpoint(next[0]), KeySide::After);
+                if halvings < MAX_HALVINGS
                     && (middle[1] - last[1].midpoint(next[1])).abs() > tolerance / 2.0
                 {
                     pending.extend([(next, halvings + 1), (middle, halvings + 1)]);
                 } else {
-                    *room = room.checked_sub(1)?;
+                    *capacity = capacity.checked_sub(1)?;
                     points.push(next);
                 }
             }
         }
-        points.extend(jumps.then(|| point(time, Side::After)));
+        points.extend(jumps.then(|| point(time, KeySide::After)));
     }
     Some(points)
 }

@@ -1,4 +1,4 @@
-//! A clip as the file means it, at any time.
+//! Evaluates a source clip exactly, at any time.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -9,25 +9,25 @@ use skin_runtime::internal::Gait;
 
 use super::cycle::{self, Cycle};
 use super::raw::RawClip;
-use super::root::{Ground, Root, RootMode};
+use super::root::{Ground, RootExtractor, RootMode};
 use super::stride::Stride;
 use crate::bake::bones::overflow;
 use crate::bake::local::Local;
-use crate::bake::rest::{Rig, Shape, to_model_space};
-use crate::cache::Key;
-use crate::diagnostic::Place;
+use crate::bake::rest::{Deformation, Rig, to_model_space};
+use crate::cache::CacheKey;
+use crate::diagnostic::Location;
 use crate::plan::{ClipPlan, Reference};
-use crate::scene::{Curve, Knot, Scene, Side, Target, WeightTrack};
+use crate::scene::{Curve, KeySide, Knot, Scene, Target, WeightTrack};
 use crate::{Error, RootMotionKind};
 
 /// Why a sample was taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum SampleKind {
     /// A frame where the file has a key.
     Key,
     /// A frame that was added between those.
     Division,
-    /// Only a check between two frames. No key may stand here.
+    /// Only for measuring error between two frames. It cannot become a key.
     Probe,
 }
 
@@ -36,7 +36,7 @@ pub enum Role {
 pub struct Sample {
     /// Seconds from the clip's start.
     pub time: f32,
-    pub role: Role,
+    pub kind: SampleKind,
     pub locals: Vec<Local>,
     pub weights: Vec<f32>,
     pub ground: Ground,
@@ -45,43 +45,43 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// What levers are found from.
+    /// The pose used to estimate each channel's error sensitivity.
     pub fn pose(&self) -> (&[Local], &[BoneMatrix]) {
         (&self.locals, &self.bones)
     }
 
-    pub fn shape(&self) -> Shape<'_> {
-        Shape { bones: &self.bones, weights: &self.weights }
+    pub fn deformation(&self) -> Deformation<'_> {
+        Deformation { bones: &self.bones, weights: &self.weights }
     }
 }
 
-pub struct Source<'a> {
+pub struct SourceClip<'a> {
     pub rig: &'a Rig,
     pub plan: &'a ClipPlan,
     pub is_looping: bool,
     raw: RawClip<'a>,
-    root: Option<Root>,
+    root: Option<RootExtractor>,
     stride: Stride,
-    /// Each row of the table of curves whose morph has a track.
+    /// The animated morphs, by their rows in the curve table.
     morphs: BTreeMap<usize, &'a Curve>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> SourceClip<'a> {
     pub fn new(scene: &'a Scene, rig: &'a Rig, plan: &'a ClipPlan) -> Self {
         let raw = RawClip { rig, plan, scene, clip: &scene.clips[plan.source] };
         let Cycle { is_closed, travel } = Cycle::measure(&raw);
         let is_looping = plan.looping.unwrap_or(is_closed);
         let root = match plan.root_motion {
             RootMotionKind::Auto if is_looping && plan.ground_speed.is_some() => {
-                travel.and_then(|_| Root::new(&raw, RootMode::InPlace))
+                travel.and_then(|_| RootExtractor::new(&raw, RootMode::InPlace))
             }
             RootMotionKind::Auto => travel.filter(|_| is_looping),
             RootMotionKind::Keep => None,
-            RootMotionKind::InPlace => Root::new(&raw, RootMode::InPlace),
-            RootMotionKind::Travel => Root::new(&raw, RootMode::Travel),
-            RootMotionKind::TravelAndTurn => Root::new(&raw, RootMode::TravelAndTurn),
+            RootMotionKind::InPlace => RootExtractor::new(&raw, RootMode::InPlace),
+            RootMotionKind::Travel => RootExtractor::new(&raw, RootMode::Travel),
+            RootMotionKind::TravelAndTurn => RootExtractor::new(&raw, RootMode::TravelAndTurn),
         };
-        // A clip that turns, or drops its travel, may close only once that is taken out.
+        // A clip that turns or travels may loop only once its root motion is removed.
         let is_looping = is_looping
             || plan.looping.is_none()
                 && root.as_ref().is_some_and(|root| cycle::is_closed(&raw, Some(root)));
@@ -98,10 +98,11 @@ impl<'a> Source<'a> {
         events
     }
 
-    /// Adds its motion and its plan to a key, but not where either stands among the others.
-    pub fn add_to(&self, key: Key) -> Key {
+    /// Adds its motion and plan to a cache key, without the indices and location that depend on
+    /// other clips.
+    pub fn add_to(&self, key: CacheKey) -> CacheKey {
         let plan = ClipPlan {
-            place: Place::file(Path::new("")),
+            location: Location::file(Path::new("")),
             source: 0,
             additive: self.plan.additive.map(|_| Reference::Rest),
             ..self.plan.clone()
@@ -116,9 +117,9 @@ impl<'a> Source<'a> {
         self.root.as_ref().map(|root| root.joint)
     }
 
-    /// Whether the game gets root motion: what was taken out, or a ground speed.
+    /// Whether the game gets root motion, either extracted or from a ground speed.
     pub fn travels(&self) -> bool {
-        self.root.as_ref().is_some_and(Root::travels) || self.stride.velocity.is_some()
+        self.root.as_ref().is_some_and(RootExtractor::travels) || self.stride.velocity.is_some()
     }
 
     /// The joints that have a track.
@@ -131,7 +132,7 @@ impl<'a> Source<'a> {
         self.tracked().chain(self.root_joint())
     }
 
-    /// The morphs that have a track, as rows of the table of curves.
+    /// The morphs that have a track, as rows of the curve table.
     pub fn morphed(&self) -> impl Iterator<Item = usize> {
         self.morphs.keys().copied()
     }
@@ -155,7 +156,7 @@ impl<'a> Source<'a> {
             .collect()
     }
 
-    /// What blends need to know of its feet.
+    /// The ground velocity and footstep phase that blends use.
     pub fn gait(&self) -> Gait {
         let is_in_place = self.is_looping && !self.travels();
         let ground_velocity =
@@ -202,7 +203,7 @@ impl<'a> Source<'a> {
     pub fn rest(&self) -> Sample {
         Sample {
             time: 0.0,
-            role: Role::Key,
+            kind: SampleKind::Key,
             locals: self.rig.rest.clone(),
             weights: self.rig.curves.rows[..self.rig.curves.morph_count]
                 .iter()
@@ -214,12 +215,13 @@ impl<'a> Source<'a> {
     }
 
     /// The sample at `time` on the file's time line, continuous with the earlier sample `near`.
-    pub fn sample(&self, time: f64, side: Side, near: &Sample) -> Sample {
+    pub fn sample(&self, time: f64, side: KeySide, near: &Sample) -> Sample {
         let mut matrices = self.raw.matrices(time, side);
         let ground =
-            self.root.as_ref().map(|root| root.take_out(&self.raw, &mut matrices, &near.ground));
-        let given =
-            ground.filter(|_| self.root.as_ref().is_some_and(Root::travels)).unwrap_or_default();
+            self.root.as_ref().map(|root| root.extract(&self.raw, &mut matrices, &near.ground));
+        let given = ground
+            .filter(|_| self.root.as_ref().is_some_and(RootExtractor::travels))
+            .unwrap_or_default();
         let steady = |velocity: DVec3| Ground {
             position: given.position + velocity * (time - self.plan.start),
             ..given
@@ -227,7 +229,7 @@ impl<'a> Source<'a> {
         let ground = self.stride.velocity.map(steady).or(ground);
         let (mut locals, mut weights) = (near.locals.clone(), near.weights.clone());
         for joint in self.moved() {
-            locals[joint] = Local::split(&matrices[joint], &near.locals[joint]);
+            locals[joint] = Local::decompose(&matrices[joint], &near.locals[joint]);
         }
         for (&morph, curve) in &self.morphs {
             weights[morph] = curve.at(time, side) as f32;
@@ -236,7 +238,7 @@ impl<'a> Source<'a> {
         let bones = self.rig.bones.matrices(&matrices);
         Sample {
             time: (time - self.plan.start) as f32,
-            role: Role::Key,
+            kind: SampleKind::Key,
             locals,
             weights,
             ground: ground.unwrap_or_default(),
@@ -246,6 +248,6 @@ impl<'a> Source<'a> {
 
     pub fn overflow(&self) -> Error {
         let cause = overflow(&format!("clip `{}`", self.plan.name));
-        Error::new(self.plan.place.clone(), cause)
+        Error::new(self.plan.location.clone(), cause)
     }
 }

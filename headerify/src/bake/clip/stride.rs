@@ -1,31 +1,32 @@
-//! What a clip's feet add to it: footstep events, and the travel of a clip that was made in place.
+//! Derives footstep events, and an in-place clip's ground velocity, from the feet.
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 use super::raw::RawClip;
-use super::root::{Ground, Root};
+use super::root::{Ground, RootExtractor};
 use crate::plan::{Foot, GroundSpeed, Legs};
 use crate::rig::contact::{self, Gait};
 use crate::rig::rotation_of;
-use crate::scene::Side;
+use crate::scene::KeySide;
 use crate::space::usual_forward;
 
-/// Samples a second, and the fewest that a clip gets.
+/// Samples a second.
 const RATE: f64 = 60.0;
-const FEWEST_SAMPLES: f64 = 32.0;
+const MIN_SAMPLES: f64 = 32.0;
 
 #[derive(Default)]
 pub struct Stride {
-    /// The steady velocity that a clip in place gets as its root motion.
+    /// The constant velocity that an in-place clip gets as its root motion.
     pub velocity: Option<DVec3>,
-    /// The velocity at which a gait in place keeps its feet still, whether or not the game gets it.
+    /// The velocity at which an in-place gait's feet do not slide, whether or not it becomes root
+    /// motion.
     pub ground_velocity: DVec3,
     /// Seconds from the clip's start, and the event's name.
     pub footsteps: Vec<(f32, String)>,
 }
 
 impl Stride {
-    pub fn measure(clip: &RawClip<'_>, root: Option<&Root>, is_looping: bool) -> Self {
+    pub fn measure(clip: &RawClip<'_>, root: Option<&RootExtractor>, is_looping: bool) -> Self {
         let plan = clip.plan;
         let legs = plan.legs.as_ref().filter(|_| plan.end > plan.start && plan.additive.is_none());
         let dropped = root.filter(|root| !root.travels());
@@ -44,11 +45,11 @@ impl Stride {
         stride
     }
 
-    /// The legs are seen as a game would see them: without the travel that is `dropped`.
+    /// Measures the legs as a game would see them, without the travel that is `dropped`.
     fn of_legs(
         clip: &RawClip<'_>,
         legs: &Legs,
-        dropped: Option<&Root>,
+        dropped: Option<&RootExtractor>,
         is_looping: bool,
     ) -> Option<Self> {
         let plan = clip.plan;
@@ -56,11 +57,11 @@ impl Stride {
         let ([start, end], to_model) =
             ([plan.start, plan.end].map(|time| sampler.at(time)), sampler.to_y_up.transpose());
         let travels = (end.hips - start.hips).with_y(0.0).length() > 0.5;
-        // One that ends lying down staggers, at most.
+        // A clip that ends lying down is a fall, not a gait.
         if !is_looping && !(end.is_upright && (travels || legs.are_asked_for)) {
             return None;
         }
-        let count = ((plan.end - plan.start) * RATE).round().max(FEWEST_SAMPLES);
+        let count = ((plan.end - plan.start) * RATE).round().max(MIN_SAMPLES);
         let times: Vec<_> = (0..=count as usize)
             .map(|index| (plan.end - plan.start) * index as f64 / count)
             .collect();
@@ -92,28 +93,29 @@ impl Stride {
                 && (legs.are_asked_for || is_crossing(direction))
         };
         let forward = across.cross(DVec3::Y);
-        if !strides(&gait, gait.belt.normalize_or_zero()) {
+        if !strides(&gait, gait.ground_motion.normalize_or_zero()) {
             let is_pendulum =
                 legs.are_stiff && !travels && strides(&gait, forward) && is_crossing(forward);
-            gait.belt = if is_pendulum { gait.pendulum_belt(forward) } else { DVec3::ZERO };
+            gait.ground_motion =
+                if is_pendulum { gait.pendulum_ground_motion(forward) } else { DVec3::ZERO };
         }
         let ground = gait.ground();
         let landings: Vec<_> =
             (0..feet.len()).map(|foot| gait.landings(foot, ground, is_looping)).collect();
 
         let all_step = landings.iter().all(|times| !times.is_empty());
-        let belt = if all_step && keep_time(&landings, plan.end - plan.start) {
-            gait.belt
+        let ground_motion = if all_step && has_regular_rhythm(&landings, plan.end - plan.start) {
+            gait.ground_motion
         } else {
             DVec3::ZERO
         };
-        let is_gait = all_step && (travels || belt != DVec3::ZERO);
-        // Legs that scissor without a rhythm tread water.
-        if gait.belt != belt && all_step {
+        let is_gait = all_step && (travels || ground_motion != DVec3::ZERO);
+        // Legs that alternate with no regular rhythm are treading water.
+        if gait.ground_motion != ground_motion && all_step {
             return None;
         }
         let mut stride = Self {
-            ground_velocity: DVec3::ZERO - to_model * belt * legs.length,
+            ground_velocity: DVec3::ZERO - to_model * ground_motion * legs.length,
             ..Self::default()
         };
         for (foot, times) in
@@ -129,32 +131,33 @@ impl Stride {
     }
 }
 
-/// Whether two feet take turns at an even beat, or hop together. More feet have many gaits.
-fn keep_time(landings: &[Vec<f64>], duration: f64) -> bool {
+/// Whether two feet alternate evenly or hop together. Any other number of feet passes, having many
+/// gaits.
+fn has_regular_rhythm(landings: &[Vec<f64>], duration: f64) -> bool {
     let [left, right] = landings else { return true };
     let lag = ((right[0] - left[0]) / duration * left.len() as f64).rem_euclid(1.0);
     left.len() == right.len() && ((0.25..0.75).contains(&lag) || !(0.05..0.95).contains(&lag))
 }
 
-/// Poses only the joints that bear on the legs.
+/// Poses only the joints that affect the legs.
 struct LegSampler<'a> {
     clip: &'a RawClip<'a>,
     legs: &'a Legs,
-    dropped: Option<&'a Root>,
-    /// The hips, the feet and all that is above them, in order.
+    dropped: Option<&'a RootExtractor>,
+    /// The hips, the feet and their ancestors, in order.
     joints: Vec<usize>,
     to_y_up: DMat3,
 }
 
-/// With Y up, in legs, and with each foot's own ground at 0.
+/// With Y up, in leg lengths, and with each foot's own ground at 0.
 struct LegSample {
     hips: DVec3,
     is_upright: bool,
-    feet: Vec<contact::Foot>,
+    feet: Vec<contact::FootSample>,
 }
 
 impl<'a> LegSampler<'a> {
-    fn new(clip: &'a RawClip<'a>, legs: &'a Legs, dropped: Option<&'a Root>) -> Self {
+    fn new(clip: &'a RawClip<'a>, legs: &'a Legs, dropped: Option<&'a RootExtractor>) -> Self {
         let ends = legs
             .feet
             .iter()
@@ -175,17 +178,17 @@ impl<'a> LegSampler<'a> {
             pose[joint] = clip
                 .clip
                 .motion_of(joint)
-                .map_or(pose[joint], |motion| motion.at(time, Side::After));
+                .map_or(pose[joint], |motion| motion.at(time, KeySide::After));
         }
         if let Some(root) = self.dropped {
-            root.take_out(clip, &mut pose, &Ground::default());
+            root.extract(clip, &mut pose, &Ground::default());
         }
         for &joint in &self.joints {
             pose[joint] =
                 clip.rig.parents[joint].map_or(pose[joint], |parent| pose[parent] * pose[joint]);
         }
         let axes = DQuat::from_mat3(&to_y_up);
-        let foot = |foot: &Foot| contact::Foot {
+        let foot = |foot: &Foot| contact::FootSample {
             ankle: (to_y_up * pose[foot.joint].transform_point3(foot.ankle)
                 - DVec3::Y * foot.height)
                 / legs.length,
@@ -208,7 +211,7 @@ impl<'a> LegSampler<'a> {
         (self.to_y_up * (at(&feet[0]) - at(&feet[feet.len() - 1]))).with_y(0.0).normalize_or_zero()
     }
 
-    /// A quick test that spares most clips the search for steps.
+    /// A quick test that lets most clips skip footstep detection.
     fn all_feet_move(&self, start: &LegSample) -> bool {
         let plan = self.clip.plan;
         let later =

@@ -4,9 +4,9 @@ use skin_runtime::internal::{Channel, Entry, Header, LANES, groups};
 
 use crate::bake::local::CHANNELS;
 
-/// One channel of a group of joints that do not move.
+/// One constant channel of a group of joints.
 #[derive(Clone, Debug)]
-pub enum Still {
+pub enum ConstantChannel {
     Identity,
     Constant(Box<[[f32; 4]; LANES]>),
 }
@@ -29,14 +29,14 @@ impl Table {
 
     /// Starts the next entry, whose rows the caller appends to `words`.
     pub fn push_entry(&mut self, width: u32) {
-        // A row's number times 8 is the place of its first word.
+        // A row's number times 8 is the offset of its first word.
         self.entries.push(Entry { row_and_width: self.words.len() as u32 + width, index_at: 0 });
     }
 
-    pub fn push_still(&mut self, channel: Channel, still: &Still) {
-        match still {
-            Still::Identity => self.entries.push(Entry::default()),
-            Still::Constant(values) => {
+    pub fn push_constant(&mut self, channel: Channel, constant: &ConstantChannel) {
+        match constant {
+            ConstantChannel::Identity => self.entries.push(Entry::default()),
+            ConstantChannel::Constant(values) => {
                 self.push_entry(0);
                 let row = |c: usize| values.map(|value| value[c].to_bits());
                 self.words.extend((0..components(channel)).flat_map(row));

@@ -1,14 +1,14 @@
-//! One window of a clip, sampled so densely that straight lines between its frames follow it.
+//! One window of a clip, sampled densely enough for linear interpolation between its frames.
 
-use super::lever::Levers;
 use super::root::Ground;
-use super::source::{Role, Sample, Source};
+use super::sensitivity::ErrorSensitivities;
+use super::source::{Sample, SampleKind, SourceClip};
 
 pub struct Timeline {
     /// Ascending, with a frame at each end. A jump is two frames at one time.
     pub samples: Vec<Sample>,
-    pub levers: Levers,
-    /// Where the character stands as the whole clip begins.
+    pub sensitivities: ErrorSensitivities,
+    /// The root motion at the start of the whole clip.
     pub origin: Ground,
 }
 
@@ -21,13 +21,13 @@ impl Timeline {
         self.samples[self.samples.len() - 1].time
     }
 
-    /// The samples where a key may stand.
+    /// The samples that can become keys.
     pub fn frames(&self) -> impl Iterator<Item = &Sample> {
-        self.samples.iter().filter(|sample| sample.role != Role::Probe)
+        self.samples.iter().filter(|sample| sample.kind != SampleKind::Probe)
     }
 
-    /// Leaves in the samples what must be added to `reference`. Their bones stay the whole pose's.
-    pub fn subtract(&mut self, reference: &Sample, source: &Source<'_>) {
+    /// Makes the samples additive, relative to `reference`. Their bone matrices remain the full pose's.
+    pub fn subtract(&mut self, reference: &Sample, source: &SourceClip<'_>) {
         for sample in &mut self.samples {
             sample
                 .locals

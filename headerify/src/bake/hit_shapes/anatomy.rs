@@ -1,4 +1,4 @@
-//! A person's body parts: how far each turns, and what it weighs.
+//! A humanoid's body segments, with their joint limits and masses.
 
 use glam::{DQuat, DVec3};
 
@@ -9,14 +9,14 @@ use crate::scene::Scene;
 #[derive(Clone, Debug)]
 pub struct Segment {
     pub joint: usize,
-    /// The segment that it hangs from, which comes earlier.
+    /// The index of its parent segment, which comes earlier.
     pub parent: Option<usize>,
     /// For a bone of an arm or a leg, the joint at its far end.
     pub end: Option<usize>,
     pub mass: f32,
     /// Twist, spread and bend, in radians.
     pub limits: [f32; 3],
-    /// The way along it and the axis that it bends about, in its joint's space.
+    /// Its long axis and its hinge axis, in its joint's space.
     pub axes: [DVec3; 2],
     /// The same in the middle of its range, in the space of its parent's joint.
     pub parent_axes: [DVec3; 2],
@@ -31,16 +31,16 @@ pub struct Anatomy {
     pub legs: Vec<usize>,
 }
 
-/// How one part moves, for a body that stands in a T-pose with X to its left, Y up and Z ahead.
+/// One segment's range of motion, in a T-pose with X to the left, Y up and Z forward.
 #[derive(Clone, Copy)]
-struct Range {
-    /// The way along the part, and the axis that it bends about.
+struct RangeOfMotion {
+    /// Its long axis and its hinge axis.
     axes: [DVec3; 2],
     /// Degrees of spread and of bend in the middle of its range.
     middle: [f64; 2],
     /// Degrees of twist, spread and bend to either side of that.
     limits: [f32; 3],
-    /// Its share of the body's mass, from Dempster's measurements.
+    /// Its fraction of the body's mass, from Dempster's measurements.
     mass: f32,
 }
 
@@ -51,7 +51,7 @@ impl Anatomy {
         let mut add = |joint: Option<usize>,
                        end: Option<usize>,
                        parent: Option<usize>,
-                       range: Range| {
+                       range: RangeOfMotion| {
             let Some(joint) = joint.filter(|&joint| {
                 !body.is_implied(joint) && segments.iter().all(|own| own.joint != joint)
             }) else {
@@ -61,9 +61,9 @@ impl Anatomy {
             let ([along, hinge], [spread, bend]) = (range.axes, range.middle.map(f64::to_radians));
             let middle = DQuat::from_axis_angle(hinge, bend)
                 * DQuat::from_axis_angle(hinge.cross(along), spread);
-            let inside = |joint: usize, turn: DQuat| {
+            let axes_in = |joint: usize, rotation: DQuat| {
                 range.axes.map(|axis| {
-                    (body.reference(joint).inverse() * (turn * axis)).normalize_or_zero()
+                    (body.reference(joint).inverse() * (rotation * axis)).normalize_or_zero()
                 })
             };
             segments.push(Segment {
@@ -72,12 +72,12 @@ impl Anatomy {
                 end: end.filter(|&end| !body.is_implied(end)),
                 mass: range.mass,
                 limits: range.limits.map(f32::to_radians),
-                axes: inside(joint, DQuat::IDENTITY),
-                parent_axes: inside(parent.map_or(joint, |parent| segments[parent].joint), middle),
+                axes: axes_in(joint, DQuat::IDENTITY),
+                parent_axes: axes_in(parent.map_or(joint, |parent| segments[parent].joint), middle),
             });
             Some(segments.len() - 1)
         };
-        let range = |axes, middle, limits, mass| Range { axes, middle, limits, mass };
+        let range = |axes, middle, limits, mass| RangeOfMotion { axes, middle, limits, mass };
         let (upright, spine) = ([DVec3::Y, DVec3::X], map.chain(Part::Spine));
         let hips =
             add(map.joint(Part::Hips), None, None, range(upright, [0.0; 2], [0.0; 3], 0.142));

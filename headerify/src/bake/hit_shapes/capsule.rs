@@ -4,7 +4,7 @@ use glam::{Mat3, Vec3};
 
 /// A point of a surface, and the area that it stands for.
 #[derive(Clone, Copy)]
-pub struct Sample {
+pub struct SurfacePoint {
     pub point: Vec3,
     pub area: f32,
 }
@@ -16,31 +16,32 @@ pub struct Capsule {
 }
 
 impl Capsule {
-    /// It lies along `bone` and overlaps its neighbours at both ends. With none, it lies along the surface's longest
-    /// axis, or along `onward` if that fits better, as in a short slice of a tail.
-    pub fn fit(samples: &[Sample], bone: Option<[Vec3; 2]>, onward: Vec3) -> Option<Self> {
+    /// The capsule lies along `bone` and overlaps its neighbours at both ends. With no bone, it
+    /// lies along the surface's principal axis, or along `onward` if that fits better, as in a
+    /// short slice of a tail.
+    pub fn fit(samples: &[SurfacePoint], bone: Option<[Vec3; 2]>, onward: Vec3) -> Option<Self> {
         if let Some(axis) = bone.and_then(|[from, to]| (to - from).try_normalize()) {
             return Self::along(samples, axis, bone);
         }
         let axes = [longest_axis(samples), onward.try_normalize()].into_iter().flatten();
         let fits = axes.filter_map(|axis| Self::along(samples, axis, bone));
-        fits.min_by(|a, b| a.misfit(samples).total_cmp(&b.misfit(samples)))
+        fits.min_by(|a, b| a.fit_error(samples).total_cmp(&b.fit_error(samples)))
     }
 
-    fn misfit(&self, samples: &[Sample]) -> f32 {
+    fn fit_error(&self, samples: &[SurfacePoint]) -> f32 {
         let [from, to] = self.ends;
         let (axis, length) = (to - from).normalize_and_length();
         let nearest = |point: Vec3| from + axis * (point - from).dot(axis).clamp(0.0, length);
         samples
             .iter()
-            .map(|&Sample { point, area }| {
+            .map(|&SurfacePoint { point, area }| {
                 (point.distance(nearest(point)) - self.radius).abs() * area
             })
             .sum()
     }
 
     /// Spikes and strands, which have little area, stay outside.
-    fn along(samples: &[Sample], axis: Vec3, bone: Option<[Vec3; 2]>) -> Option<Self> {
+    fn along(samples: &[SurfacePoint], axis: Vec3, bone: Option<[Vec3; 2]>) -> Option<Self> {
         let span = |axis: Vec3| {
             Some([
                 quantile(samples, |point| point.dot(axis), 0.02)?,
@@ -67,12 +68,12 @@ impl Capsule {
     }
 }
 
-/// The value that `share` of the area lies below.
-fn quantile(samples: &[Sample], value: impl Fn(Vec3) -> f32, share: f32) -> Option<f32> {
+/// The area-weighted quantile of `value` at `fraction`.
+fn quantile(samples: &[SurfacePoint], value: impl Fn(Vec3) -> f32, fraction: f32) -> Option<f32> {
     let mut values: Vec<_> =
         samples.iter().map(|sample| (value(sample.point), sample.area)).collect();
     values.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    let mut left = share * samples.iter().map(|sample| sample.area).sum::<f32>();
+    let mut left = fraction * samples.iter().map(|sample| sample.area).sum::<f32>();
     let is_last = |(_, area): &(f32, f32)| {
         left -= area;
         left <= 0.0
@@ -81,10 +82,10 @@ fn quantile(samples: &[Sample], value: impl Fn(Vec3) -> f32, share: f32) -> Opti
 }
 
 /// The principal axis, by power iteration.
-fn longest_axis(samples: &[Sample]) -> Option<Vec3> {
+fn longest_axis(samples: &[SurfacePoint]) -> Option<Vec3> {
     let total: f32 = samples.iter().map(|sample| sample.area).sum();
     let mean = samples.iter().map(|sample| sample.point * (sample.area / total)).sum::<Vec3>();
-    let spread = |sample: &Sample| {
+    let spread = |sample: &SurfacePoint| {
         let offset = sample.point - mean;
         Mat3::from_cols(offset * offset.x, offset * offset.y, offset * offset.z)
             * (sample.area / total)

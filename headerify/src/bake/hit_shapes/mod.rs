@@ -8,14 +8,14 @@ use skin_runtime::internal::{HitShapeRow, MOST_SHAPES};
 
 pub use self::anatomy::Anatomy;
 use self::anatomy::Segment;
-use self::capsule::{Capsule, Sample};
+use self::capsule::{Capsule, SurfacePoint};
 use super::bones::{largest_scale, skin};
 use super::rest::Rig;
 use crate::scene::Scene;
 
-/// A larger model is thinned out to about this many triangles.
+/// A larger model is subsampled to about this many triangles.
 const TRIANGLES: usize = 3000;
-/// Twist, spread and bend in a creature that is no person, in radians.
+/// The twist, spread and bend limits of a non-humanoid, in radians.
 const CREATURE_LIMITS: [f32; 3] = [0.35, 0.6, 0.6];
 
 pub fn fit(scene: &Scene, rig: &Rig, anatomy: Option<&Anatomy>) -> Vec<HitShapeRow> {
@@ -30,22 +30,23 @@ pub fn fit(scene: &Scene, rig: &Rig, anatomy: Option<&Anatomy>) -> Vec<HitShapeR
     };
     let (mut rows, mut row_of) = (Vec::<HitShapeRow>::new(), Vec::<Option<usize>>::new());
     for (index, segment) in segments.iter().enumerate() {
-        let own = |samples: &[(usize, Sample)]| {
+        let own = |samples: &[(usize, SurfacePoint)]| {
             samples
                 .iter()
                 .filter(|(joint, _)| owners[*joint] == Some(index))
                 .map(|(_, sample)| *sample)
                 .collect::<Vec<_>>()
         };
-        // A robot's limbs are props. Otherwise a prop is a sword or a hat.
+        // Use props only where there is no skin, as on a robot's limbs. Otherwise a prop is a sword
+        // or a hat.
         let samples =
             Some(own(&skins)).filter(|skin| !skin.is_empty()).unwrap_or_else(|| own(&props));
-        let place = |joint: usize| rig.rest_world[joint].translation.as_vec3();
+        let position = |joint: usize| rig.rest_world[joint].translation.as_vec3();
         let child =
             segments.iter().find(|other| other.parent == Some(index)).map(|child| child.joint);
         let neighbour = child.or(rig.parents[segment.joint]).unwrap_or(segment.joint);
-        let bone = segment.end.map(|end| [place(segment.joint), place(end)]);
-        let capsule = Capsule::fit(&samples, bone, place(neighbour) - place(segment.joint));
+        let bone = segment.end.map(|end| [position(segment.joint), position(end)]);
+        let capsule = Capsule::fit(&samples, bone, position(neighbour) - position(segment.joint));
         let parent =
             segment.parent.and_then(|parent| row_of[parent]).or((!rows.is_empty()).then_some(0));
         let row = capsule.map(|capsule| {
@@ -107,8 +108,8 @@ fn row(
 
 /// Points of the meshes at rest, each with the joint that moves it most.
 struct Surfaces {
-    skins: Vec<(usize, Sample)>,
-    props: Vec<(usize, Sample)>,
+    skins: Vec<(usize, SurfacePoint)>,
+    props: Vec<(usize, SurfacePoint)>,
 }
 
 impl Surfaces {
@@ -154,8 +155,8 @@ impl Surfaces {
                     } else {
                         &mut surfaces.props
                     };
-                    // A little way in from the corner, where the middle of its third of the triangle is.
-                    list.push((joint, Sample { point: point.lerp(sum / 3.0, 0.25), area }));
+                    // Moved in from the corner, towards the middle of its third of the triangle.
+                    list.push((joint, SurfacePoint { point: point.lerp(sum / 3.0, 0.25), area }));
                 }
             }
         }
@@ -163,15 +164,16 @@ impl Surfaces {
     }
 }
 
-/// A joint with too little surface joins its parent, until few enough are left. Its segments have no mass yet.
-fn of_creature(rig: &Rig, samples: &[(usize, Sample)]) -> Anatomy {
+/// Segments for a non-humanoid, with no mass yet. Joints with too little surface merge into their
+/// parents, until few enough are left.
+fn of_creature(rig: &Rig, samples: &[(usize, SurfacePoint)]) -> Anatomy {
     let (count, rig_len) = (rig.parents.len(), usize::from(rig.order.identity.rig_len));
-    let choose = |least: f32| {
+    let choose = |min_area: f32| {
         let (mut areas, mut chosen) = (vec![0.0; count], Vec::new());
         samples.iter().for_each(|(joint, sample)| areas[*joint] += sample.area);
         for joint in (0..count).rev() {
             match rig.parents[joint] {
-                _ if joint < rig_len && areas[joint] > least => chosen.push(joint),
+                _ if joint < rig_len && areas[joint] > min_area => chosen.push(joint),
                 Some(parent) => areas[parent] += areas[joint],
                 None => {}
             }

@@ -1,5 +1,5 @@
-//! Measures the error that packed skin weights make, and chooses by it between four and eight
-//! influences for each mesh.
+//! Measures the error from packing skin weights, and uses it to choose four or eight influences for
+//! each mesh.
 
 use std::collections::HashMap;
 
@@ -7,19 +7,20 @@ use glam::Vec3;
 use skin_runtime::BoneMatrix;
 
 use super::weights::packed_weights;
-use crate::bake::extent::{Extent, morph_slack, weight_ranges};
+use crate::bake::extent::{BoneBox, morph_offset_ranges, weight_ranges};
 use crate::bake::rest::Rig;
 use crate::scene::{Influence, Mesh, Scene};
 
-/// The part of the budget that dropping influences may use. The clip's keys get the rest.
-const SHARE: f32 = 0.5;
-/// A vertex whose error is surely under this part of the budget counts with that bound, unmeasured.
+/// The fraction of the budget that dropping influences may use. The clip's keys get the rest.
+const BUDGET_FRACTION: f32 = 0.5;
+/// A vertex whose error bound is under this fraction of the budget is not measured: the bound is used.
 const NEGLIGIBLE: f32 = 0.04;
-/// With no clip to measure by, a dropped bone is taken to move this far from the others, in diagonals.
+/// With no clips to measure, a dropped bone is assumed to move this fraction of the diagonal from
+/// the others.
 const LIKELY_MOVE: f32 = 0.1;
 /// The most vertices times poses that are skinned for one mesh in one window of a clip, which keeps
-/// the time linear. The remaining vertices lose less weight, and count with a bound on their error.
-const MEASURED: usize = 1 << 24;
+/// the time linear. The remaining vertices lose less weight, and their error bound is used.
+const MAX_MEASURED: usize = 1 << 24;
 
 /// For each mesh, whether it keeps eight influences.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
@@ -33,14 +34,14 @@ impl Widths {
 
 pub struct InfluenceReducer<'a> {
     rig: &'a Rig,
-    meshes: Vec<Skin<'a>>,
+    meshes: Vec<MeshWeights<'a>>,
 }
 
-struct Skin<'a> {
+struct MeshWeights<'a> {
     mesh: &'a Mesh,
     of_binds: &'a [u16],
-    /// How far down and up each axis the morphs can take each vertex. Empty with no morphs.
-    slack: Vec<(Vec3, Vec3)>,
+    /// Each vertex's minimum and maximum morph offset along each axis. Empty with no morphs.
+    morph_offsets: Vec<(Vec3, Vec3)>,
     with_four: Vec<Loss>,
     /// `None` if no vertex has more than four influences.
     with_eight: Option<Vec<Loss>>,
@@ -73,9 +74,15 @@ fn losses(mesh: &Mesh, kept: usize) -> Vec<Loss> {
 impl<'a> InfluenceReducer<'a> {
     pub fn new(scene: &'a Scene, rig: &'a Rig) -> Self {
         let skin = |((mesh, of_binds), ranges): ((&'a Mesh, &'a Vec<u16>), Vec<_>)| {
-            let is_crowded = mesh.influence_starts.windows(2).any(|run| run[1] - run[0] > 4);
-            let (with_four, with_eight) = (losses(mesh, 4), is_crowded.then(|| losses(mesh, 8)));
-            Skin { mesh, of_binds, slack: morph_slack(mesh, &ranges), with_four, with_eight }
+            let exceeds_four = mesh.influence_starts.windows(2).any(|run| run[1] - run[0] > 4);
+            let (with_four, with_eight) = (losses(mesh, 4), exceeds_four.then(|| losses(mesh, 8)));
+            MeshWeights {
+                mesh,
+                of_binds,
+                morph_offsets: morph_offset_ranges(mesh, &ranges),
+                with_four,
+                with_eight,
+            }
         };
         let meshes = scene.meshes.iter().zip(&rig.bones.of_binds).zip(weight_ranges(scene));
         Self { rig, meshes: meshes.map(skin).collect() }
@@ -86,23 +93,24 @@ impl<'a> InfluenceReducer<'a> {
         Widths(vec![false; self.meshes.len()])
     }
 
-    /// Widens the meshes that need it in these poses, and returns the error that is left.
+    /// Gives eight influences to the meshes that need them in these poses, and returns the
+    /// remaining error.
     pub fn error_in(&self, poses: &[&[BoneMatrix]], widths: &mut Widths) -> f32 {
         if self.meshes.iter().all(|skin| skin.with_four.is_empty()) {
             return 0.0;
         }
         let span = poses.iter().map(|bones| span(self.rig, bones)).fold(0.0, f32::max);
-        let mut motion = Motion { rig: self.rig, poses, span, spreads: HashMap::new() };
-        let (allowed, mut worst) = (self.rig.budget * SHARE, 0.0_f32);
+        let mut pose_set = PoseSet { rig: self.rig, poses, span, spreads: HashMap::new() };
+        let (allowed, mut worst) = (self.rig.budget * BUDGET_FRACTION, 0.0_f32);
         for (skin, wide) in self.meshes.iter().zip(&mut widths.0) {
             let error = match &skin.with_eight {
-                None => skin.error(&skin.with_four, 4, &mut motion, f32::INFINITY),
+                None => skin.error(&skin.with_four, 4, &mut pose_set, f32::INFINITY),
                 Some(with_eight) => {
                     let narrow =
-                        (!*wide).then(|| skin.error(&skin.with_four, 4, &mut motion, allowed));
+                        (!*wide).then(|| skin.error(&skin.with_four, 4, &mut pose_set, allowed));
                     narrow.filter(|&error| error <= allowed).unwrap_or_else(|| {
                         *wide = true;
-                        skin.error(with_eight, 8, &mut motion, f32::INFINITY)
+                        skin.error(with_eight, 8, &mut pose_set, f32::INFINITY)
                     })
                 }
             };
@@ -111,9 +119,10 @@ impl<'a> InfluenceReducer<'a> {
         worst
     }
 
-    /// For a model with no clip to measure by: widens the meshes that a likely pose would show.
+    /// For a model with no clips: gives eight influences to the meshes whose error would show in a
+    /// likely pose.
     pub fn widen_at_risk(&self, widths: &mut Widths) {
-        let negligible = self.rig.budget * SHARE / (self.rig.diagonal * LIKELY_MOVE);
+        let negligible = self.rig.budget * BUDGET_FRACTION / (self.rig.diagonal * LIKELY_MOVE);
         for (skin, wide) in self.meshes.iter().zip(&mut widths.0) {
             let loses = skin.with_four.first().is_some_and(|loss| loss.weight > negligible);
             *wide |= skin.with_eight.is_some() && loses;
@@ -121,20 +130,21 @@ impl<'a> InfluenceReducer<'a> {
     }
 }
 
-/// Some poses, and how far apart they take bones.
-struct Motion<'a> {
+/// Some poses, with a cache of the distances between their bones.
+struct PoseSet<'a> {
     rig: &'a Rig,
     poses: &'a [&'a [BoneMatrix]],
-    /// A distance that no two bones put one vertex further apart than.
+    /// An upper bound on the distance between one vertex's positions under any two bones.
     span: f32,
     spreads: HashMap<[usize; 2], f32>,
 }
 
-impl Motion<'_> {
-    /// How far from `bone` another bone puts any of its vertices, at most.
+impl PoseSet<'_> {
+    /// The greatest distance between a vertex of `bone` under that bone and under `other`.
     fn spread(&mut self, bone: usize, other: usize) -> f32 {
         let probe = &self.rig.probes[bone];
-        let widest = |most, bones: &&[BoneMatrix]| probe.gap(&bones[bone], &bones[other], most);
+        let widest =
+            |max_gap, bones: &&[BoneMatrix]| probe.gap(&bones[bone], &bones[other], max_gap);
         *self.spreads.entry([bone, other]).or_insert_with(|| self.poses.iter().fold(0.0, widest))
     }
 }
@@ -147,13 +157,14 @@ fn span(rig: &Rig, bones: &[BoneMatrix]) -> f32 {
     2.0 * probes().fold(0.0, |radius, (probe, bone)| probe.gap(bone, &to_centre, radius))
 }
 
-impl Skin<'_> {
-    /// How far any vertex is off with `kept` influences, whatever its morphs. It stops past `allowed`.
-    fn error(&self, losses: &[Loss], kept: usize, motion: &mut Motion<'_>, allowed: f32) -> f32 {
-        let (negligible, mut worst, mut measured) = (motion.rig.budget * NEGLIGIBLE, 0.0_f32, 0);
+impl MeshWeights<'_> {
+    /// The greatest vertex error with `kept` influences, at any morph weights. It stops early past
+    /// `allowed`.
+    fn error(&self, losses: &[Loss], kept: usize, pose_set: &mut PoseSet<'_>, allowed: f32) -> f32 {
+        let (negligible, mut worst, mut measured) = (pose_set.rig.budget * NEGLIGIBLE, 0.0_f32, 0);
         for loss in losses {
-            let bound = loss.weight * motion.span;
-            if bound <= worst.max(negligible) || worst > allowed || measured > MEASURED {
+            let bound = loss.weight * pose_set.span;
+            if bound <= worst.max(negligible) || worst > allowed || measured > MAX_MEASURED {
                 return worst.max(bound);
             }
             let influences = self.mesh.influences_of(loss.vertex as usize);
@@ -165,33 +176,34 @@ impl Skin<'_> {
                 .map(|(one, change)| (bone(one), change))
                 .collect();
             let bound =
-                others.iter().map(|&(bone, change)| change.abs() * motion.spread(bone, heaviest));
+                others.iter().map(|&(bone, change)| change.abs() * pose_set.spread(bone, heaviest));
             let bound: f32 = bound.sum();
             if bound <= worst.max(negligible) {
                 worst = worst.max(bound);
                 continue;
             }
-            let places = self.places(loss.vertex as usize);
-            for bones in motion.poses {
-                worst = places.gap(&shift(bones, heaviest, &others), &NOWHERE, worst);
+            let morph_box = self.morph_box(loss.vertex as usize);
+            for bones in pose_set.poses {
+                worst =
+                    morph_box.gap(&matrix_change(bones, heaviest, &others), &ZERO_MATRIX, worst);
             }
-            measured += motion.poses.len();
+            measured += pose_set.poses.len();
         }
         worst
     }
 
-    /// Everywhere that the morphs can put a vertex.
-    fn places(&self, vertex: usize) -> Extent {
-        let (down, up) = self.slack.get(vertex).copied().unwrap_or_default();
+    /// The box of all positions that the morphs can give a vertex.
+    fn morph_box(&self, vertex: usize) -> BoneBox {
+        let (down, up) = self.morph_offsets.get(vertex).copied().unwrap_or_default();
         let centre = Vec3::from(self.mesh.positions[vertex]) + down.midpoint(up);
-        Extent { centre: centre.into(), half: ((up - down) / 2.0).into() }
+        BoneBox { centre: centre.into(), half: ((up - down) / 2.0).into() }
     }
 }
 
-const NOWHERE: BoneMatrix = BoneMatrix::from_rows([[0.0; 4]; 3]);
+const ZERO_MATRIX: BoneMatrix = BoneMatrix::from_rows([[0.0; 4]; 3]);
 
 /// What moving weight from the bone `heaviest` to the `others` adds to a vertex's matrix.
-fn shift(bones: &[BoneMatrix], heaviest: usize, others: &[(usize, f32)]) -> BoneMatrix {
+fn matrix_change(bones: &[BoneMatrix], heaviest: usize, others: &[(usize, f32)]) -> BoneMatrix {
     let (from, mut sum) = (bones[heaviest].to_rows(), [[0.0; 4]; 3]);
     for &(bone, weight) in others {
         let to = bones[bone].to_rows();

@@ -1,8 +1,8 @@
-//! Bakes a mesh: interleaved, welded vertices, in the order that the GPU's caches like.
+//! Bakes a mesh into interleaved, welded vertices, ordered for the GPU's caches.
 
 mod clusters;
 mod influences;
-pub mod levels;
+pub mod lod;
 mod order;
 mod tangents;
 mod weights;
@@ -15,12 +15,12 @@ use skin_runtime::internal::{MeshInfo, Section, Writer};
 use skin_runtime::{BoneMatrix, Influences, Vertex, v1};
 
 use super::Block;
-use super::extent::morph_slack;
+use super::extent::morph_offset_ranges;
 use crate::scene::{MapKind, Material, Mesh};
 pub use influences::{InfluenceReducer, Widths};
 
 #[derive(Clone, Copy, Debug, serde::Serialize)]
-pub struct Options<'a> {
+pub struct MeshOptions<'a> {
     /// Whether to keep eight influences a vertex, or four.
     pub wide: bool,
     /// `None` computes them only for a mesh with a normal map.
@@ -29,13 +29,13 @@ pub struct Options<'a> {
     pub of_binds: &'a [u16],
     pub of_morphs: &'a [u32],
     pub morph_count: usize,
-    /// The least and the most weight of each of its morphs.
+    /// The minimum and maximum weight of each of its morphs.
     pub weight_ranges: &'a [(f32, f32)],
     /// Its [`Section::Visibility`], if a clip shows or hides it.
     pub visibility: Option<[u32; 3]>,
 }
 
-/// The words of each section that has something of every vertex.
+/// The words of each per-vertex section.
 #[derive(Default)]
 struct VertexWords {
     vertices: Vec<u32>,
@@ -74,7 +74,7 @@ pub fn bake(
     mesh: Mesh,
     materials: &[Material],
     rest_bones: &[BoneMatrix],
-    options: Options<'_>,
+    options: MeshOptions<'_>,
 ) -> Block {
     let mut triangles: Vec<[u32; 3]> =
         mesh.submeshes.iter().flat_map(|part| &part.triangles).copied().collect();
@@ -83,14 +83,14 @@ pub fn bake(
     let wants_tangents = options.tangents.unwrap_or(normal_maps.iter().any(Option::is_some));
     let tangents = (wants_tangents && !mesh.uvs.is_empty())
         .then(|| tangents::of_corners(&mesh, &triangles, &normal_maps));
-    let streams = Streams::new(&mesh, options);
+    let packer = VertexPacker::new(&mesh, options);
 
     let mirrored = mirrored(&mesh, options.of_binds, rest_bones);
     let flips: Vec<bool> = triangles
         .iter()
         .map(|triangle| triangle.iter().filter(|&&v| mirrored[v as usize]).count() > 1)
         .collect();
-    streams.weld(triangles.as_flattened_mut());
+    packer.weld(triangles.as_flattened_mut());
     let split = tangents.map(|tangents| split_by_tangent(triangles.as_flattened_mut(), tangents));
     triangles
         .iter_mut()
@@ -115,16 +115,18 @@ pub fn bake(
     for &vertex in &kept {
         let split = split.as_ref().map(|split| split[vertex as usize]);
         tangents.extend(split.map(|(_, tangent)| tangent));
-        streams.push(split.map_or(vertex, |(whole, _)| whole) as usize, &mut words);
+        packer.push(split.map_or(vertex, |(whole, _)| whole) as usize, &mut words);
     }
     if !words.morph_starts.is_empty() {
         words.morph_starts.push(words.delta_count());
     }
-    let slack = morph_slack(&mesh, options.weight_ranges);
+    let morph_offsets = morph_offset_ranges(&mesh, options.weight_ranges);
     let corner = |&vertex: &u32| {
         let vertex = split.as_ref().map_or(vertex, |split| split[vertex as usize].0) as usize;
-        let (position, (down, up)) =
-            (Vec3::from(mesh.positions[vertex]), slack.get(vertex).copied().unwrap_or_default());
+        let (position, (down, up)) = (
+            Vec3::from(mesh.positions[vertex]),
+            morph_offsets.get(vertex).copied().unwrap_or_default(),
+        );
         let all = mesh.influences_of(vertex);
         clusters::Corner {
             low: position + down,
@@ -135,7 +137,7 @@ pub fn bake(
         }
     };
     let clusters = clusters::words(&triangles, &kept.iter().map(corner).collect::<Vec<_>>());
-    drop(streams);
+    drop(packer);
     let Mesh { name, submeshes, .. } = mesh;
     let info = MeshInfo {
         bone_count: rest_bones.len() as u32,
@@ -159,7 +161,7 @@ pub fn bake(
 }
 
 /// A mesh's vertices in their packed form.
-struct Streams<'a> {
+struct VertexPacker<'a> {
     mesh: &'a Mesh,
     of_binds: &'a [u16],
     wide: bool,
@@ -167,8 +169,8 @@ struct Streams<'a> {
     deltas: Vec<Vec<skin_runtime::MorphDelta>>,
 }
 
-impl<'a> Streams<'a> {
-    fn new(mesh: &'a Mesh, options: Options<'a>) -> Self {
+impl<'a> VertexPacker<'a> {
+    fn new(mesh: &'a Mesh, options: MeshOptions<'a>) -> Self {
         let mut deltas = Vec::new();
         for (&morph, source) in options.of_morphs.iter().zip(&mesh.morphs) {
             for delta in &source.deltas {
@@ -212,10 +214,10 @@ impl<'a> Streams<'a> {
         }
     }
 
-    /// Points each index at the first vertex that packs alike.
+    /// Points each index at the first vertex with identical packed data.
     fn weld(&self, indices: &mut [u32]) {
         let count = self.mesh.positions.len();
-        // Keeping the words themselves as keys would take twice the room of the packed mesh.
+        // Keyed by hash, since the words themselves would take twice the memory of the packed mesh.
         let mut firsts = HashMap::with_capacity(count);
         let [mut own, mut other] = <[VertexWords; 2]>::default();
         let first_alike = |vertex: u32| {
@@ -247,28 +249,30 @@ impl<'a> Streams<'a> {
         let heaviest = self.of_binds[all[0].bind as usize];
         let (mut bones, mut weights) = ([[heaviest; 4]; 2], [[0.0; 4]; 2]);
         let packed = weights::packed_weights(all, if self.wide { 8 } else { 4 });
-        for (place, (influence, weight)) in all.iter().zip(packed).enumerate() {
-            bones[place / 4][place % 4] = self.of_binds[influence.bind as usize];
-            weights[place / 4][place % 4] = weight;
+        for (slot, (influence, weight)) in all.iter().zip(packed).enumerate() {
+            bones[slot / 4][slot % 4] = self.of_binds[influence.bind as usize];
+            weights[slot / 4][slot % 4] = weight;
         }
         [v1::influences(bones[0], weights[0]), v1::influences(bones[1], weights[1])]
     }
 }
 
-/// Points `indices` into a list of each vertex with each tangent that its corners have.
+/// Splits vertices by their corners' tangents. Returns the pairs of vertex and tangent, and points
+/// `indices` at them.
 fn split_by_tangent(indices: &mut [u32], tangents: Vec<[f32; 4]>) -> Vec<(u32, [u32; 4])> {
-    let (mut pairs, mut places) = (Vec::new(), HashMap::new());
+    let (mut pairs, mut pair_indices) = (Vec::new(), HashMap::new());
     for (index, tangent) in indices.iter_mut().zip(tangents) {
-        *index = *places.entry((*index, tangent.map(f32::to_bits))).or_insert_with_key(|&pair| {
-            pairs.push(pair);
-            pairs.len() as u32 - 1
-        });
+        *index =
+            *pair_indices.entry((*index, tangent.map(f32::to_bits))).or_insert_with_key(|&pair| {
+                pairs.push(pair);
+                pairs.len() as u32 - 1
+            });
     }
     pairs
 }
 
-/// For each vertex, whether its heaviest bone mirrors it at rest. Its faces must then turn over to
-/// stay outward.
+/// For each vertex, whether its heaviest bone mirrors it at rest. Its triangles' winding must then
+/// be flipped.
 fn mirrored(mesh: &Mesh, of_binds: &[u16], rest_bones: &[BoneMatrix]) -> Vec<bool> {
     let mirrors = |&bone: &u16| {
         Mat3::from_cols_array_2d(

@@ -2,8 +2,8 @@
 
 use optimesh::vcacheoptimizer::optimize_vertex_cache_fifo;
 
-/// Vertices that the cache is taken to hold. Too few costs less than too many.
-const CACHE: u32 = 16;
+/// The assumed size of the vertex cache. Underestimating costs less than overestimating.
+const CACHE_SIZE: u32 = 16;
 const UNSEEN: u32 = u32::MAX;
 
 pub struct VertexOrderer {
@@ -37,7 +37,7 @@ impl VertexOrderer {
         let indices = triangles.as_flattened_mut();
         let mut ordered = vec![0; indices.len()];
         // The FIFO method takes linear time, however many triangles share a vertex.
-        optimize_vertex_cache_fifo(&mut ordered, indices, old.len(), CACHE);
+        optimize_vertex_cache_fifo(&mut ordered, indices, old.len(), CACHE_SIZE);
         indices.iter_mut().zip(ordered).for_each(|(index, new)| *index = old[new as usize]);
     }
 }

@@ -39,7 +39,7 @@ pub fn of_corners(
     let normal_maps = parts.flat_map(|(part, map)| repeat_n(map.as_ref(), part.triangles.len()));
     let tangents = triangles.as_flattened().iter().map(any).collect();
     let mut corners = Corners { mesh, triangles, normal_maps: normal_maps.collect(), tangents };
-    // It has no way to fail, and one that a later version adds would leave usable tangents.
+    // It cannot fail at present, and a failure in a later version would still leave usable tangents.
     let _ = bevy_mikktspace::generate_tangents(&mut corners);
     corners
         .tangents

@@ -1,4 +1,4 @@
-//! Rounds a vertex's skin weights as it stores them.
+//! Quantises a vertex's skin weights.
 
 use crate::scene::Influence;
 
@@ -7,10 +7,10 @@ use crate::scene::Influence;
 pub fn packed_weights(influences: &[Influence], kept: usize) -> impl Iterator<Item = f32> {
     let kept = &influences[..influences.len().min(kept)];
     let total: f32 = kept.iter().map(|influence| influence.weight).sum();
-    let (mut sum, mut dealt) = (0.0, 0.0);
+    let (mut sum, mut previous) = (0.0, 0.0);
     kept.iter().map(move |influence| {
         sum += influence.weight;
         let rounded = (sum / total * 65535.0_f32).round();
-        (rounded - std::mem::replace(&mut dealt, rounded)) / 65535.0
+        (rounded - std::mem::replace(&mut previous, rounded)) / 65535.0
     })
 }

@@ -4,25 +4,25 @@ use glam::DVec3;
 
 use super::field::{Field, Located};
 use crate::Error;
-use crate::diagnostic::Place;
+use crate::diagnostic::Location;
 use crate::plan::{Foot, Legs};
 use crate::rig::{Humanoid, Name, Part, Side, ball_of_foot, rotation_of};
 use crate::scene::Scene;
 
 #[derive(Debug)]
-pub enum Feet {
+pub enum FeetSetting {
     /// No footsteps, even in a humanoid's gaits.
     Ignored,
     /// A left and a right one, to be found by their names.
-    Usual(Place),
+    Usual(Location),
     /// Each event's name, with its joint's.
     Listed(Vec<(String, Located<String>)>),
 }
 
-impl Feet {
+impl FeetSetting {
     pub fn parse(field: Field<'_>) -> Result<Self, Error> {
         if let Some(wanted) = field.value.as_bool() {
-            return Ok(if wanted { Self::Usual(field.place()) } else { Self::Ignored });
+            return Ok(if wanted { Self::Usual(field.location()) } else { Self::Ignored });
         } else if field.value.as_table().is_none() {
             return Err(field.expected(r#"`true`, or joints such as `{ left_foot = "LeftFoot" }`"#));
         }
@@ -35,7 +35,7 @@ impl Feet {
         !matches!(self, Self::Listed(_))
     }
 
-    /// The legs to follow, where `feet` is what the manifest says, if anything.
+    /// The legs to detect footsteps on. `feet` is the manifest's setting, if it has one.
     pub fn plan(
         feet: Option<&Self>,
         scene: &Scene,
@@ -53,13 +53,13 @@ impl Feet {
             (_, Some(humanoid)) => {
                 Side::BOTH.map(|side| (event(side), humanoid.limbs.legs[side as usize][2])).into()
             }
-            (Some(Self::Usual(place)), None) => {
+            (Some(Self::Usual(location)), None) => {
                 let feet =
                     Side::BOTH.into_iter().map(|side| Some((event(side), by_name(scene, side)?)));
                 feet.collect::<Option<_>>().ok_or_else(|| {
                     let example = r#"feet = { left_foot = "JOINT", right_foot = "JOINT" }"#;
                     Error::new(
-                        place.clone(),
+                        location.clone(),
                         "the joints' names do not show one left foot and one right foot",
                     )
                     .help(format!("name each foot's event and joint: `{example}`"))
@@ -71,7 +71,7 @@ impl Feet {
         }
         let (hips, length) = match humanoid {
             Some(Humanoid { map, body, .. }) => (map.trunk()[0], body.size),
-            None => body_over(scene, joints[0].1, up),
+            None => guess_hips(scene, joints[0].1, up),
         };
         let foot = |(event, joint): (String, usize)| {
             let own = humanoid.and_then(|humanoid| of_humanoid(scene, humanoid, joint));
@@ -88,7 +88,7 @@ impl Feet {
     }
 }
 
-/// The only highest joint on a side that is called a foot or an ankle.
+/// The topmost joint on a side that is named foot or ankle, if there is exactly one.
 fn by_name(scene: &Scene, side: Side) -> Option<usize> {
     let is_foot = |joint: usize| {
         let name = Name::new(&scene.joints[joint].name);
@@ -130,8 +130,9 @@ fn at_rest(scene: &Scene, joint: usize, up: DVec3) -> Foot {
     }
 }
 
-/// The joint that is well above a foot and has most below it, and how far above the foot it is.
-fn body_over(scene: &Scene, foot: usize, up: DVec3) -> (usize, f64) {
+/// Guesses the hips: the joint with the largest subtree that is well above `foot`. Also returns its
+/// height above the foot.
+fn guess_hips(scene: &Scene, foot: usize, up: DVec3) -> (usize, f64) {
     let (rest, mut sizes) = (scene.rest_in_model_space(), vec![1; scene.joints.len()]);
     for (index, joint) in scene.joints.iter().enumerate().rev() {
         if let Some(parent) = joint.parent {

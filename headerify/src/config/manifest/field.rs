@@ -1,4 +1,4 @@
-//! Typed values out of TOML, each able to say where it stands.
+//! Typed TOML values, each with its source location.
 
 use std::cell::RefCell;
 
@@ -6,13 +6,13 @@ use toml_span::Span;
 use toml_span::value::{Key, Value};
 
 use crate::Error;
-use crate::diagnostic::{Place, Text, nearest};
+use crate::diagnostic::{Location, Text, nearest};
 
-/// A value, with the place to blame if it turns out wrong.
+/// A value, with its source location for errors.
 #[derive(Clone, Debug)]
 pub struct Located<T> {
     pub value: T,
-    pub place: Place,
+    pub location: Location,
 }
 
 #[derive(Clone, Copy)]
@@ -22,27 +22,27 @@ pub struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
-    fn place_of(&self, span: Span) -> Place {
-        self.text.place(span.start..span.end)
+    fn location_of(&self, span: Span) -> Location {
+        self.text.location(span.start..span.end)
     }
 
-    pub fn place(&self) -> Place {
-        self.place_of(self.value.span)
+    pub fn location(&self) -> Location {
+        self.location_of(self.value.span)
     }
 
     pub fn located<T>(&self, value: T) -> Located<T> {
-        Located { value, place: self.place() }
+        Located { value, location: self.location() }
     }
 
     pub fn expected(&self, what: &str) -> Error {
-        Error::new(self.place(), format!("expected {what}"))
+        Error::new(self.location(), format!("expected {what}"))
     }
 
     pub fn boolean(self) -> Result<bool, Error> {
         self.value.as_bool().ok_or_else(|| self.expected("`true` or `false`"))
     }
 
-    /// A number that `fits`, which `what` says in words.
+    /// A number that `fits`. `what` describes that in words, for the error.
     pub fn number(self, what: &str, fits: impl Fn(f64) -> bool) -> Result<f64, Error> {
         let number = self.value.as_float().or(self.value.as_integer().map(|whole| whole as f64));
         number
@@ -66,8 +66,10 @@ impl<'a> Field<'a> {
         let table = self.value.as_table().ok_or_else(|| self.expected("a table"))?;
         let mut entries: Vec<(&Key<'_>, &Value<'_>)> = table.iter().collect();
         entries.sort_by_key(|(key, _)| key.span.start);
-        let name =
-            |key: &Key<'_>| Located { value: key.name.to_string(), place: self.place_of(key.span) };
+        let name = |key: &Key<'_>| Located {
+            value: key.name.to_string(),
+            location: self.location_of(key.span),
+        };
         Ok(entries.into_iter().map(|(key, value)| (name(key), Self { value, ..self })).collect())
     }
 
@@ -83,7 +85,7 @@ impl<'a> Field<'a> {
         };
         let help = nearest(&key.value, asked.iter().copied())
             .unwrap_or_else(|| format!("the keys here are {}", asked.join(", ")));
-        Err(Error::new(key.place, format!("unknown key `{}`", key.value)).help(help))
+        Err(Error::new(key.location, format!("unknown key `{}`", key.value)).help(help))
     }
 }
 

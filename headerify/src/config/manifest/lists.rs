@@ -1,4 +1,5 @@
-//! Manifests that are named as clip files, so that several characters can share their clips.
+//! Clip lists: manifests that are given as clip files, so that several characters can share their
+//! clips.
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -14,9 +15,9 @@ pub fn is_manifest(path: &Path) -> bool {
 }
 
 impl Manifest {
-    /// Takes in the clips of each list among its clip files and `more`.
-    /// `seen` holds the manifests that have been read, so that none is taken in twice.
-    pub(super) fn take_lists(
+    /// Merges in each clip list among its clip files and `more`. `seen` holds the manifests that
+    /// have been read, so that none is merged twice.
+    pub(super) fn merge_lists(
         &mut self,
         more: &[PathBuf],
         seen: &mut Vec<PathBuf>,
@@ -30,28 +31,28 @@ impl Manifest {
             } else if !seen.contains(&identity(path)) {
                 seen.push(identity(path));
                 let mut list = Self::read(path, log)?;
-                list.take_lists(&[], seen, log)?;
-                self.take(list);
+                list.merge_lists(&[], seen, log)?;
+                self.merge(list);
             }
         }
         Ok(())
     }
 
-    /// A list that has a model is another character's manifest. That model is the rig that its clips
-    /// were made for, and its options and masks stay its own.
-    fn take(&mut self, mut list: Self) {
+    /// A list that has a model is another character's manifest. That model is its clips' source
+    /// rig, and its options and masks are not merged.
+    fn merge(&mut self, mut list: Self) {
         let model = list.model.take();
         let rig = list.settings.retarget_from.take().or(model.clone());
         if let Some(model) = model {
             let has_own_clips = list.clips.iter().any(|clip| clip.file.is_none());
             if has_own_clips || list.clips.is_empty() && list.clips_from.is_empty() {
                 list.clips_from.insert(0, model.clone());
-                self.made_for.push((model.clone(), model.clone()));
+                self.source_rigs.push((model.clone(), model.clone()));
             }
             list.clips.iter_mut().for_each(|clip| clip.root_joint = None);
             list.rigs.iter_mut().for_each(|rig| rig.pairs.clear());
             list.rigs.push(RigTable { file: model, roles: list.roles, pairs: Vec::new() });
-            list.feet = list.feet.filter(super::Feet::suits_any_model);
+            list.feet = list.feet.filter(super::FeetSetting::suits_any_model);
         } else {
             self.settings = Settings::or(&self.settings, &list.settings);
             self.roles.0.splice(0..0, list.roles.0);
@@ -64,15 +65,19 @@ impl Manifest {
         // A character's own entry replaces the list's.
         let own: HashSet<_> = self.clip_names().map(str::to_owned).collect();
         list.mirrors.retain(|mirror| !own.contains(&mirror.name.value));
-        let mut places = vec![self.clips.len()];
+        let mut new_indices = vec![self.clips.len()];
         for clip in &list.clips {
-            places.push(places[places.len() - 1] + usize::from(!own.contains(&clip.name.value)));
+            new_indices.push(
+                new_indices[new_indices.len() - 1] + usize::from(!own.contains(&clip.name.value)),
+            );
         }
-        list.mirrors.iter_mut().for_each(|each| each.place_in_list = places[each.place_in_list]);
-        self.made_for.append(&mut list.made_for);
+        list.mirrors
+            .iter_mut()
+            .for_each(|each| each.index_in_list = new_indices[each.index_in_list]);
+        self.source_rigs.append(&mut list.source_rigs);
         let files =
             list.clips_from.iter().chain(list.clips.iter().filter_map(|clip| clip.file.as_ref()));
-        self.made_for.extend(files.filter_map(|file| Some((file.clone(), rig.clone()?))));
+        self.source_rigs.extend(files.filter_map(|file| Some((file.clone(), rig.clone()?))));
         list.clips.retain(|clip| !own.contains(&clip.name.value));
         self.clips_from.append(&mut list.clips_from);
         self.clips.append(&mut list.clips);
@@ -97,10 +102,10 @@ impl Manifest {
             };
             if identity(named.entry(identity(file)).or_insert(&rig.value)) != identity(&rig.value) {
                 let cause = "another clip of the same file names another rig";
-                return Err(Error::new(rig.place.clone(), cause));
+                return Err(Error::new(rig.location.clone(), cause));
             }
         }
-        for (file, rig) in &self.made_for {
+        for (file, rig) in &self.source_rigs {
             named.entry(identity(file)).or_insert(rig);
         }
         let mut allowed = HashMap::new();
@@ -109,7 +114,7 @@ impl Manifest {
         {
             if *allowed.entry(identity(file)).or_insert(retarget.value) != retarget.value {
                 return Err(Error::new(
-                    retarget.place.clone(),
+                    retarget.location.clone(),
                     "another clip of the same file says otherwise",
                 ));
             }

@@ -24,7 +24,7 @@ pub struct Lookup<'a> {
 pub struct Clips<'a> {
     names: Vec<&'a str>,
     by_name: HashMap<&'a str, usize>,
-    /// Those that a manifest can mean without naming them.
+    /// The clips that an entry may use without naming a `source`.
     pub main: Vec<usize>,
 }
 
@@ -74,5 +74,5 @@ impl<'a> Lookup<'a> {
 }
 
 fn missing(what: &str, name: &Located<String>) -> Error {
-    Error::new(name.place.clone(), format!("there is no {what} `{}`", name.value))
+    Error::new(name.location.clone(), format!("there is no {what} `{}`", name.value))
 }

@@ -1,4 +1,4 @@
-//! Clips that are other clips' mirror images.
+//! Mirrored clips.
 
 use std::collections::HashMap;
 
@@ -17,15 +17,15 @@ pub struct MirrorEntry {
     pub name: Located<String>,
     pub original: Located<String>,
     /// How many of the manifest's other clips come before it.
-    pub place_in_list: usize,
+    pub index_in_list: usize,
 }
 
 impl MirrorEntry {
-    /// `None` for the entry of any other clip.
+    /// `None` if the entry has no `mirror` key.
     pub fn parse(
         name: &Located<String>,
         field: Field<'_>,
-        place_in_list: usize,
+        index_in_list: usize,
     ) -> Result<Option<Self>, Error> {
         let (mirror, others): (Vec<_>, Vec<_>) =
             field.entries()?.into_iter().partition(|(key, _)| key.value == "mirror");
@@ -33,12 +33,12 @@ impl MirrorEntry {
         if let Some((key, _)) = others.into_iter().next() {
             let help = "a mirrored clip takes everything from its original, so say it there";
             return Err(Error::new(
-                key.place,
+                key.location,
                 format!("`{}` cannot stand beside `mirror`", key.value),
             )
             .help(help.to_owned()));
         }
-        Ok(Some(Self { name: name.clone(), original: original.string()?, place_in_list }))
+        Ok(Some(Self { name: name.clone(), original: original.string()?, index_in_list }))
     }
 }
 
@@ -53,32 +53,36 @@ pub fn add(
     let Some(first) = entries.first() else { return Ok(()) };
     let mirror = Mirror::new(scene, humanoid, up).ok_or_else(|| {
         let help = "name them `Left` and `Right`, or `.L` and `.R`; or give a `[humanoid]` map";
-        Error::new(first.name.place.clone(), "the model's joints have no left and right to mirror")
-            .help(help.to_owned())
+        Error::new(
+            first.name.location.clone(),
+            "the model's joints have no left and right to mirror",
+        )
+        .help(help.to_owned())
     })?;
     let mut names = Clips::default();
     plan.clips.iter().enumerate().for_each(|(index, clip)| names.add(index, &clip.name));
-    let find = |Located { value, place }: &Located<String>| {
+    let find = |Located { value, location }: &Located<String>| {
         names.get(value).ok_or_else(|| {
-            Error::new(place.clone(), format!("there is no clip `{value}` to mirror"))
+            Error::new(location.clone(), format!("there is no clip `{value}` to mirror"))
                 .help(nearest(value, names.names()))
         })
     };
     let originals: Vec<_> =
         entries.iter().map(|entry| find(&entry.original)).collect::<Result<_, _>>()?;
-    let images: HashMap<_, _> = originals.iter().enumerate().map(|(at, clip)| (clip, at)).collect();
+    let mirror_of: HashMap<_, _> =
+        originals.iter().enumerate().map(|(at, clip)| (clip, at)).collect();
 
     let (mut clips, mut plans) = (Vec::new(), Vec::new());
     for (entry, &original) in entries.iter().zip(&originals) {
         let mut own = reflected(&plan.clips[original], &mirror);
         clips.push(mirror.clip(&scene.clips[own.source]));
-        (own.name, own.place) = (entry.name.value.clone(), entry.name.place.clone());
+        (own.name, own.location) = (entry.name.value.clone(), entry.name.location.clone());
         own.source = scene.clips.len() + plans.len();
         if let Some(Reference::Clip { clip, .. }) = &mut own.additive {
-            let reference = images.get(clip).ok_or_else(|| {
+            let reference = mirror_of.get(clip).ok_or_else(|| {
                 let name = &plan.clips[*clip].name;
                 Error::new(
-                    own.place.clone(),
+                    own.location.clone(),
                     format!("this clip is measured from `{name}`, which has no mirror image"),
                 )
                 .help(format!("add a clip with `mirror = \"{name}\"`"))
@@ -90,11 +94,11 @@ pub fn add(
     scene.clips.append(&mut clips);
 
     // Each goes just before the clip that follows it in the manifest.
-    let places = entries.iter().map(|entry| entry.place_in_list).chain(0..plan.clips.len());
+    let sort_keys = entries.iter().map(|entry| entry.index_in_list).chain(0..plan.clips.len());
     let indices = (plan.clips.len()..).take(plans.len()).chain(0..);
     let mut all: Vec<_> =
-        places.zip(indices).zip(plans.into_iter().chain(plan.clips.drain(..))).collect();
-    all.sort_by_key(|((place, _), _)| *place);
+        sort_keys.zip(indices).zip(plans.into_iter().chain(plan.clips.drain(..))).collect();
+    all.sort_by_key(|((key, _), _)| *key);
     let mut moved_to = vec![0; all.len()];
     all.iter().enumerate().for_each(|(new, ((_, old), _))| moved_to[*old] = new);
     plan.clips.extend(all.into_iter().map(|(_, clip)| clip));

@@ -16,12 +16,12 @@ use std::path::{Path, PathBuf};
 use glam::DVec3;
 
 use crate::config::settings::Settings;
-use crate::diagnostic::{Log, Place};
+use crate::diagnostic::{Location, Log};
 use crate::plan::{GroundSpeed, Plan};
 use crate::rig::{Humanoid, RigTable, Roles, identity};
 use crate::scene::Scene;
 use crate::{Error, RootMotionKind};
-use feet::Feet;
+use feet::FeetSetting;
 use field::Located;
 use mirror::MirrorEntry;
 
@@ -30,15 +30,15 @@ pub struct Manifest {
     /// `None` only in a list of clips.
     model: Option<PathBuf>,
     clips_from: Vec<PathBuf>,
-    /// The clip files that were named beside the manifest.
+    /// The clip files that were given outside the manifest.
     more_clips: Vec<PathBuf>,
     /// Clip files that came from a list, each with the list's rig.
-    made_for: Vec<(PathBuf, PathBuf)>,
+    source_rigs: Vec<(PathBuf, PathBuf)>,
     roles: Roles,
     rigs: Vec<RigTable>,
     mirrors: Vec<MirrorEntry>,
     settings: Settings,
-    feet: Option<Feet>,
+    feet: Option<FeetSetting>,
     clips: Vec<ClipEntry>,
     masks: Vec<MaskEntry>,
 }
@@ -66,7 +66,7 @@ struct ClipEntry {
     curves: Vec<(String, CurveKeys)>,
     vertical_motion: bool,
     ground_speed: Option<GroundSpeed>,
-    /// Whether the manifest's feet are looked at in this clip.
+    /// Whether footsteps are detected in this clip.
     feet: bool,
 }
 
@@ -96,18 +96,18 @@ impl Manifest {
         };
         if manifest.model.is_none() {
             let help = "start it with `model = \"hero.dae\"`, or list it after a model";
-            return Err(
-                Error::new(Place::file(path), "the manifest names no model").help(help.to_owned())
-            );
+            return Err(Error::new(Location::file(path), "the manifest names no model")
+                .help(help.to_owned()));
         }
-        manifest.take_lists(more, &mut vec![identity(path)], log)?;
+        manifest.merge_lists(more, &mut vec![identity(path)], log)?;
         Ok(manifest)
     }
 
     fn read(path: &Path, log: &mut Log) -> Result<Self, Error> {
         log.depends_on(path);
-        let bytes = std::fs::read(path)
-            .map_err(|error| Error::new(Place::file(path), format!("cannot be read: {error}")))?;
+        let bytes = std::fs::read(path).map_err(|error| {
+            Error::new(Location::file(path), format!("cannot be read: {error}"))
+        })?;
         parse::manifest(path, &encoding_rs::UTF_8.decode(&bytes).0)
     }
 
@@ -115,7 +115,7 @@ impl Manifest {
         &self.settings
     }
 
-    /// The model, and then each clip file once. With no clip file, the rig to retarget from is one.
+    /// The model, and then each clip file once. With no clip file, `retarget_from` serves as one.
     pub fn files(&self, settings: &Settings) -> Vec<PathBuf> {
         let of_clips = self.clips.iter().filter_map(|clip| clip.file.as_ref());
         let mut clip_files =

@@ -1,8 +1,8 @@
-//! A manifest's text, checked as far as it can be without the model.
+//! Parses a manifest, and checks all that does not depend on the model.
 
 use std::path::{Path, PathBuf};
 
-use super::feet::Feet;
+use super::feet::FeetSetting;
 use super::field::{Field, Located, Record};
 use super::mirror::MirrorEntry;
 use super::{Additive, ClipEntry, Manifest, MaskEntry, props, rigs};
@@ -17,13 +17,13 @@ pub fn manifest(file: &Path, text: &str) -> Result<Manifest, Error> {
     let text = &Text::new(file, text);
     let value = toml_span::parse(text.as_str()).map_err(|error| {
         use toml_span::ErrorKind::{InvalidEscape, InvalidEscapeValue, InvalidHexEscape};
-        let place = text.place(error.span.start..error.span.end);
+        let location = text.location(error.span.start..error.span.end);
         match error.kind {
             InvalidEscape(_) | InvalidEscapeValue(_) | InvalidHexEscape(_) => {
-                Error::new(place, "a backslash inside double quotes starts an escape")
+                Error::new(location, "a backslash inside double quotes starts an escape")
                     .help(BACKSLASHES.to_owned())
             }
-            _ => Error::new(place, format!("this is not valid TOML: {error}")),
+            _ => Error::new(location, format!("this is not valid TOML: {error}")),
         }
     })?;
     let mut manifest = Field { text, value: &value }.record(|record| {
@@ -31,7 +31,7 @@ pub fn manifest(file: &Path, text: &str) -> Result<Manifest, Error> {
             model: record.get("model", path)?,
             clips_from: record.list("clips_from", path)?,
             settings: settings(record)?,
-            feet: record.get("feet", Feet::parse)?,
+            feet: record.get("feet", FeetSetting::parse)?,
             roles: record.get("humanoid", rigs::roles)?.unwrap_or_default(),
             rigs: record.table("rigs", |name, field| rigs::rig(existing(name, file)?, field))?,
             masks: record.table("masks", mask)?,
@@ -45,7 +45,7 @@ pub fn manifest(file: &Path, text: &str) -> Result<Manifest, Error> {
         }
         Ok(manifest)
     })?;
-    // A clip that has an entry is plainly wanted.
+    // A clip that has an entry is kept, even if `keep_clips` does not list it.
     if !manifest.settings.keep_clips.is_empty() {
         let listed = manifest.clip_names().map(str::to_owned).collect::<Vec<_>>();
         manifest.settings.keep_clips.extend(listed);
@@ -53,13 +53,13 @@ pub fn manifest(file: &Path, text: &str) -> Result<Manifest, Error> {
     Ok(manifest)
 }
 
-/// A file or a folder that is there, from the manifest's folder.
+/// The path of an existing file or folder, relative to the manifest's folder.
 pub fn path(field: Field<'_>) -> Result<PathBuf, Error> {
     existing(field.string()?, field.text.file())
 }
 
 fn existing(
-    Located { value: name, place }: Located<String>,
+    Located { value: name, location }: Located<String>,
     manifest: &Path,
 ) -> Result<PathBuf, Error> {
     let path = manifest.with_file_name("").join(name.replace('\\', "/"));
@@ -67,7 +67,7 @@ fn existing(
         return Ok(path);
     } else if name.contains(char::is_control) {
         let cause = format!("there is no file {name}: a backslash in it was read as an escape");
-        return Err(Error::new(place, cause).help(BACKSLASHES.to_owned()));
+        return Err(Error::new(location, cause).help(BACKSLASHES.to_owned()));
     }
     let neighbours =
         Path::new(".").join(&path).with_file_name("").read_dir().into_iter().flatten().flatten();
@@ -77,9 +77,9 @@ fn existing(
         &path.file_name().unwrap_or_default().to_string_lossy(),
         neighbours.iter().map(String::as_str),
     );
-    Err(Error::new(place, format!("there is no file {}", path.display()))
+    Err(Error::new(location, format!("there is no file {}", path.display()))
         .help(help)
-        .for_lack_of(path))
+        .missing_file(path))
 }
 
 fn settings(record: &Record<'_>) -> Result<Settings, Error> {
@@ -108,8 +108,8 @@ fn settings(record: &Record<'_>) -> Result<Settings, Error> {
             _ if option.repeats => record.list(option.name, value)?,
             _ => record.get(option.name, value)?.into_iter().collect(),
         };
-        for Located { value, place } in values {
-            (option.set)(&mut settings, value).map_err(|cause| Error::new(place, cause))?;
+        for Located { value, location } in values {
+            (option.set)(&mut settings, value).map_err(|cause| Error::new(location, cause))?;
         }
     }
     Ok(settings)
@@ -135,7 +135,7 @@ fn clip(name: Located<String>, field: Field<'_>) -> Result<ClipEntry, Error> {
         let root_joint = record.get("root_joint", Field::string)?;
         if let (None, Some(joint)) = (root_motion, &root_joint) {
             return Err(Error::new(
-                joint.place.clone(),
+                joint.location.clone(),
                 "`root_joint` needs `root_motion` beside it",
             ));
         }
@@ -147,21 +147,21 @@ fn clip(name: Located<String>, field: Field<'_>) -> Result<ClipEntry, Error> {
         })?;
         let travels = matches!(root_motion, Some(RootMotionKind::Travel | RootMotionKind::TravelAndTurn));
         let vertical_motion = record.get("vertical_motion", |field| match field.boolean()? {
-            true if !travels => Err(Error::new(field.place(), r#"`vertical_motion` needs `root_motion = "travel"` or `"travel-and-turn"` beside it"#)),
+            true if !travels => Err(Error::new(field.location(), r#"`vertical_motion` needs `root_motion = "travel"` or `"travel-and-turn"` beside it"#)),
             vertical => Ok(vertical),
         })?;
         let ground_speed = record.get("ground_speed", |field| {
             let cause = "`ground_speed` is for a clip that stays in place, and this one has its own travel";
-            if travels { Err(Error::new(field.place(), cause)) } else { ground_speed(field) }
+            if travels { Err(Error::new(field.location(), cause)) } else { ground_speed(field) }
         })?;
         let file = record.get("file", path)?;
         let retarget_from = record.get("retarget_from", |field| match file {
             Some(_) => Ok(field.located(path(field)?)),
-            None => Err(Error::new(field.place(), "`retarget_from` needs `file` beside it")),
+            None => Err(Error::new(field.location(), "`retarget_from` needs `file` beside it")),
         })?;
         let retarget = record.get("retarget", |field| match file {
             Some(_) => Ok(field.located(field.boolean()?)),
-            None => Err(Error::new(field.place(), "`retarget` needs `file` beside it")),
+            None => Err(Error::new(field.location(), "`retarget` needs `file` beside it")),
         })?;
         // It is read elsewhere, and asked for here so that a misspelling of it is recognised.
         record.get("mirror", Ok)?;

@@ -5,7 +5,7 @@ use super::parse::path;
 use crate::Error;
 use crate::config::settings::{LENGTH, Prop, is_length};
 
-/// A file, or a table that places one.
+/// A file, or a table with a file and its transform.
 pub fn prop(joint: &str, field: Field<'_>) -> Result<Prop, Error> {
     if field.value.as_table().is_none() {
         return Ok(Prop::new(joint.to_owned(), path(field)?));

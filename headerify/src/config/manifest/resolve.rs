@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use glam::DAffine3;
 use skin_runtime::internal::MOST_SPANS;
 
-use super::feet::Feet;
+use super::feet::FeetSetting;
 use super::field::Located;
 use super::lookup::{Clips, Lookup};
 use super::{Additive, ClipEntry, Manifest, MaskEntry};
 use crate::config::settings::Settings;
-use crate::diagnostic::Place;
+use crate::diagnostic::Location;
 use crate::plan::{ClipPlan, MaskPlan, Plan, Reference, Span};
 use crate::rig::Humanoid;
 use crate::scene::{Key, Scene};
@@ -21,7 +21,8 @@ use crate::{Error, RootMotionKind};
 const ROUNDING: f64 = 0.005;
 
 impl Manifest {
-    /// The manifest's clips in its order, then those of the scene's that none of them is made from.
+    /// Plans the manifest's clips in its order, then the scene's clips that no entry uses as its
+    /// source.
     pub fn plan(
         &self,
         scene: &mut Scene,
@@ -35,7 +36,7 @@ impl Manifest {
         let listed: HashSet<_> = clips.iter().map(|plan| plan.source).collect();
         for (source, clip) in scene.clips.iter().enumerate() {
             if !listed.contains(&source) {
-                clips.push(ClipPlan::whole(source, clip, Place::file(&files[clip.file])));
+                clips.push(ClipPlan::whole(source, clip, Location::file(&files[clip.file])));
             }
         }
         let mut names = Clips::default();
@@ -46,24 +47,25 @@ impl Manifest {
         let references = self.clips.iter().map(reference).collect::<Result<Vec<_>, _>>()?;
         clips.iter_mut().zip(references).for_each(|(clip, reference)| clip.additive = reference);
         let up = settings.space().up.direction();
-        let legs = Feet::plan(self.feet.as_ref(), scene, humanoid, up, |name| lookup.joint(name))?;
+        let legs =
+            FeetSetting::plan(self.feet.as_ref(), scene, humanoid, up, |name| lookup.joint(name))?;
         let masks = self.masks.iter().map(|mask| mask.plan(&lookup)).collect::<Result<_, _>>()?;
         for (index, clip) in clips.iter_mut().enumerate() {
             let entry = self.clips.get(index);
             clip.is_humanoid = humanoid.is_some();
             clip.legs = legs.clone().filter(|_| entry.is_none_or(|entry| entry.feet));
-            let is_left_alone = clip.additive.is_some().then_some(RootMotionKind::Keep);
+            let additive_default = clip.additive.is_some().then_some(RootMotionKind::Keep);
             let kind = entry
                 .and_then(|entry| entry.root_motion)
-                .or(is_left_alone)
+                .or(additive_default)
                 .or(settings.root_motion);
             clip.root_motion = kind.unwrap_or_default();
             if let Some(degrees) = entry.and_then(|entry| entry.heading) {
-                let mut turned = scene.clips[clip.source].clone();
-                turned
+                let mut rotated = scene.clips[clip.source].clone();
+                rotated
                     .transform(&scene.joints, DAffine3::from_axis_angle(up, degrees.to_radians()));
                 clip.source = scene.clips.len();
-                scene.clips.push(turned);
+                scene.clips.push(rotated);
             }
         }
         Ok(Plan { clips, masks })
@@ -74,25 +76,27 @@ impl ClipEntry {
     fn plan(&self, lookup: &Lookup) -> Result<ClipPlan, Error> {
         let source = self.find_source(lookup)?;
         let clip = &lookup.scene.clips[source];
-        let mut plan = ClipPlan::whole(source, clip, self.name.place.clone());
-        if let Some(Located { value: [start, end], place }) = &self.range {
+        let mut plan = ClipPlan::whole(source, clip, self.name.location.clone());
+        if let Some(Located { value: [start, end], location }) = &self.range {
             (plan.start, plan.lead_in) = (clip.snap(clip.start).min(clip.end), 0.0);
-            let (start, end) = (inside(*start, place, &plan)?, inside(*end, place, &plan)?);
+            let (start, end) =
+                (clamp_to_clip(*start, location, &plan)?, clamp_to_clip(*end, location, &plan)?);
             let [start, end] = [start, end].map(|time| clip.snap(plan.start + time));
             (plan.start, plan.end) = (start, end.max(start));
         }
         plan.name.clone_from(&self.name.value);
         for (name, time) in &self.events {
-            plan.events.push((inside(time.value, &time.place, &plan)? as f32, name.clone()));
+            plan.events
+                .push((clamp_to_clip(time.value, &time.location, &plan)? as f32, name.clone()));
         }
         plan.events.sort_by(|a, b| a.0.total_cmp(&b.0));
         plan.spans = self.spans(&plan)?;
         for (name, keys) in &self.curves {
             let key = |(time, value): &(Located<f64>, f64)| {
                 Ok(Key {
-                    time: plan.start + inside(time.value, &time.place, &plan)?,
+                    time: plan.start + clamp_to_clip(time.value, &time.location, &plan)?,
                     value: *value,
-                    bend: None,
+                    handles: None,
                 })
             };
             let curve = keys.iter().map(key).collect::<Result<_, Error>>()?;
@@ -105,9 +109,11 @@ impl ClipEntry {
 
     fn spans(&self, clip: &ClipPlan) -> Result<Vec<Span>, Error> {
         let mut spans: Vec<Span> = Vec::new();
-        for (name, Located { value: [begin, end], place }) in &self.spans {
-            let (begin, end) =
-                (inside(*begin, place, clip)? as f32, inside(*end, place, clip)? as f32);
+        for (name, Located { value: [begin, end], location }) in &self.spans {
+            let (begin, end) = (
+                clamp_to_clip(*begin, location, clip)? as f32,
+                clamp_to_clip(*end, location, clip)? as f32,
+            );
             let overlaps = |span: &Span| span.name == *name && span.begin < end && begin < span.end;
             let cause = if begin == end {
                 format!("the span `{name}` has no length; for a moment, use `events`")
@@ -119,19 +125,23 @@ impl ClipEntry {
                 spans.push(Span { name: name.clone(), begin, end });
                 continue;
             };
-            return Err(Error::new(place.clone(), cause));
+            return Err(Error::new(location.clone(), cause));
         }
         spans.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(spans)
     }
 
-    /// The clip that `source` names; else the one with the entry's own name; else, for an entry that
-    /// names a file or cuts a range, the only one. Otherwise the user has more likely forgotten `file`.
+    /// The clip that `source` names; else the one with the entry's own name; else, for an entry
+    /// that has a `file` or a `range`, the only one. Without either, the user has probably
+    /// forgotten `file`.
     fn find_source(&self, lookup: &Lookup) -> Result<usize, Error> {
         let Some(clips) = lookup.clips(self.file.as_deref()) else {
             let file = self.file.as_ref().unwrap_or(&lookup.files[0]).display();
-            return Err(Error::new(self.name.place.clone(), format!("{file} holds no animation"))
-                .help("name this clip's own file with `file = \"...\"`".to_owned()));
+            return Err(Error::new(
+                self.name.location.clone(),
+                format!("{file} holds no animation"),
+            )
+            .help("name this clip's own file with `file = \"...\"`".to_owned()));
         };
         if let Some(source) = &self.source {
             return clips.find(source);
@@ -153,9 +163,9 @@ impl Additive {
             Self::Start => Ok(Reference::Start),
             Self::Clip { name, time } => {
                 let clip = names.find(name)?;
-                let time = time
-                    .as_ref()
-                    .map_or(Ok(0.0), |time| inside(time.value, &time.place, &clips[clip]))?;
+                let time = time.as_ref().map_or(Ok(0.0), |time| {
+                    clamp_to_clip(time.value, &time.location, &clips[clip])
+                })?;
                 let ClipPlan { source, start, .. } = clips[clip];
                 let snapped = scene.clips[source].snap(start + time);
                 let time = if snapped == start + time { time } else { snapped - start + 1e-12 };
@@ -180,14 +190,14 @@ impl MaskEntry {
     }
 }
 
-/// `time`, if `clip` is that long.
-fn inside(time: f64, place: &Place, clip: &ClipPlan) -> Result<f64, Error> {
+/// Clamps `time` to the clip's length. It is an error if it is well past the end.
+fn clamp_to_clip(time: f64, location: &Location, clip: &ClipPlan) -> Result<f64, Error> {
     let length = clip.end - clip.start;
     if time <= length + ROUNDING + clip.lead_in {
         return Ok(time.min(length));
     }
     let cause =
         format!("{time:.3} s is past the end of `{}`, which lasts {length:.3} s", clip.name);
-    Err(Error::new(place.clone(), cause)
+    Err(Error::new(location.clone(), cause)
         .help("times are seconds, or frames if the clip gives `fps`; an event's counts from the start of the clip's `range`".to_owned()))
 }

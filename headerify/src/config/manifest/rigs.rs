@@ -15,7 +15,7 @@ pub fn roles(field: Field<'_>) -> Result<Roles, Error> {
             let help = nearest(&key.value, names.iter().map(String::as_str))
                 .unwrap_or_else(|| "`headerify inspect` shows a map, with its keys".to_owned());
             return Err(
-                Error::new(key.place, format!("a humanoid has no `{}`", key.value)).help(help)
+                Error::new(key.location, format!("a humanoid has no `{}`", key.value)).help(help)
             );
         };
         let joints =
@@ -33,9 +33,9 @@ pub fn roles(field: Field<'_>) -> Result<Roles, Error> {
 
 /// `[rigs."FILE"]`.
 pub fn rig(file: PathBuf, field: Field<'_>) -> Result<RigTable, Error> {
-    let pair = |Located { value: name, place }, field: Field<'_>| {
+    let pair = |Located { value: name, location }, field: Field<'_>| {
         let partner = if field.value.as_bool() == Some(false) { None } else { Some(joint(field)?) };
-        Ok((JointName { name, place }, partner))
+        Ok((JointName { name, location }, partner))
     };
     field.record(|record| {
         let roles = record.get("humanoid", roles)?.unwrap_or_default();
@@ -44,5 +44,5 @@ pub fn rig(file: PathBuf, field: Field<'_>) -> Result<RigTable, Error> {
 }
 
 fn joint(field: Field<'_>) -> Result<JointName, Error> {
-    field.string().map(|Located { value: name, place }| JointName { name, place })
+    field.string().map(|Located { value: name, location }| JointName { name, location })
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::diagnostic::{Error, Place, nearest, short};
+use crate::diagnostic::{Error, Location, nearest, short};
 
 /// Patterns in which `*` stands for any text.
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ impl Filter<'_> {
         (self.keep.is_empty() || any_fits(self.keep)) && !any_fits(self.drop)
     }
 
-    /// For each name, whether it stays. A pattern that fits none is a mistake.
+    /// For each name, whether it is kept. A pattern that matches no name is an error.
     pub fn apply<'n>(
         self,
         what: &str,
@@ -33,7 +33,7 @@ impl Filter<'_> {
                     let cause = format!("there is no {what} `{}`", short(pattern));
                     let help = nearest(pattern, names);
                     let help = help.unwrap_or_else(|| "`headerify inspect` lists them".to_owned());
-                    return Err(Error::new(Place::file(model), cause).help(help));
+                    return Err(Error::new(Location::file(model), cause).help(help));
                 }
             }
         }
@@ -42,6 +42,6 @@ impl Filter<'_> {
 }
 
 fn fits(pattern: &str, name: &str) -> bool {
-    // A NUL stands for any one character, so a question mark is plain text.
+    // NUL is the single-character wildcard, so that a question mark is plain text.
     wildmatch::WildMatchPattern::<'*', '\0'>::new(pattern).matches(name)
 }

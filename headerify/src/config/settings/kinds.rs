@@ -9,7 +9,7 @@ use crate::diagnostic::choose;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize)]
 #[non_exhaustive]
 pub enum RootMotionKind {
-    /// `auto`: a character's cycle plays on the spot, and the game gets its travel. One-shots, and
+    /// `auto`: a character's cycle plays in place, and the game gets its travel. One-shots, and
     /// things such as doors, keep theirs.
     #[default]
     Auto,
@@ -45,7 +45,7 @@ pub struct Prop {
     pub file: PathBuf,
     /// Whether a hand holds it in its palm. Otherwise its origin and axes are the joint's.
     pub is_in_palm: bool,
-    /// From there, in output units along the prop's own axes.
+    /// The translation from that origin, in output units along the prop's own axes.
     pub offset: [f64; 3],
     /// Degrees about X, then Y, then Z.
     pub rotation: [f64; 3],

@@ -3,16 +3,16 @@
 
 /// Calls the macro `$with` on the list.
 ///
-/// Each entry is the builder's method, then where its argument is kept and as what, then the
-/// command's flag, the name of its value, and its line of help. An `Option` takes the last value
-/// that it is given, and a `Vec` takes them all.
+/// Each entry is the builder's method, then the type and value that it stores, then the command's
+/// flag, the name of its value, and its line of help. An `Option` takes the last value that it is
+/// given, and a `Vec` takes them all.
 macro_rules! with_options {
     ($with:ident) => { $with! {
     /// The axis that points up in the output. The default is Y.
     fn up(axis: Axis) -> Option<Axis> = axis;
     "up" "AXIS" "The axis that points up in the output: x, y or z [default: y]"
 
-    /// Turns the model and its clips to face this way. By default it faces as its file has it.
+    /// Rotates the model and its clips to face this way. By default it faces as in its file.
     fn forward(direction: Direction) -> Option<Direction> = direction;
     "forward" "AXIS" "Turn the model to face along x, -x, y, -y, z or -z"
 
@@ -45,7 +45,7 @@ macro_rules! with_options {
     fn retarget(allowed: bool) -> Option<bool> = allowed;
     "no-retarget" "" "Bind clip files by joint name, even if they are of another rig"
 
-    /// Gives a better rest pose for the clip files that are of the rig in `file`, which is usually the
+    /// Takes a better rest pose from `file` for the clip files that use its rig. It is usually the
     /// character that they were made for. With no clip file, its own clips are taken.
     fn retarget_from(file: impl AsRef<Path>) -> Option<PathBuf> = file.as_ref().to_owned();
     "retarget-from" "FILE" "Take the rest pose of the clip files that are of this file's rig from it"
@@ -70,8 +70,7 @@ macro_rules! with_options {
     fn meshes(keep: bool) -> Option<bool> = keep;
     "no-meshes" "" "Keep only the skeleton and clips"
 
-    /// Keeps only the meshes that are named in this way. `*` stands for any text. Call it once for
-    /// each name.
+    /// Keeps only the meshes of this name. `*` stands for any text. Call it once for each name.
     fn keep_meshes(name: impl Into<String>) -> Vec<String> = name.into();
     "keep-meshes" "NAME" "Keep only these meshes; * stands for any text"
 
@@ -80,8 +79,7 @@ macro_rules! with_options {
     fn drop_meshes(name: impl Into<String>) -> Vec<String> = name.into();
     "drop-meshes" "NAME" "Leave out these meshes"
 
-    /// Keeps only the clips that are named in this way. `*` stands for any text. Call it once for
-    /// each name.
+    /// Keeps only the clips of this name. `*` stands for any text. Call it once for each name.
     fn keep_clips(name: impl Into<String>) -> Vec<String> = name.into();
     "keep-clips" "NAME" "Keep only these clips; * stands for any text"
 
@@ -94,7 +92,7 @@ macro_rules! with_options {
     "no-textures" "" "Keep textures' names, but not their bytes"
 
     /// Lets the model read from a folder and those inside it, and searches them for textures that are
-        /// not where it says. Call it once for each folder.
+    /// not where it says. Call it once for each folder.
     fn textures_from(folder: impl AsRef<Path>) -> Vec<PathBuf> = folder.as_ref().to_owned();
     "textures-from" "FOLDER" "Let the model read from this folder, and search it for textures"
 
@@ -104,27 +102,27 @@ macro_rules! with_options {
         Replacement { name: name.into(), file: file.as_ref().to_owned() };
     "replace-texture" "NAME=FILE" "Use an image in place of a texture, or as a material's diffuse map"
 
-    /// Keeps only the kinds of map that are named in this way. Call it once for each kind.
+    /// Keeps only the maps of this kind. Call it once for each kind.
     fn keep_maps(kind: MapKind) -> Vec<MapKind> = kind;
     "keep-maps" "KIND"
     "Keep only these maps: diffuse, specular, emission, normal, occlusion, metallic, roughness, opacity, transmission, shade"
 
     /// Halves each texture until neither side is longer than this.
-        fn max_texture_size(texels: u32) -> Option<u32> = texels;
-        "max-texture-size" "TEXELS" "Halve each texture until neither side is longer than this"
+    fn max_texture_size(texels: u32) -> Option<u32> = texels;
+    "max-texture-size" "TEXELS" "Halve each texture until neither side is longer than this"
 
-        /// Whether to store textures as BC7 with mipmaps, which a desktop GPU takes as they are, in a
-        /// quarter of the memory. It needs the `bc7` feature. The default is false.
-        fn compress_textures(compress: bool) -> Option<bool> = compress;
-        "compress-textures" "" "Store textures as BC7 with mipmaps, for desktop GPUs"
+    /// Whether to store textures as BC7 with mipmaps, which a desktop GPU takes as they are, in a
+    /// quarter of the memory. It needs the `bc7` feature. The default is false.
+    fn compress_textures(compress: bool) -> Option<bool> = compress;
+    "compress-textures" "" "Store textures as BC7 with mipmaps, for desktop GPUs"
 
-        /// Whether to compute MikkTSpace tangents for every mesh with UVs. By default only meshes
+    /// Whether to compute MikkTSpace tangents for every mesh with UVs. By default only meshes
     /// with a normal map get them.
     fn tangents(compute: bool) -> Option<bool> = compute;
     "tangents" "" "Compute MikkTSpace tangents for meshes without a normal map too"
 
-    /// Whether to make levels of detail for each mesh. They share its vertices, and each has about
-    /// half the triangles of the one before. The default is false.
+    /// Whether to make levels of detail (LODs) for each mesh. They share its vertices, and each has
+    /// about half the triangles of the one before. The default is false.
     fn levels(make: bool) -> Option<bool> = make;
     "levels" "" "Make levels of detail for each mesh"
 

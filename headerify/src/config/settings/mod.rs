@@ -36,7 +36,7 @@ impl Settings {
         }
     }
 
-    /// The first length that is no use, by name, with its value.
+    /// The name and value of the first length that is out of range.
     pub fn bad_length(&self) -> Option<(&'static str, f64)> {
         let lengths = [
             ("scale", self.scale),

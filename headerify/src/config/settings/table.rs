@@ -31,7 +31,7 @@ macro_rules! table {
         fn $name:ident($($argument:ident: $type:ty),*) -> $slot:ty = $item:expr;
         $flag:literal $value_name:literal $help:literal
     )*) => {
-        /// Empty where nothing was said.
+        /// The options' values, each empty unless it was given.
         #[derive(Clone, Debug, Default)]
         pub struct Settings {
             $(pub $name: $slot,)*
@@ -43,7 +43,7 @@ macro_rules! table {
                 [$((stringify!($name), self.$name.iter().len() > 0),)*].into_iter().filter_map(|(name, is_given)| is_given.then_some(name))
             }
 
-            /// These, with `other` where these say nothing. Lists are joined.
+            /// These settings, with unset options taken from `other`. Lists are joined.
             pub fn or(&self, other: &Self) -> Self {
                 Self { $($name: Slot::or(&self.$name, &other.$name),)* }
             }

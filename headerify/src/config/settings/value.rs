@@ -63,16 +63,16 @@ impl std::str::FromStr for Replacement {
 }
 
 /// One value of an option.
-pub trait Item: Clone {
+pub trait OptionValue: Clone {
     const KIND: Kind;
 
-    /// `None` for a value that is taken, and means nothing.
+    /// `None` for a value that is accepted but ignored.
     fn parse(value: Value) -> Result<Option<Self>, String>;
 }
 
 macro_rules! items {
     ($($type:ty: $kind:ident($value:ident) => $item:expr,)*) => {$(
-        impl Item for $type {
+        impl OptionValue for $type {
             const KIND: Kind = Kind::$kind;
 
             fn parse(value: Value) -> Result<Option<Self>, String> {
@@ -102,7 +102,7 @@ items! {
     Prop: Replacement(prop) => Ok(Prop::new(prop.name, prop.file)),
 }
 
-impl Item for WarningKind {
+impl OptionValue for WarningKind {
     const KIND: Kind = Kind::Word;
 
     fn parse(value: Value) -> Result<Option<Self>, String> {
@@ -119,7 +119,7 @@ fn parse_word<T: std::str::FromStr<Err: ToString>>(word: &str) -> Result<T, Stri
 
 /// Where an option's values are kept.
 pub trait Slot {
-    type Item: Item;
+    type Item: OptionValue;
     const KIND: Kind = Self::Item::KIND;
     const REPEATS: bool;
 
@@ -131,7 +131,7 @@ pub trait Slot {
     }
 }
 
-impl<T: Item> Slot for Option<T> {
+impl<T: OptionValue> Slot for Option<T> {
     type Item = T;
     const REPEATS: bool = false;
 
@@ -144,7 +144,7 @@ impl<T: Item> Slot for Option<T> {
     }
 }
 
-impl<T: Item> Slot for Vec<T> {
+impl<T: OptionValue> Slot for Vec<T> {
     type Item = T;
     const REPEATS: bool = true;
 
@@ -152,7 +152,7 @@ impl<T: Item> Slot for Vec<T> {
         self.push(item);
     }
 
-    /// What these say comes last, so that it has the last word.
+    /// These come last, so that they take precedence.
     fn or(&self, other: &Self) -> Self {
         [&other[..], self].concat()
     }

@@ -8,24 +8,24 @@ use crate::read::common::{Result, Site};
 
 /// One number of a frame, with the index of its axis.
 #[derive(Clone, Copy)]
-pub enum Channel {
+pub enum BvhChannel {
     Position(usize),
     Rotation(usize),
     Scale(usize),
 }
 
-pub struct Node<'a> {
+pub struct BvhNode<'a> {
     pub name: String,
     pub site: Word<'a>,
     pub parent: Option<usize>,
     pub offset: DVec3,
-    pub channels: Vec<Channel>,
+    pub channels: Vec<BvhChannel>,
 }
 
 /// At least one node, in depth-first order. It reads the word `MOTION` too, if that follows.
-pub fn read<'a>(words: &mut Words<'a>) -> Result<Vec<Node<'a>>> {
+pub fn read<'a>(words: &mut Words<'a>) -> Result<Vec<BvhNode<'a>>> {
     words.expect("HIERARCHY")?;
-    let (mut nodes, mut open) = (Vec::<Node>::new(), None::<usize>);
+    let (mut nodes, mut open) = (Vec::<BvhNode>::new(), None::<usize>);
     loop {
         let word = words.word();
         match open {
@@ -56,7 +56,7 @@ pub fn read<'a>(words: &mut Words<'a>) -> Result<Vec<Node<'a>>> {
                     )));
                 }
                 words.expect("{")?;
-                nodes.push(Node {
+                nodes.push(BvhNode {
                     name,
                     site,
                     parent: open,
@@ -73,13 +73,13 @@ pub fn read<'a>(words: &mut Words<'a>) -> Result<Vec<Node<'a>>> {
     }
 }
 
-fn channel(word: Word) -> Result<Channel> {
+fn channel(word: Word) -> Result<BvhChannel> {
     let name = word.text.to_ascii_lowercase();
     let axis = name.chars().next().and_then(|letter| "xyz".find(letter));
     match (axis, name.get(1..)) {
-        (Some(axis), Some("position")) => Ok(Channel::Position(axis)),
-        (Some(axis), Some("rotation")) => Ok(Channel::Rotation(axis)),
-        (Some(axis), Some("scale")) => Ok(Channel::Scale(axis)),
+        (Some(axis), Some("position")) => Ok(BvhChannel::Position(axis)),
+        (Some(axis), Some("rotation")) => Ok(BvhChannel::Rotation(axis)),
+        (Some(axis), Some("scale")) => Ok(BvhChannel::Scale(axis)),
         _ => word.expected("a channel, such as `Xposition` or `Zrotation`"),
     }
 }

@@ -8,18 +8,18 @@ mod words;
 
 use glam::{DAffine3, DMat3};
 
-use self::hierarchy::Node;
+use self::hierarchy::BvhNode;
 use self::words::Words;
 use crate::read::common::{
     ClipRequest, Item, Reading, Result, Skeleton, complete_clips, decode_text,
 };
 use crate::scene::{Joint, Scene};
 
-/// Metres in the units that files use: metres, centimetres, inches, millimetres, and the 0.45ths of
-/// an inch of Carnegie Mellon's library.
+/// Metres in the units that files use: metres, centimetres, inches, millimetres, and the 1/0.45
+/// inch of Carnegie Mellon's library.
 const UNITS: [f64; 5] = [1.0, 0.01, 0.0254, 0.001, 0.0254 / 0.45];
 /// Metres along a person's bones, from a toe to a fingertip.
-const PERSON: f64 = 2.4;
+const PERSON_METRES: f64 = 2.4;
 
 /// Reads a skeleton with its clip, or with a `request` the clip alone.
 pub fn read(reading: &Reading, request: Option<ClipRequest>) -> Result<Scene> {
@@ -32,7 +32,7 @@ pub fn read(reading: &Reading, request: Option<ClipRequest>) -> Result<Scene> {
     let nodes = hierarchy::read(&mut words)?;
     let basis = reading.options.space.basis(DMat3::IDENTITY, likely_unit(&nodes));
     let joint = |index: usize| {
-        let Node { name, parent, offset, .. } = &nodes[index];
+        let BvhNode { name, parent, offset, .. } = &nodes[index];
         let rest = DAffine3::from_translation(basis.transform_vector3(*offset));
         Ok(Joint::new(name.clone(), *parent, rest, true))
     };
@@ -49,7 +49,7 @@ pub fn read(reading: &Reading, request: Option<ClipRequest>) -> Result<Scene> {
 }
 
 /// The unit that makes the skeleton most like a person in size.
-fn likely_unit(nodes: &[Node]) -> f64 {
+fn likely_unit(nodes: &[BvhNode]) -> f64 {
     // The longest path between two tips, since the offsets alone need not be a standing pose.
     let (mut below, mut longest) = (vec![0.0_f64; nodes.len()], 0.0_f64);
     for (index, node) in nodes.iter().enumerate().rev() {
@@ -59,9 +59,9 @@ fn likely_unit(nodes: &[Node]) -> f64 {
             below[parent] = below[parent].max(length);
         }
     }
-    let misfit = |unit: &f64| (unit * longest / PERSON).ln().abs();
-    let best = UNITS.into_iter().min_by(|a, b| misfit(a).total_cmp(&misfit(b)));
-    best.filter(|unit| misfit(unit) < 0.5)
-        .or(Some(PERSON / longest).filter(|unit| (1e-6..1e6).contains(unit)))
+    let mismatch = |unit: &f64| (unit * longest / PERSON_METRES).ln().abs();
+    let best = UNITS.into_iter().min_by(|a, b| mismatch(a).total_cmp(&mismatch(b)));
+    best.filter(|unit| mismatch(unit) < 0.5)
+        .or(Some(PERSON_METRES / longest).filter(|unit| (1e-6..1e6).contains(unit)))
         .unwrap_or(1.0)
 }

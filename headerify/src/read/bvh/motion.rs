@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{DAffine3, DQuat, DVec3};
 
-use super::hierarchy::{Channel, Node};
+use super::hierarchy::{BvhChannel, BvhNode};
 use super::words::Words;
 use crate::diagnostic::WarningKind;
 use crate::limits;
@@ -12,7 +12,7 @@ use crate::read::common::{Quota, Result, Site, check_motion, check_span};
 use crate::scene::{Clip, Interpolation, Keys, Motion, Track, Trs};
 
 /// The file's clip, unless it has no frames.
-pub fn read(words: &mut Words, nodes: &[Node], basis: &DAffine3) -> Result<Option<Clip>> {
+pub fn read(words: &mut Words, nodes: &[BvhNode], basis: &DAffine3) -> Result<Option<Clip>> {
     if words.skip("") {
         return Ok(None);
     }
@@ -30,8 +30,8 @@ pub fn read(words: &mut Words, nodes: &[Node], basis: &DAffine3) -> Result<Optio
     }
 
     let width: usize = nodes.iter().map(|node| node.channels.len()).sum();
-    let most_frames = limits::FRAMES.min(limits::BAKED_KEYS / nodes.len());
-    let numbers = rows(words, width, (stated, most_frames))?;
+    let max_frames = limits::FRAMES.min(limits::BAKED_KEYS / nodes.len());
+    let numbers = rows(words, width, (stated, max_frames))?;
     let frames = numbers.len().checked_div(width).unwrap_or(0);
     // Many tools miscount by one.
     if frames.abs_diff(stated) > 1 && width > 0 {
@@ -59,19 +59,15 @@ pub fn read(words: &mut Words, nodes: &[Node], basis: &DAffine3) -> Result<Optio
 }
 
 /// Whole frames of `width` numbers. Some tools put each on a line with more after it, and some break lines anywhere.
-fn rows(
-    words: &mut Words,
-    width: usize,
-    (stated, most_frames): (usize, usize),
-) -> Result<Vec<f64>> {
+fn rows(words: &mut Words, width: usize, (stated, max_frames): (usize, usize)) -> Result<Vec<f64>> {
     let (mut numbers, mut line_ends, first) = (Vec::new(), Vec::new(), words.clone().word());
     loop {
         let word = words.word();
         if word.is("") {
             break;
-        } else if numbers.len() > most_frames * (width + 1) {
+        } else if numbers.len() > max_frames * (width + 1) {
             return Err(word.error(format!(
-                "the take passes the limit of {most_frames} frames for this skeleton"
+                "the take passes the limit of {max_frames} frames for this skeleton"
             )));
         }
         Quota::Keys.spend(1, word)?;
@@ -100,8 +96,9 @@ fn rows(
     Ok(numbers)
 }
 
-/// Files round a frame's time, to 0.0333 or 0.008333, which adds up over a long take. Video's rates are a
-/// thousandth below whole ones, and a file says so with enough digits.
+/// Snaps a frame time to its exact rate. Files round it, to 0.0333 or 0.008333, which adds up over
+/// a long take. NTSC rates are 0.1% below whole ones, and are recognised if the file has enough
+/// digits.
 fn exact_step(step: f64) -> f64 {
     let whole = 1.0 / (1.0 / step).round();
     let last_digit = (1..10)
@@ -115,18 +112,18 @@ fn exact_step(step: f64) -> f64 {
     [whole, whole * 1.001].into_iter().find(is_near).unwrap_or(step)
 }
 
-/// A position channel stands in place of the offset, and rotations nest in the order listed.
-fn keys<'a>(node: &Node, rows: impl Iterator<Item = &'a [f64]>, times: &Arc<[f64]>) -> Trs {
+/// A position channel replaces the offset, and rotations nest in the order listed.
+fn keys<'a>(node: &BvhNode, rows: impl Iterator<Item = &'a [f64]>, times: &Arc<[f64]>) -> Trs {
     let mut values: [Vec<[f32; 4]>; 3] = Default::default();
     for row in rows {
         let (mut translation, mut rotation, mut scale) = (node.offset, DQuat::IDENTITY, DVec3::ONE);
         for (channel, &number) in node.channels.iter().zip(row) {
             match *channel {
-                Channel::Position(axis) => translation[axis] = number,
-                Channel::Rotation(axis) => {
+                BvhChannel::Position(axis) => translation[axis] = number,
+                BvhChannel::Rotation(axis) => {
                     rotation *= DQuat::from_axis_angle(DVec3::AXES[axis], number.to_radians())
                 }
-                Channel::Scale(axis) => scale[axis] = number,
+                BvhChannel::Scale(axis) => scale[axis] = number,
             }
         }
         for (keys, value) in

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::diagnostic::{Place, short};
+use crate::diagnostic::{Location, short};
 use crate::read::common::{Reading, Result, Site, is_usable, unusable};
 
-/// A run of the text. It is empty at the end of the file.
+/// A token of the text. It is empty at the end of the file.
 #[derive(Clone, Copy)]
 pub struct Word<'a> {
     reading: &'a Reading<'a>,
@@ -52,8 +52,8 @@ impl Site for Word<'_> {
         self.reading
     }
 
-    fn place(&self) -> Place {
-        Place::at(&self.reading.file.path, self.file, self.start..self.start + self.text.len())
+    fn location(&self) -> Location {
+        Location::at(&self.reading.file.path, self.file, self.start..self.start + self.text.len())
     }
 }
 
@@ -75,7 +75,7 @@ impl<'a> Words<'a> {
         Word { reading: self.reading, file: self.text, start: span.start, text: &self.text[span] }
     }
 
-    /// Where the first byte from `start` on that `ends` is, or the end.
+    /// The offset of the first byte from `start` on that satisfies `ends`, or the text's length.
     fn find(&self, start: usize, ends: impl Fn(u8) -> bool) -> usize {
         let rest = &self.text.as_bytes()[start..];
         start + rest.iter().position(|&byte| ends(byte)).unwrap_or(rest.len())
@@ -106,7 +106,7 @@ impl<'a> Words<'a> {
         if word.is(keyword) { Ok(()) } else { word.expected(&format!("`{keyword}`")) }
     }
 
-    /// Passes a word that may be left out.
+    /// Consumes `keyword` if it is next.
     pub fn skip(&mut self, keyword: &str) -> bool {
         let mut ahead = self.clone();
         let is_there = ahead.word().is(keyword);

@@ -5,29 +5,29 @@ use roxmltree::NodeId;
 
 use crate::space::{Axis, Space};
 
-/// The units and axes that hold for an element and all inside it.
+/// The unit and up axis that apply to an element and its descendants.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Frame {
+pub struct CoordinateSystem {
     pub metres: f64,
     pub up: Axis,
-    /// An `<up_axis>` that names no axis, and was passed over.
-    pub doubt: Option<NodeId>,
+    /// An invalid `<up_axis>` that was ignored.
+    pub bad_axis: Option<NodeId>,
 }
 
-impl Default for Frame {
+impl Default for CoordinateSystem {
     fn default() -> Self {
-        Self { metres: 1.0, up: Axis::Y, doubt: None }
+        Self { metres: 1.0, up: Axis::Y, bad_axis: None }
     }
 }
 
-impl Frame {
-    /// Takes a point in this frame to the output's space.
+impl CoordinateSystem {
+    /// The transform from this coordinate system to the output's space.
     pub fn basis(self, space: &Space) -> DAffine3 {
         space.basis(self.up.to_y_up(), self.metres)
     }
 }
 
-/// The exporters whose habits cannot be told from the data, with major and minor version.
+/// The exporters whose quirks cannot be detected from the data, with major and minor version.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Exporter {
     Blender(u32, u32),

@@ -1,4 +1,4 @@
-//! Where what Blender writes does not say what Blender shows.
+//! Workarounds for Blender's exporter, whose files can differ from what Blender shows.
 
 use glam::{DAffine3, DVec3, EulerRot};
 
@@ -8,10 +8,10 @@ use super::element::{Element, is_recent_blender};
 use super::transform;
 use crate::diagnostic::WarningKind;
 use crate::read::common::{Quota, Site, is_usable};
-use crate::scene::{Bend, Curve, Key, Operation};
+use crate::scene::{BezierHandles, Curve, Key, Operation};
 
 /// For a skinned mesh that is not its armature's child, Blender writes the whole armature beside
-/// the mesh, and later again in its true place.
+/// the mesh, and later again at its real position in the hierarchy.
 pub fn is_early_copy_of_armature(node: Element) -> bool {
     is_recent_blender(node)
         && !is_joint(node)
@@ -24,8 +24,8 @@ pub fn is_early_copy_of_armature(node: Element) -> bool {
         && node.children("node").any(is_joint)
 }
 
-/// Up to 2.79, Blender writes an object as a matrix, and still aims its channels at these parts of it.
-/// Each has the index of its first number, counting on from the matrix's cells.
+/// Up to 2.79, Blender writes an object as a matrix, but its channels still target these parts of
+/// it. Each has the index of its first number, counting on from the matrix's cells.
 pub const PARTS: [(&str, Operation, usize); 5] = [
     ("location", Operation::Translate, 16),
     ("rotationZ", Operation::Rotate, 20),
@@ -38,28 +38,31 @@ pub const PARTS: [(&str, Operation, usize); 5] = [
 pub fn parts_of(node: Element) -> Result<[[f64; 4]; 5]> {
     let (scale, rotation, location) = transform::stated(node)?.to_scale_rotation_translation();
     let (z, y, x) =
-        Some(rotation).filter(|turn| turn.is_finite()).unwrap_or_default().to_euler(EulerRot::ZYX);
+        Some(rotation).filter(|quat| quat.is_finite()).unwrap_or_default().to_euler(EulerRot::ZYX);
     let parts = [(location, 0.0), (DVec3::Z, z), (DVec3::Y, y), (DVec3::X, x), (scale, 0.0)];
     Ok(parts.map(|(vector, angle)| vector.extend(angle.to_degrees()).into()))
 }
 
-/// With "Keep Smooth curves", the keys of a bone's angle are in degrees and their tangents in radians.
-/// Tangents that lie nearer to their keys as they are stay.
+/// Converts tangents to degrees. With "Keep Smooth curves", a bone's angle keys are in degrees and
+/// their tangents in radians. Tangents that are closer to their keys unconverted are left alone.
 pub fn restore_tangents(angle: &mut Curve) {
     let keys = || (0..angle.times().len()).map(|index| angle.key(index));
     let gap = |convert: fn(f64) -> f64| -> f64 {
-        keys().filter_map(|key| Some((convert(key.bend?.values[1]) - key.value).abs())).sum()
+        keys().filter_map(|key| Some((convert(key.handles?.values[1]) - key.value).abs())).sum()
     };
     if gap(f64::to_degrees) < gap(|degrees| degrees) {
-        let convert = |bend: Bend| Bend { values: bend.values.map(f64::to_degrees), ..bend };
-        *angle = keys().map(|key| Key { bend: key.bend.map(convert), ..key }).collect();
+        let convert = |handles: BezierHandles| BezierHandles {
+            values: handles.values.map(f64::to_degrees),
+            ..handles
+        };
+        *angle = keys().map(|key| Key { handles: key.handles.map(convert), ..key }).collect();
     }
 }
 
-/// An object that is parented to a bone hangs from its tail, and Blender writes it as if from its
-/// head. This is the missing step from head to tail, in the output's space.
-pub fn step_to_bone_tail(node: Element) -> Result<Option<DAffine3>> {
-    let Some(bone) = holding_bone(node) else { return Ok(None) };
+/// An object that is parented to a bone is relative to its tail, but Blender writes it as if
+/// relative to its head. This is the missing translation from head to tail, in the output's space.
+pub fn bone_tail_offset(node: Element) -> Result<Option<DAffine3>> {
+    let Some(bone) = parent_bone(node) else { return Ok(None) };
     Quota::Steps.spend(16 * bone.node.children().count(), node)?;
     // The file has the tail of a bone only if no connected child starts there.
     let tail = match ["tip_x", "tip_y", "tip_z"].map(|tag| bone_property(bone, tag)) {
@@ -78,18 +81,18 @@ pub fn step_to_bone_tail(node: Element) -> Result<Option<DAffine3>> {
 
 /// Without "Use Blender Profile" the file has no tails.
 pub fn warn_of_missing_tail(node: Element) -> Result<()> {
-    if let Some(bone) = holding_bone(node)
-        && step_to_bone_tail(node)?.is_none()
+    if let Some(bone) = parent_bone(node)
+        && bone_tail_offset(node)?.is_none()
     {
         node.warn(WarningKind::MisplacedProp, || {
-            let cure = "export with \"Use Blender Profile\"";
-            format!("{node} hangs from the head of {bone}, whose tail is not in the file; {cure}")
+            let advice = "export with \"Use Blender Profile\"";
+            format!("{node} hangs from the head of {bone}, whose tail is not in the file; {advice}")
         });
     }
     Ok(())
 }
 
-fn holding_bone(node: Element<'_>) -> Option<Element<'_>> {
+fn parent_bone(node: Element<'_>) -> Option<Element<'_>> {
     node.parent().filter(|&bone| is_recent_blender(node) && is_joint(bone) && !is_joint(node))
 }
 

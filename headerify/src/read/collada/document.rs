@@ -8,27 +8,27 @@ use std::rc::Rc;
 
 use roxmltree::{Node, NodeId};
 
-use super::asset::{Exporter, Frame};
-use super::parts::Part;
+use super::asset::{CoordinateSystem, Exporter};
+use super::parts::LinkedDocument;
 use super::xml::leading_padding;
-use crate::diagnostic::{Place, Text};
+use crate::diagnostic::{Location, Text};
 use crate::read::common::Reading;
 
 /// Elements in document order.
-type Found<'a> = Vec<Node<'a, 'a>>;
+type Elements<'a> = Vec<Node<'a, 'a>>;
 
 #[derive(Default)]
 pub struct Index<'a> {
-    pub ids: HashMap<Cow<'a, str>, Found<'a>>,
+    pub ids: HashMap<Cow<'a, str>, Elements<'a>>,
     /// Each with its depth.
     pub sids: HashMap<&'a str, Vec<(Node<'a, 'a>, usize)>>,
     /// By parent and sid.
     pub scoped: HashMap<(NodeId, &'a str), Node<'a, 'a>>,
-    /// Each frame, and the first element of a stretch of the document where it holds.
-    pub frames: Vec<(u32, Frame)>,
+    /// Each coordinate system, with the first element of a run of the document that uses it.
+    pub systems: Vec<(u32, CoordinateSystem)>,
 }
 
-pub struct Document<'a> {
+pub struct ColladaDocument<'a> {
     pub reading: &'a Reading<'a>,
     pub exporter: Exporter,
     /// The numbers of each element that has been parsed.
@@ -36,12 +36,12 @@ pub struct Document<'a> {
     /// The file's own text, and that of each of `parts`.
     pub text: Text<'a>,
     pub part_texts: Vec<Text<'a>>,
-    pub parts: &'a [Part],
+    pub parts: &'a [LinkedDocument],
     pub root: Node<'a, 'a>,
     pub index: Index<'a>,
 }
 
-impl<'a> Document<'a> {
+impl<'a> ColladaDocument<'a> {
     pub fn part_at(&self, offset: usize) -> Option<usize> {
         let index = self.parts.partition_point(|part| part.span().end <= offset);
         self.parts.get(index).filter(|part| part.start <= offset).map(|_| index)
@@ -53,13 +53,13 @@ impl<'a> Document<'a> {
         tagged.filter_map(|node| node.attribute("id"))
     }
 
-    /// The place of some bytes of the XML.
-    pub fn place(&self, span: Range<usize>) -> Place {
+    /// The location of a range of the XML's bytes.
+    pub fn location(&self, span: Range<usize>) -> Location {
         if let Some(index) = self.part_at(span.start) {
             let start = span.start - self.parts[index].start + self.parts[index].root.start;
-            return self.part_texts[index].place(start..start + span.len());
+            return self.part_texts[index].location(start..start + span.len());
         }
         let padding = leading_padding(self.text.as_str());
-        self.text.place(span.start + padding..span.end + padding)
+        self.text.location(span.start + padding..span.end + padding)
     }
 }

@@ -1,4 +1,4 @@
-//! An XML element that can say where it stands, and the ways to find one in a document.
+//! An XML element with its source location, and look-ups in a document.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -8,18 +8,18 @@ use roxmltree::{Node, NodeId};
 
 use super::Result;
 use super::asset::Exporter;
-use super::document::Document;
-use crate::diagnostic::{Error, Place, WarningKind, short};
+use super::document::ColladaDocument;
+use crate::diagnostic::{Error, Location, WarningKind, short};
 use crate::read::common::{Quota, Reading, Site};
 
 #[derive(Clone, Copy)]
 pub struct Element<'a> {
     pub node: Node<'a, 'a>,
-    pub document: &'a Document<'a>,
+    pub document: &'a ColladaDocument<'a>,
 }
 
 impl<'a> Element<'a> {
-    /// Tells it from the other elements of its document, and ascends in document order.
+    /// Unique within its document, and ascending in document order.
     pub fn key(self) -> NodeId {
         self.node.id()
     }
@@ -33,7 +33,7 @@ impl<'a> Element<'a> {
         self.node.attribute(name)
     }
 
-    /// What a person knows it by: its name, else its sid, else its id.
+    /// Its display name: its name, else its sid, else its id.
     pub fn label(self) -> Option<&'a str> {
         let mut labels = ["name", "sid", "id"].into_iter().filter_map(|name| self.attribute(name));
         labels.find(|label| !label.is_empty())
@@ -93,7 +93,7 @@ impl<'a> Element<'a> {
         runs.fold(first, |text, run| text + run)
     }
 
-    /// Takes a point in its units and axes to the output's space.
+    /// The transform from its units and axes to the output's space.
     pub fn basis(self) -> DAffine3 {
         self.document.basis(self)
     }
@@ -104,11 +104,11 @@ impl<'a> Element<'a> {
         let runs = self.node.children().filter(Node::is_text);
         let mut words =
             runs.filter_map(|run| source.get(run.range())).flat_map(str::split_ascii_whitespace);
-        let place = words.nth(index).map(|word| {
+        let location = words.nth(index).map(|word| {
             let start = word.as_ptr().addr() - source.as_ptr().addr();
-            self.document.place(start..start + word.len())
+            self.document.location(start..start + word.len())
         });
-        Error::new(place.unwrap_or_else(|| self.place()), cause)
+        Error::new(location.unwrap_or_else(|| self.location()), cause)
     }
 }
 
@@ -118,10 +118,11 @@ impl Site for Element<'_> {
     }
 
     /// Its start tag.
-    fn place(&self) -> Place {
+    fn location(&self) -> Location {
         let span = self.node.range();
         let source = self.node.document().input_text().get(span.clone()).unwrap_or_default();
-        self.document.place(span.start..source.find('>').map_or(span.end, |at| span.start + at + 1))
+        self.document
+            .location(span.start..source.find('>').map_or(span.end, |at| span.start + at + 1))
     }
 }
 
@@ -143,7 +144,7 @@ pub fn is_recent_blender(element: Element) -> bool {
     matches!(element.document.exporter, Exporter::Blender(major, minor) if (major, minor) >= (2, 80))
 }
 
-impl<'a> Document<'a> {
+impl<'a> ColladaDocument<'a> {
     pub fn root(&self) -> Element<'_> {
         self.element(self.root)
     }
@@ -204,17 +205,17 @@ impl<'a> Document<'a> {
         Ok(inside.iter().min_by_key(|&&(_, depth)| depth).map(|&(node, _)| self.element(node)))
     }
 
-    /// Takes a point in the units and axes that hold at `element` to the output's space.
+    /// The transform from the units and axes at `element` to the output's space.
     pub fn basis(&self, element: Element) -> DAffine3 {
-        let frames = &self.index.frames;
-        let next = frames.partition_point(|&(first, _)| first <= element.key().get());
-        let frame = frames[next - 1].1;
-        if let Some(axis) = frame.doubt.and_then(|axis| self.root.document().get_node(axis)) {
+        let systems = &self.index.systems;
+        let next = systems.partition_point(|&(first, _)| first <= element.key().get());
+        let system = systems[next - 1].1;
+        if let Some(axis) = system.bad_axis.and_then(|axis| self.root.document().get_node(axis)) {
             let axis = self.element(axis);
             axis.warn(WarningKind::BadValue, || {
                 format!("`{}` is no up axis, and is ignored", short(axis.text().trim()))
             });
         }
-        frame.basis(&self.reading.options.space)
+        system.basis(&self.reading.options.space)
     }
 }

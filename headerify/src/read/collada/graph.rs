@@ -1,11 +1,11 @@
-//! The scene's nodes as a flat list, with every `<instance_node>` written out.
+//! The scene's nodes as a flat list, with every `<instance_node>` expanded.
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
 use glam::DAffine3;
 
-use super::document::Document;
+use super::document::ColladaDocument;
 use super::element::{Element, is_joint};
 use super::escape::spellings;
 use super::numbers::parse_number;
@@ -30,7 +30,7 @@ impl<'a> Node<'a> {
     }
 }
 
-/// An attribute that a node can be called by.
+/// An attribute that can identify a node.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Handle {
     Sid,
@@ -38,8 +38,8 @@ pub enum Handle {
     Name,
 }
 
-pub struct Graph<'a> {
-    pub document: &'a Document<'a>,
+pub struct ColladaGraph<'a> {
+    pub document: &'a ColladaDocument<'a>,
     /// In depth-first order.
     pub nodes: Vec<Node<'a>>,
     /// A map for each kind of [`Handle`].
@@ -52,9 +52,9 @@ enum Visit<'a> {
     Leave(usize),
 }
 
-impl<'a> Graph<'a> {
+impl<'a> ColladaGraph<'a> {
     /// It has no nodes if the file has no scene.
-    pub fn read(document: &'a Document<'a>) -> Result<Self> {
+    pub fn read(document: &'a ColladaDocument<'a>) -> Result<Self> {
         let mut graph = Self { document, nodes: Vec::new(), called: Default::default() };
         let mut visits = Vec::new();
         if let Some(scene) = visual_scene(document)? {
@@ -145,8 +145,8 @@ impl<'a> Graph<'a> {
         std::iter::successors(Some(node), |&node| self.nodes[node].parent)
     }
 
-    /// Of several nodes in ascending order, the one that `user` means: a JOINT if there is one, and
-    /// then its closest relative, which is the one in the same instance of a character.
+    /// Chooses the node that `user` refers to, from candidates in ascending order: a JOINT if there
+    /// is one, and then its closest relative, which is in the same instance of a character.
     pub fn choose(&self, mut nodes: Vec<usize>, user: usize) -> Result<Option<usize>> {
         if nodes.iter().any(|&node| self.nodes[node].is_joint) {
             nodes.retain(|&node| self.nodes[node].is_joint);
@@ -206,7 +206,7 @@ fn plan_children<'a>(
 }
 
 /// The scene to show. The FBX exporter refers to its only one as `#`, and some scripts not at all.
-fn visual_scene<'a>(document: &'a Document<'a>) -> Result<Option<Element<'a>>> {
+fn visual_scene<'a>(document: &'a ColladaDocument<'a>) -> Result<Option<Element<'a>>> {
     let entry = document.reading.file.entry.as_ref();
     let chosen = entry.and_then(|entry| {
         let root = manifest::read(&entry.archive).ok()??;
@@ -233,5 +233,5 @@ fn visual_scene<'a>(document: &'a Document<'a>) -> Result<Option<Element<'a>>> {
 /// A node's transform relative to its parent, in the output's space.
 pub fn local_transform(node: Element) -> Result<DAffine3> {
     let own = transform::convert(transform::stated(node)?, node);
-    Ok(blender::step_to_bone_tail(node)?.map_or(own, |step| step * own))
+    Ok(blender::bone_tail_offset(node)?.map_or(own, |step| step * own))
 }

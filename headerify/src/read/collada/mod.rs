@@ -1,7 +1,7 @@
 //! Reads Collada into a [`Scene`].
 //!
-//! Only what the scene uses is parsed, so a fault in anything else is no fault. Nothing recurses
-//! on the file's structure, and whatever a file can multiply is counted against a quota.
+//! Only what the scene uses is parsed, so errors elsewhere are ignored. Nothing recurses on the
+//! file's structure, and whatever a file can multiply is counted against a quota.
 
 mod animation;
 mod asset;
@@ -23,9 +23,9 @@ mod source;
 mod transform;
 mod xml;
 
-use self::animation::{Binding, Looks};
-use self::document::Document;
-use self::graph::Graph;
+use self::animation::{MaterialTargets, TargetBinding};
+use self::document::ColladaDocument;
+use self::graph::ColladaGraph;
 use crate::read::common::{Archive, ClipRequest, Reading, Result, Site, decode_text};
 use crate::scene::Scene;
 
@@ -42,18 +42,21 @@ pub fn root_of(archive: &Archive) -> std::io::Result<Option<String>> {
     Ok(manifest::read(archive)?.map(|root| root.path))
 }
 
-fn with_document<T>(reading: &Reading, read: impl FnOnce(&Document) -> Result<T>) -> Result<T> {
+fn with_document<T>(
+    reading: &Reading,
+    read: impl FnOnce(&ColladaDocument) -> Result<T>,
+) -> Result<T> {
     let bytes = &reading.file.bytes;
     let text = decode_text(bytes, xml::encoding(bytes), reading);
     let xml = xml::parse(&reading.file.path, &text)?;
     let Some((joined, parts)) = parts::join(reading, &xml)? else {
-        return read(&Document::new(reading, &text, &xml, &[])?);
+        return read(&ColladaDocument::new(reading, &text, &xml, &[])?);
     };
-    read(&Document::new(reading, &text, &xml::parse(&reading.file.path, &joined)?, &parts)?)
+    read(&ColladaDocument::new(reading, &text, &xml::parse(&reading.file.path, &joined)?, &parts)?)
 }
 
-fn read_model(document: &Document) -> Result<Scene> {
-    let graph = Graph::read(document)?;
+fn read_model(document: &ColladaDocument) -> Result<Scene> {
+    let graph = ColladaGraph::read(document)?;
     if graph.nodes.is_empty() {
         let help = match document.library("library_animations", "animation").next() {
             Some(_) => "a file of animations alone is a clip file: list it after its model",
@@ -69,7 +72,7 @@ fn read_model(document: &Document) -> Result<Scene> {
     skeleton.rebind(&mut scene.meshes);
 
     let nodes = skeleton.nodes.iter().map(|&node| Some(graph.nodes[node].element));
-    let mut binding = Binding::new(document, nodes.collect(), false);
+    let mut binding = TargetBinding::new(document, nodes.collect(), false);
     uses.bones.iter().for_each(|&node| binding.add_bone(graph.nodes[node].element));
     for used in &uses.morphs {
         for (target, morph) in used.targets.clone().enumerate() {
@@ -79,7 +82,7 @@ fn read_model(document: &Document) -> Result<Scene> {
     scene.clips = animation::clips(
         document,
         &binding,
-        &Looks::new(&graph, uses.owners.clone(), &uses.materials),
+        &MaterialTargets::new(&graph, uses.owners.clone(), &uses.materials),
     )?;
     for used in
         uses.morphs.iter().filter(|used| used.targets.start > 0 && !mesh::is_relative(used.morph))

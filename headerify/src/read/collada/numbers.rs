@@ -36,8 +36,11 @@ fn c_runtime_not_a_number(word: &str) -> Option<f64> {
 fn parse_index(word: &str) -> Option<u32> {
     word.parse().ok().filter(|&index| index != NO_INDEX).or_else(|| match parse_number(word)? {
         -1.0 => Some(NO_INDEX),
-        whole if whole.fract() == 0.0 && (0.0..f64::from(NO_INDEX)).contains(&whole) => {
-            Some(whole as u32)
+        integer_attribute
+            if integer_attribute.fract() == 0.0
+                && (0.0..f64::from(NO_INDEX)).contains(&integer_attribute) =>
+        {
+            Some(integer_attribute as u32)
         }
         _ => None,
     })
@@ -84,23 +87,23 @@ impl Element<'_> {
         Quota::Numbers.spend(into.len() - start, self)
     }
 
-    /// An attribute that is a count, an offset or a stride.
-    pub fn whole(self, name: &str) -> Result<Option<usize>> {
+    /// An integer attribute: a count, an offset or a stride.
+    pub fn integer_attribute(self, name: &str) -> Result<Option<usize>> {
         let Some(text) = self.attribute(name).map(str::trim).filter(|text| !text.is_empty()) else {
             return Ok(None);
         };
-        let fault = match parse_number(text) {
+        let problem = match parse_number(text) {
             Some(size) if size > limits::NUMBERS as f64 => {
                 format!("past the limit of {}", limits::NUMBERS)
             }
             Some(size) if size >= 0.0 && size.fract() == 0.0 => return Ok(Some(size as usize)),
             _ => "which is not a whole number".to_owned(),
         };
-        Err(self.error(format!("the {name} of {self} is `{}`, {fault}", short(text))))
+        Err(self.error(format!("the {name} of {self} is `{}`, {problem}", short(text))))
     }
 
-    /// How many things it claims to hold. The data decides; nothing is allocated from this.
+    /// Its `count` attribute. The real data takes precedence, and nothing is allocated from this.
     pub fn count(self) -> Result<Option<usize>> {
-        self.whole("count")
+        self.integer_attribute("count")
     }
 }

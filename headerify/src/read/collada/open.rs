@@ -5,26 +5,27 @@ use std::cell::RefCell;
 use roxmltree::{Node, NodeId};
 
 use super::Result;
-use super::asset::{Exporter, Frame};
-use super::document::{Document, Index};
+use super::asset::{CoordinateSystem, Exporter};
+use super::document::{ColladaDocument, Index};
 use super::element::Element;
 use super::escape::spellings;
 use super::numbers::parse_number;
-use super::parts::Part;
+use super::parts::LinkedDocument;
 use crate::diagnostic::{Text, WarningKind, short};
 use crate::limits;
 use crate::read::common::{Reading, Site};
 use crate::space::Axis;
 
 /// The attributes that are hashed or copied for each instance.
-const NAMING: [&str; 8] = ["id", "sid", "name", "url", "source", "target", "symbol", "material"];
+const NAME_ATTRIBUTES: [&str; 8] =
+    ["id", "sid", "name", "url", "source", "target", "symbol", "material"];
 
-impl<'a> Document<'a> {
+impl<'a> ColladaDocument<'a> {
     pub fn new(
         reading: &'a Reading<'a>,
         text: &'a str,
         xml: &'a roxmltree::Document<'a>,
-        parts: &'a [Part],
+        parts: &'a [LinkedDocument],
     ) -> Result<Self> {
         let mut document = Self {
             reading,
@@ -46,7 +47,7 @@ impl<'a> Document<'a> {
 
     fn build_index(&self) -> Result<Index<'a>> {
         let mut index = Index::default();
-        let mut path: Vec<(NodeId, Frame)> = Vec::new();
+        let mut path: Vec<(NodeId, CoordinateSystem)> = Vec::new();
         for node in self.root.descendants().filter(Node::is_element) {
             let element = self.element(node);
             let parent = node.parent().map(|parent| parent.id());
@@ -57,18 +58,19 @@ impl<'a> Document<'a> {
             }
 
             let inherited = path.last().filter(|_| element.tag() != "COLLADA");
-            let mut frame = inherited.map_or_else(Frame::default, |&(_, frame)| frame);
+            let mut system =
+                inherited.map_or_else(CoordinateSystem::default, |&(_, system)| system);
             if let Some(asset) = element.child("asset") {
-                frame = frame.within(asset)?;
+                system = system.within(asset)?;
             }
-            path.push((node.id(), frame));
-            if index.frames.last().is_none_or(|&(_, last)| last != frame) {
-                index.frames.push((node.id().get(), frame));
+            path.push((node.id(), system));
+            if index.systems.last().is_none_or(|&(_, last)| last != system) {
+                index.systems.push((node.id().get(), system));
             }
 
             for attribute in node.attributes() {
                 let (name, value) = (attribute.name(), attribute.value());
-                if value.len() > limits::NAME_BYTES && NAMING.contains(&name) {
+                if value.len() > limits::NAME_BYTES && NAME_ATTRIBUTES.contains(&name) {
                     let limit = limits::NAME_BYTES;
                     return Err(
                         element.error(format!("`{name}` passes the limit of {limit} bytes"))
@@ -85,8 +87,8 @@ impl<'a> Document<'a> {
     }
 }
 
-impl Frame {
-    /// This frame, with what `asset` states in place of what it inherits.
+impl CoordinateSystem {
+    /// This coordinate system, overridden by what `asset` states.
     fn within(mut self, asset: Element) -> Result<Self> {
         let space = &asset.document.reading.options.space;
         if space.source_unit.is_none()
@@ -103,16 +105,16 @@ impl Frame {
         if space.source_up.is_none()
             && let Some(axis) = asset.child("up_axis")
         {
-            self.doubt = None;
+            self.bad_axis = None;
             self.up =
                 match axis.text().trim().to_ascii_uppercase().replace(['-', ' '], "_").as_str() {
                     "X_UP" | "X" => Axis::X,
                     "Y_UP" | "Y" => Axis::Y,
                     "Z_UP" | "Z" => Axis::Z,
                     "" => self.up,
-                    // It matters only if what it stands in is used.
+                    // A nested <asset> matters only if its element is used.
                     _ if asset.parent().and_then(Element::parent).is_some() => {
-                        self.doubt = Some(axis.key());
+                        self.bad_axis = Some(axis.key());
                         self.up
                     }
                     other => {

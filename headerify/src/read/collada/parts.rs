@@ -1,7 +1,7 @@
-//! The documents of a `.zae` archive that refer to one another, read as one.
+//! Joins the documents of a `.zae` archive that refer to one another.
 //!
-//! Each other document's root element is put inside the first one's, so an element is found and
-//! told from others in the same way wherever it came from.
+//! Each other document's root element is inserted into the first one's, so elements are found and
+//! identified in the same way wherever they came from.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -9,23 +9,23 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use super::{Result, xml};
-use crate::diagnostic::{Error, Place};
-use crate::read::common::{Entry, File, Reading, decode_text, normalise, unescape};
+use crate::diagnostic::{Error, Location};
+use crate::read::common::{ArchiveEntry, File, Reading, decode_text, normalise, unescape};
 
 /// A document that another refers to.
-pub struct Part {
-    /// From the first document's folder.
+pub struct LinkedDocument {
+    /// Relative to the first document's folder.
     pub path: String,
     /// What messages call it.
     pub file: PathBuf,
     pub text: String,
-    /// Where its root element stands in `text`.
+    /// Its root element's byte range in `text`.
     pub root: Range<usize>,
-    /// Where that stands in the joined text.
+    /// That element's offset in the joined text.
     pub start: usize,
 }
 
-impl Part {
+impl LinkedDocument {
     pub fn span(&self) -> Range<usize> {
         self.start..self.start + self.root.len()
     }
@@ -38,7 +38,10 @@ fn resolve(from: &str, url: &str) -> String {
 
 /// The text of `xml` with the documents that it refers to inside it, and those documents. `None`
 /// if it refers to none that are in its archive.
-pub fn join(reading: &Reading, xml: &roxmltree::Document) -> Result<Option<(String, Vec<Part>)>> {
+pub fn join(
+    reading: &Reading,
+    xml: &roxmltree::Document,
+) -> Result<Option<(String, Vec<LinkedDocument>)>> {
     let Some(entry) = &reading.file.entry else { return Ok(None) };
     let mut pending: Vec<_> = references(xml, "").collect();
     let (mut seen, mut parts) = (HashSet::from([normalise(&entry.path)]), Vec::new());
@@ -54,7 +57,13 @@ pub fn join(reading: &Reading, xml: &roxmltree::Document) -> Result<Option<(Stri
             let (root, padding) = (parsed.root_element().range(), xml::leading_padding(&text));
             let root = root.start + padding..root.end + padding;
             let end = start + root.len();
-            parts.push(Part { path, file, text, root, start: std::mem::replace(&mut start, end) });
+            parts.push(LinkedDocument {
+                path,
+                file,
+                text,
+                root,
+                start: std::mem::replace(&mut start, end),
+            });
         }
     }
     if parts.is_empty() {
@@ -76,10 +85,10 @@ fn references<'a>(xml: &'a roxmltree::Document, from: &'a str) -> impl Iterator<
     files.filter(|file| !file.trim().is_empty()).map(move |file| resolve(&from, file))
 }
 
-fn load(reading: &Reading, entry: &Entry, path: &str) -> Result<Option<(PathBuf, String)>> {
-    let fault =
-        |error: std::io::Error| Error::new(Place::file(&reading.file.path), error.to_string());
-    let Some(bytes) = entry.archive.unzip(&entry.join(path)).map_err(fault)? else {
+fn load(reading: &Reading, entry: &ArchiveEntry, path: &str) -> Result<Option<(PathBuf, String)>> {
+    let file_error =
+        |error: std::io::Error| Error::new(Location::file(&reading.file.path), error.to_string());
+    let Some(bytes) = entry.archive.unzip(&entry.join(path)).map_err(file_error)? else {
         return Ok(None);
     };
     let path = reading.file.path.join(path.trim_start_matches('/'));

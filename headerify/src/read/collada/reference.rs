@@ -24,8 +24,8 @@ impl Element<'_> {
         })
     }
 
-    /// The element with one of `tags` that `url` refers to, which may not be in a file that was not
-    /// read.
+    /// The element with one of `tags` that `url` refers to. A reference into a file that was not
+    /// read is an error.
     pub fn find(self, url: &str, tags: &[&str]) -> Result<Option<Self>> {
         let found = self.find_if_read(url, tags)?;
         let file = url.split_once('#').map_or("", |(file, _)| file);
@@ -37,8 +37,8 @@ impl Element<'_> {
         Ok(found)
     }
 
-    /// As [`Self::find`], for what can be done without. Many exporters leave out the `#`, or escape
-    /// an id in only one of the two places.
+    /// As [`Self::find`], but a file that was not read is no error. Many exporters leave out the
+    /// `#`, or escape an id in only the URL or only the element.
     pub fn find_if_read(self, url: &str, tags: &[&str]) -> Result<Option<Self>> {
         let (file, id) = url.split_once('#').unwrap_or(("", url));
         let Some(part) = self.part_at(file.trim()) else {
@@ -54,8 +54,8 @@ impl Element<'_> {
         )
     }
 
-    /// Where a relative URL in this element leads, from the folder of the file that is being read.
-    /// It counts from its own document, and then from each `xml:base` around it.
+    /// Makes a relative URL in this element relative to the folder of the file being read, by
+    /// applying each enclosing `xml:base` and its own document's path.
     pub fn rebase(self, url: &str) -> String {
         let is_absolute = |url: &str| url.starts_with(['/', '\\']) || url.contains(':');
         let mut path = url.to_owned();

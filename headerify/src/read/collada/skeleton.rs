@@ -2,20 +2,20 @@
 
 use glam::DAffine3;
 
-use super::graph::{Graph, Node};
+use super::graph::{ColladaGraph, Node};
 use super::{Result, blender, graph};
-use crate::read::common::{Candidate, Skeleton};
+use crate::read::common::{NodeInfo, Skeleton};
 use crate::scene::Joint;
 
 /// Keeps the nodes that meshes are bound to, the JOINT nodes, the ancestors of both, and sockets.
-pub fn choose(graph: &Graph, bound: &[usize]) -> Skeleton {
+pub fn choose(graph: &ColladaGraph, bound: &[usize]) -> Skeleton {
     let mut kept: Vec<_> = graph.nodes.iter().map(|node| node.is_joint).collect();
     bound.iter().for_each(|&node| kept[node] = true);
     if !kept.contains(&true) {
         // The FBX exporter types a bone `NODE` if no skin uses it, so a bare skeleton may have no JOINT at all.
         kept = graph.nodes.iter().map(is_empty).collect();
     }
-    let candidate = |node: &Node| Candidate {
+    let candidate = |node: &Node| NodeInfo {
         parent: node.parent,
         is_bone: node.is_joint,
         is_empty: is_empty(node)
@@ -26,7 +26,7 @@ pub fn choose(graph: &Graph, bound: &[usize]) -> Skeleton {
         .with_locators(graph.nodes.iter().map(candidate))
 }
 
-pub fn joints(graph: &Graph, skeleton: &Skeleton) -> Result<Vec<Joint>> {
+pub fn joints(graph: &ColladaGraph, skeleton: &Skeleton) -> Result<Vec<Joint>> {
     let describe = |index: usize| {
         let node = &graph.nodes[index];
         let rest = graph::local_transform(node.element)?;

@@ -8,18 +8,18 @@ use super::Result;
 use super::element::Element;
 use crate::read::common::{Quota, Site, is_usable, unusable};
 
-/// Where an accessor's rows lie in its array.
+/// The layout of an accessor's rows in its array.
 #[derive(Clone)]
-struct Layout {
+struct AccessorLayout {
     offset: usize,
     stride: usize,
-    /// The places in a row that are read. Not empty.
+    /// The offsets in a row that are read. Not empty.
     columns: Vec<usize>,
     /// The number of rows that the accessor states.
     claimed: Option<usize>,
 }
 
-impl Layout {
+impl AccessorLayout {
     /// `width` is how many values a row is expected to have.
     fn read(accessor: Option<Element>, width: usize) -> Result<Self> {
         let Some(accessor) = accessor else {
@@ -43,14 +43,14 @@ impl Layout {
         if columns.is_empty() {
             columns.extend(0..described);
         }
-        let stated = accessor.whole("stride")?.filter(|&stride| stride > 0);
+        let stated = accessor.integer_attribute("stride")?.filter(|&stride| stride > 0);
         let stride =
             stated.unwrap_or(if described == 0 { width } else { described }).max(described);
         // Scripts describe a whole row with one param, or with none.
         if described <= 1 {
             columns = (0..width.min(stride)).collect();
         }
-        let offset = accessor.whole("offset")?.unwrap_or(0);
+        let offset = accessor.integer_attribute("offset")?.unwrap_or(0);
         Ok(Self { offset, stride, columns, claimed: accessor.count()? })
     }
 
@@ -83,21 +83,21 @@ fn parts<'a>(source: Element<'a>, tags: &[&str]) -> Result<(Option<Element<'a>>,
 
 /// Rows of numbers.
 #[derive(Clone)]
-pub struct Source<'a> {
+pub struct NumberSource<'a> {
     pub element: Element<'a>,
     array: Element<'a>,
     numbers: Rc<Vec<f64>>,
-    layout: Layout,
+    layout: AccessorLayout,
     /// The rows that there is data for, whatever the accessor claims.
     pub rows: usize,
 }
 
-impl<'a> Source<'a> {
+impl<'a> NumberSource<'a> {
     /// The source of an `<input>`, whose rows are expected to have `width` numbers.
     pub fn of(input: Element<'a>, width: usize) -> Result<Self> {
         let element = input.follow("source", &["source"])?;
         let (accessor, array) = parts(element, &["float_array", "int_array"])?;
-        let (numbers, layout) = (array.numbers()?, Layout::read(accessor, width)?);
+        let (numbers, layout) = (array.numbers()?, AccessorLayout::read(accessor, width)?);
         Ok(Self { element, array, rows: layout.rows_in(numbers.len()), numbers, layout })
     }
 
@@ -117,7 +117,7 @@ impl<'a> Source<'a> {
     pub fn regroup(mut self, rows: usize, width: usize) -> Self {
         if self.layout.stride == 1 && self.rows == rows * width && width > 1 {
             let columns = (0..width).collect();
-            self.layout = Layout { stride: width, columns, claimed: None, ..self.layout };
+            self.layout = AccessorLayout { stride: width, columns, claimed: None, ..self.layout };
             self.rows = rows;
         }
         self
@@ -140,7 +140,7 @@ impl<'a> Source<'a> {
         self.numbers[self.position(row, column)]
     }
 
-    /// The start of a row. Where the row is too short, `defaults` stay.
+    /// The first `N` values of a row. Where the row is too short, `defaults` stay.
     pub fn row<const N: usize>(&self, row: usize, mut defaults: [f64; N]) -> [f64; N] {
         let numbers = &self.numbers[self.layout.offset + row * self.layout.stride..];
         for (value, &column) in defaults.iter_mut().zip(&self.layout.columns) {
@@ -153,7 +153,7 @@ impl<'a> Source<'a> {
         self.row(row, [0.0; 3]).into()
     }
 
-    /// The start of a row, filled up with zeros, where nothing can stand in for a bad number.
+    /// The first `N` values of a row, padded with zeros. A bad number is an error.
     pub fn usable_row<const N: usize>(&self, row: usize) -> Result<[f64; N]> {
         let values = self.row(row, [0.0; N]);
         match values.iter().position(|&value| !is_usable(value)) {
@@ -167,20 +167,20 @@ impl<'a> Source<'a> {
 }
 
 /// A source of names, ids or sids.
-pub struct Names<'a> {
+pub struct NameSource<'a> {
     pub array: Element<'a>,
     text: std::borrow::Cow<'a, str>,
-    layout: Layout,
+    layout: AccessorLayout,
 }
 
-impl<'a> Names<'a> {
+impl<'a> NameSource<'a> {
     pub fn of(input: Element<'a>) -> Result<Self> {
         let source = input.follow("source", &["source"])?;
         let tags = ["Name_array", "IDREF_array", "SIDREF_array", "token_array", "name_array"];
         let (accessor, array) = parts(source, &tags)?;
         let text = array.text();
         Quota::Steps.spend(text.len() / 2, array)?;
-        Ok(Self { array, text, layout: Layout::read(accessor, 1)? })
+        Ok(Self { array, text, layout: AccessorLayout::read(accessor, 1)? })
     }
 
     /// The array's words.
@@ -190,28 +190,29 @@ impl<'a> Names<'a> {
 
     /// Those of the array's `items` that the accessor reads.
     pub fn pick<T>(&self, items: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
-        let Layout { offset, stride, columns, .. } = &self.layout;
+        let AccessorLayout { offset, stride, columns, .. } = &self.layout;
         items.into_iter().skip(offset + columns[0]).step_by(*stride)
     }
 
-    /// The names, each with the place of its first word in the array.
+    /// The names, each with the index of its first word in the array.
     ///
     /// The FBX exporter and modding tools write names that hold spaces. Where there are more words
     /// than the array's count, they are joined into the longest names that are `known`.
     pub fn list(&self, known: impl Fn(&str) -> bool) -> Result<Vec<(usize, String)>> {
         /// The most words in one name.
-        const LONGEST: usize = 16;
+        const MAX_WORDS: usize = 16;
         Quota::Steps.spend(self.words().count() * 64, self.array)?;
         let words: Vec<_> = self.words().collect();
         let count = self.array.count()?.or(self.layout.claimed).unwrap_or(words.len());
         let mut spare = words.len().saturating_sub(count);
         let (mut names, mut at) = (Vec::new(), 0);
         while at < words.len() {
-            let most = (spare + 1).min(words.len() - at).min(LONGEST);
+            let max_words = (spare + 1).min(words.len() - at).min(MAX_WORDS);
             Quota::Steps
-                .spend(words[at..at + most].iter().map(|word| word.len()).sum(), self.array)?;
-            let length =
-                (2..=most).rfind(|length| known(&words[at..at + length].join(" "))).unwrap_or(1);
+                .spend(words[at..at + max_words].iter().map(|word| word.len()).sum(), self.array)?;
+            let length = (2..=max_words)
+                .rfind(|length| known(&words[at..at + length].join(" ")))
+                .unwrap_or(1);
             names.push((at, words[at..at + length].join(" ")));
             spare -= length - 1;
             at += length;

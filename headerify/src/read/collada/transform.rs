@@ -64,7 +64,7 @@ pub fn written_width(operation: Operation) -> usize {
     if operation == Operation::Matrix { 16 } else { operation.width() }
 }
 
-/// Takes a transform in the units and axes that hold at `element` to the output's space.
+/// Converts a transform from the units and axes at `element` to the output's space.
 pub fn convert(transform: DAffine3, element: Element) -> DAffine3 {
     let basis = element.basis();
     basis * transform * basis.inverse()

@@ -5,7 +5,7 @@ use std::path::Path;
 use roxmltree::ParsingOptions;
 
 use super::Result;
-use crate::diagnostic::{Error, Place, short};
+use crate::diagnostic::{Error, Location, short};
 use crate::limits;
 
 /// The encoding that the XML declares.
@@ -15,7 +15,7 @@ pub fn encoding(bytes: &[u8]) -> &'static encoding_rs::Encoding {
 
 pub fn parse<'a>(file: &Path, text: &'a str) -> Result<roxmltree::Document<'a>> {
     let body = without_padding(text);
-    // The parser reserves room by these two characters before it applies any limit.
+    // The parser preallocates by the count of these two characters, before it applies any limit.
     if body.len() > limits::XML_NODES
         && body.bytes().filter(|&byte| byte == b'<' || byte == b'=').count() > limits::XML_NODES
     {
@@ -52,10 +52,10 @@ fn refuse_entity_bomb(file: &Path, text: &str) -> Result<()> {
         // One use reaches at most 255 further entities.
         if declared.saturating_mul(uses.max(1) * if nested { 256 } else { 1 }) > limits::SMALL_BYTES
         {
-            let place = Place::at(file, text, first..first + DECLARATION.len());
+            let location = Location::at(file, text, first..first + DECLARATION.len());
             let limit = limits::SMALL_BYTES;
             let cause = format!("XML entities could expand past the limit of {limit} bytes");
-            return Err(Error::new(place, cause));
+            return Err(Error::new(location, cause));
         }
     }
     Ok(())
@@ -66,7 +66,7 @@ fn xml_error(file: &Path, text: &str, error: &roxmltree::Error) -> Error {
     let body = without_padding(text);
     let at = |offset: usize| {
         let offset = offset + leading_padding(text);
-        Place::at(file, text, offset..offset + 1)
+        Location::at(file, text, offset..offset + 1)
     };
     let position = error.pos();
     let lines = body.split_inclusive('\n').take(position.row as usize - 1);
@@ -75,7 +75,7 @@ fn xml_error(file: &Path, text: &str, error: &roxmltree::Error) -> Error {
     let offset = column.map_or(body.len(), |(offset, _)| line + offset);
     if matches!(error, Xml::NodesLimitReached) {
         let cause = format!("the file passes the limit of {} XML nodes", limits::XML_NODES);
-        Error::new(Place::file(file), cause)
+        Error::new(Location::file(file), cause)
     } else if !body.starts_with('<') {
         Error::new(at(0), "this is not XML, so it is not a COLLADA file")
     } else if matches!(error, Xml::UnclosedRootNode | Xml::UnexpectedEndOfStream)

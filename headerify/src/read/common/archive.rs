@@ -19,12 +19,12 @@ pub struct Archive {
     /// The archive itself, and then those inside it that were opened.
     zips: Vec<ZipSliceArchive<Vec<u8>>>,
     /// By normalised path.
-    entries: BTreeMap<String, Member>,
+    entries: BTreeMap<String, ZipMember>,
     /// How many more bytes may be unzipped.
     allowance: Cell<u64>,
 }
 
-struct Member {
+struct ZipMember {
     /// As the archive spells it, with forward slashes.
     path: String,
     zip: usize,
@@ -67,7 +67,7 @@ impl Archive {
         Ok(archive)
     }
 
-    /// Makes a folder of the zip at `path`. Sketchfab zips the artist's own zip.
+    /// Mounts the zip at `path` as a folder. Sketchfab zips the artist's own zip.
     pub fn open_inner(&mut self, path: &str) -> io::Result<()> {
         self.unzip(path)?.map_or(Ok(()), |bytes| self.mount(bytes, &format!("{path}/")))
     }
@@ -83,11 +83,11 @@ impl Archive {
                 fields.find_map(|(_, field)| field.get(5..)).unwrap_or(entry.file_path().as_ref()),
             )
             .replace('\\', "/");
-            // macOS adds a shadow of each file, under the same extension.
+            // macOS adds a metadata file for each file, with the same extension.
             if !entry.is_dir() && !normalise(&name).starts_with("__macosx/") {
                 let (wayfinder, method) = (entry.wayfinder(), entry.compression_method());
                 let path = format!("{folder}{name}");
-                let member = Member {
+                let member = ZipMember {
                     path,
                     zip: self.zips.len(),
                     wayfinder,
@@ -121,9 +121,9 @@ impl Archive {
             .map(|member| member.path.as_str())
     }
 
-    /// The file at `path`, in any case.
+    /// The file at `path`, in any letter case.
     pub fn unzip(&self, path: &str) -> io::Result<Option<Vec<u8>>> {
-        let Some(&Member { zip, wayfinder, method, is_encrypted, .. }) =
+        let Some(&ZipMember { zip, wayfinder, method, is_encrypted, .. }) =
             self.entries.get(&normalise(path))
         else {
             return Ok(None);

@@ -1,4 +1,4 @@
-//! What is asked of a clip file, and what every clip must hold to.
+//! Requests for a clip file's clips, and checks on every clip.
 
 use super::Result;
 use super::file::File;
@@ -10,12 +10,12 @@ use crate::scene::{Clip, Motion, Scene, Track};
 
 /// Asks a reader for a file's clips alone.
 ///
-/// The reader lists every node as a joint and every morph by name, and has `select` say which of
-/// them matter. It reads no other channel, so a camera's keys neither lengthen nor spoil a clip.
+/// The reader lists every node as a joint and every morph by name, and `select` chooses among them.
+/// It reads no other channel, so a camera's keys neither lengthen nor spoil a clip.
 #[derive(Clone, Copy)]
 pub struct ClipRequest<'a> {
     pub select: &'a dyn Fn(&Scene) -> Selection,
-    /// The file whose scene a Collada document aims at if it has none of its own.
+    /// The file whose scene a Collada document targets if it has none of its own.
     pub model: &'a File,
 }
 
@@ -25,7 +25,7 @@ pub struct Selection {
     pub morphs: Vec<Vec<bool>>,
 }
 
-/// Finishes a clip file's clips, in a format whose clips need not have telling names.
+/// Finishes a clip file's clips, in a format whose clip names may be meaningless.
 ///
 /// A file with no animation is a pose, and a single clip takes the file's name. A selected joint
 /// that a clip does not move holds the transform that this file gives it.
@@ -48,10 +48,10 @@ pub fn complete_clips(scene: &mut Scene, selection: &Selection, file: impl Site)
 }
 
 /// Refuses a clip that runs backwards or is too long.
-pub fn check_span(name: &str, start: f64, end: f64, blamed: impl Site) -> Result<()> {
+pub fn check_span(name: &str, start: f64, end: f64, site: impl Site) -> Result<()> {
     let (name, limit) = (short(name), limits::CLIP_SECONDS);
     if end < start {
-        Err(blamed
+        Err(site
             .error(format!("the clip `{name}` ends at {end:?} s, before its start at {start:?} s")))
     } else if end - start <= limit && start.abs() <= limits::MAGNITUDE {
         Ok(())
@@ -59,7 +59,7 @@ pub fn check_span(name: &str, start: f64, end: f64, blamed: impl Site) -> Result
         let cause = format!(
             "the clip `{name}` runs from {start:?} s to {end:?} s, past the limit of {limit} s"
         );
-        Err(blamed
+        Err(site
             .error(cause)
             .help("look for a stray key, or for times that are not in seconds".to_owned()))
     }

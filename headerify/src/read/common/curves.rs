@@ -4,29 +4,29 @@ use std::rc::Rc;
 
 use super::fit::{Signal, fit};
 use super::{Quota, Result, Site};
-use crate::scene::{Curve, CurveTrack, Key, Knot, Material, Side, Target};
+use crate::scene::{Curve, CurveTrack, Key, KeySide, Knot, Material, Target};
 
-/// What shows or hides one node in one clip. Parents come before their children.
-pub struct Switch {
+/// One node's visibility in one clip. Parents come before their children.
+pub struct NodeVisibility {
     /// The node whose hiding hides this one too.
     pub parent: Option<usize>,
     pub is_on: bool,
-    /// If it has these, it is on wherever they are above zero.
+    /// If it has keys, it is visible wherever they are above zero.
     pub keys: Option<Curve>,
 }
 
 /// A track for each mesh whose node in `owners`, or one above it, has keys.
 pub fn visibility_tracks(
-    switches: Vec<Switch>,
+    switches: Vec<NodeVisibility>,
     owners: &[usize],
     [start, end]: [f64; 2],
     site: impl Site,
 ) -> Result<Vec<CurveTrack>> {
     Quota::Steps.spend(switches.len() + owners.len(), &site)?;
     let [off, on] = [0.0, 1.0].map(|value| Rc::new(Curve::constant(value)));
-    // For each node, its steps and whether any keys bear on them.
+    // For each node, its step curve and whether any keys affect it.
     let mut nodes = Vec::<(Rc<Curve>, bool)>::new();
-    for Switch { parent, is_on, keys } in switches {
+    for NodeVisibility { parent, is_on, keys } in switches {
         let (above, is_keyed) =
             parent.map_or((Rc::clone(&on), false), |parent| nodes[parent].clone());
         nodes.push(match keys {
@@ -49,8 +49,8 @@ pub fn visibility_tracks(
 /// 1 between the knots where both curves are above zero, and otherwise 0.
 fn steps(curves: [&Curve; 2], start: f64, end: f64) -> Curve {
     let key = |time, at| {
-        let is_on = curves.iter().all(|curve| curve.at(at, Side::After) > 0.0);
-        Key { time, value: is_on.into(), bend: None }
+        let is_on = curves.iter().all(|curve| curve.at(at, KeySide::After) > 0.0);
+        Key { time, value: is_on.into(), handles: None }
     };
     let knots = knots_of(curves, start, end);
     let spans = knots.array_windows().map(|[from, to]| (from.time, to.time));
@@ -73,10 +73,10 @@ pub fn knots_of<'a>(
     knots
 }
 
-/// A track for each number of a material that leaves its value in `rest`.
+/// A track for each material value that differs from `rest`.
 ///
-/// `at` reads the material again with the file's values of one time, at a `cost` in steps. So whatever a
-/// reader derives from a value follows it.
+/// `at` reads the material again with the file's values at one time, at a `cost` in steps. So
+/// values that a reader derives from an animated one are animated too.
 pub fn material_tracks(
     (index, rest): (usize, &Material),
     knots: &[Knot],

@@ -4,12 +4,12 @@ use super::Result;
 use super::quota::Quota;
 use super::site::Site;
 use crate::limits;
-use crate::scene::{Bend, Curve, Key};
+use crate::scene::{BezierHandles, Curve, Key};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Behaviour {
     Hold,
-    /// Goes straight on.
+    /// Continues linearly.
     Gradient,
     Cycle,
     /// Cycles, each time from where the last one ended.
@@ -21,14 +21,14 @@ pub enum Behaviour {
 pub struct Extrapolation {
     pub before: Behaviour,
     pub after: Behaviour,
-    /// After how many cycles it holds. `None` never ends.
+    /// The number of cycles after which it holds. `None` cycles for ever.
     pub cycles_before: Option<u32>,
     pub cycles_after: Option<u32>,
 }
 
 impl Extrapolation {
-    /// A curve with keys for all that `curve` does from `start` to `end`.
-    pub fn write_out(
+    /// Bakes `curve` and its extrapolation into keys from `start` to `end`.
+    pub fn bake_keys(
         &self,
         curve: &Curve,
         start: f64,
@@ -40,7 +40,7 @@ impl Extrapolation {
             if outside && first < last { behaviour } else { Behaviour::Hold }
         };
         let (before, after) = (needed(self.before, start < first), needed(self.after, end > last));
-        // A key with a bend takes three times the room.
+        // A Bézier key takes three times the memory.
         let cost = if curve.is_straight() { 1 } else { 3 };
         let cut = if (before, after) == (Behaviour::Hold, Behaviour::Hold) {
             curve.cut(start, end)
@@ -52,15 +52,15 @@ impl Extrapolation {
             };
             let lowest = cycle(start, before, f64::floor).unwrap_or(0.0);
             let highest = cycle(end, after, f64::ceil).map_or(0.0, |past| (past - 1.0).max(0.0));
-            let most = |cycles: Option<u32>| cycles.map_or(f64::INFINITY, f64::from);
-            let lowest = lowest.max(-most(self.cycles_before));
-            let highest = highest.min(most(self.cycles_after));
+            let limit = |cycles: Option<u32>| cycles.map_or(f64::INFINITY, f64::from);
+            let lowest = lowest.max(-limit(self.cycles_before));
+            let highest = highest.min(limit(self.cycles_after));
             let count = (highest - lowest + 1.0) * (curve.times().len() * cost) as f64;
             Quota::Keys.spend(count as usize, &channel)?;
             let cycles = (lowest as i64..=highest as i64)
                 .flat_map(|cycle| repeat(curve, cycle, if cycle < 0 { before } else { after }));
-            let lead = (before == Behaviour::Gradient).then(|| straight_on(curve, start));
-            let tail = (after == Behaviour::Gradient).then(|| straight_on(curve, end));
+            let lead = (before == Behaviour::Gradient).then(|| extrapolate_linearly(curve, start));
+            let tail = (after == Behaviour::Gradient).then(|| extrapolate_linearly(curve, end));
             lead.into_iter().chain(cycles).chain(tail).collect::<Curve>().cut(start, end)
         };
         Quota::Keys.spend(cut.times().len() * cost + 8, &channel)?;
@@ -91,37 +91,40 @@ fn repeat(curve: &Curve, cycle: i64, behaviour: Behaviour) -> impl Iterator<Item
     };
     (0..count).map(move |at| {
         let key = curve.key(if backwards { count - 1 - at } else { at });
-        let (passed, bend) = if backwards {
-            let bend = (at > 0).then(|| curve.key(count - at).bend).flatten();
-            let reverse = |Bend { times: [a, b], values: [p, q] }| Bend {
+        let (passed, handles) = if backwards {
+            let handles = (at > 0).then(|| curve.key(count - at).handles).flatten();
+            let reverse = |BezierHandles { times: [a, b], values: [p, q] }| BezierHandles {
                 times: [1.0 - b, 1.0 - a],
                 values: [q, p],
             };
-            (last.time - key.time, bend.map(reverse))
+            (last.time - key.time, handles.map(reverse))
         } else {
             (
                 key.time - first.time,
-                key.bend.map(|bend| Bend { values: bend.values.map(|value| value + rise), ..bend }),
+                key.handles.map(|handles| BezierHandles {
+                    values: handles.values.map(|value| value + rise),
+                    ..handles
+                }),
             )
         };
         let time = if passed == period { to } else { (from + passed).min(to) };
-        if cycle == 0 { key } else { Key { time, value: key.value + rise, bend } }
+        if cycle == 0 { key } else { Key { time, value: key.value + rise, handles } }
     })
 }
 
-/// Where the tangent at the curve's nearer end is at `time`, which is outside its keys.
-fn straight_on(curve: &Curve, time: f64) -> Key {
+/// Extrapolates to `time`, which is outside the keys, along the tangent at the curve's nearer end.
+fn extrapolate_linearly(curve: &Curve, time: f64) -> Key {
     let at_start = time < curve.span().0;
     let index = if at_start { 1 } else { curve.times().len() - 1 };
     let (from, to) = (curve.key(index - 1), curve.key(index));
     let (edge, far, handle) = if at_start { (from, to, 0) } else { (to, from, 1) };
-    let control = to
-        .bend
-        .map(|bend| (from.time + (to.time - from.time) * bend.times[handle], bend.values[handle]));
+    let control = to.handles.map(|handles| {
+        (from.time + (to.time - from.time) * handles.times[handle], handles.values[handle])
+    });
     let toward = control
         .filter(|control| (control.0 - edge.time).abs() > 1e-9)
         .unwrap_or((far.time, far.value));
     let slope =
         Some((toward.1 - edge.value) / (toward.0 - edge.time)).filter(|slope| slope.is_finite());
-    Key { time, value: edge.value + slope.unwrap_or(0.0) * (time - edge.time), bend: None }
+    Key { time, value: edge.value + slope.unwrap_or(0.0) * (time - edge.time), handles: None }
 }

@@ -14,18 +14,18 @@ pub struct File {
     /// The folder on the disk that holds it, or holds its archive.
     pub folder: PathBuf,
     pub bytes: Vec<u8>,
-    pub entry: Option<Entry>,
+    pub entry: Option<ArchiveEntry>,
 }
 
 /// Where in an archive a file is.
 #[derive(Clone)]
-pub struct Entry {
+pub struct ArchiveEntry {
     pub archive: Rc<Archive>,
     pub path: String,
 }
 
-impl Entry {
-    /// `path`, from this entry's folder, as a path from the archive's root.
+impl ArchiveEntry {
+    /// Converts `path`, relative to this entry's folder, to a path from the archive's root.
     pub fn join(&self, path: &str) -> String {
         format!("{}/../{path}", self.path)
     }

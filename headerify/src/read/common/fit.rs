@@ -1,12 +1,12 @@
 //! Fits cubic curves to numbers that can only be evaluated, such as a blend of layers.
 
 use super::{Quota, Result, Site, is_usable, unusable};
-use crate::scene::{Bend, Curve, Key, Knot};
+use crate::scene::{BezierHandles, Curve, Key, Knot};
 
-/// A span of so few seconds is a straight line, whatever happens in it.
-const SHORTEST: f64 = 2e-4;
+/// A span this short is not divided, and becomes linear.
+const MIN_SPAN_SECONDS: f64 = 2e-4;
 /// How many seconds from a jump each of its sides is evaluated.
-const BESIDE: f64 = 1e-7;
+const JUMP_OFFSET: f64 = 1e-7;
 
 /// Some numbers that change with time.
 pub trait Signal {
@@ -28,7 +28,8 @@ pub fn fit(signal: &impl Signal, knots: &[Knot], site: impl Site) -> Result<Vec<
     let mut reached = first;
     for [from, to] in knots.array_windows() {
         let (start, end) = (from.time, to.time);
-        let beside = |knot: &Knot| if knot.jumps { BESIDE.min((end - start) / 4.0) } else { 0.0 };
+        let beside =
+            |knot: &Knot| if knot.jumps { JUMP_OFFSET.min((end - start) / 4.0) } else { 0.0 };
         if from.jumps {
             reached = fitter.sample(start + beside(from))?;
             fitter.add_straight(start, &reached)?;
@@ -41,7 +42,7 @@ pub fn fit(signal: &impl Signal, knots: &[Knot], site: impl Site) -> Result<Vec<
     if let [_, .., last] = knots
         && last.jumps
     {
-        fitter.add_straight(last.time, &fitter.sample(last.time + BESIDE)?)?;
+        fitter.add_straight(last.time, &fitter.sample(last.time + JUMP_OFFSET)?)?;
     }
     Ok(fitter.keys.into_iter().map(Curve::from_iter).collect())
 }
@@ -65,27 +66,27 @@ impl<S: Signal, B: Site> Fitter<'_, S, B> {
 
     fn add_straight(&mut self, time: f64, values: &[f64]) -> Result<()> {
         for (keys, &value) in self.keys.iter_mut().zip(values) {
-            keys.push(Key { time, value, bend: None });
+            keys.push(Key { time, value, handles: None });
         }
         Quota::Keys.spend(values.len(), &self.site)
     }
 
-    /// Takes the cubic through the values at the span's ends and `thirds`, if it also meets the
-    /// signal halfway between them. Otherwise it halves the span.
+    /// Fits a cubic through the values at the span's ends and `thirds`, and keeps it if it also
+    /// matches the signal halfway between them. Otherwise it halves the span.
     fn add_span(&mut self, start: f64, end: f64, thirds: [&[f64]; 4]) -> Result<()> {
-        if end - start <= SHORTEST.max(start.abs() * 1e-12) {
+        if end - start <= MIN_SPAN_SECONDS.max(start.abs() * 1e-12) {
             return self.add_straight(end, thirds[3]);
         }
         let sixth = |count: f64| self.sample(start + (end - start) * count / 6.0);
         let probes = [sixth(1.0)?, sixth(3.0)?, sixth(5.0)?];
-        // Rises from the first value keep a constant number exactly constant.
+        // Offsets from the first value keep a constant number exactly constant.
         let rises = |index: usize| [1, 2, 3].map(|at| thirds[at][index] - thirds[0][index]);
         let fits = |index: usize| {
             let [a, b, c] = rises(index);
             let sixteenths = [15.0 * a - 5.0 * b + c, 9.0 * (a + b) - c, 5.0 * (3.0 * b - a + c)];
             probes.iter().zip(sixteenths).all(|(probe, rise)| {
-                let miss = thirds[0][index] + rise / 16.0 - probe[index];
-                miss.abs() <= self.signal.tolerance(probe, index)
+                let error = thirds[0][index] + rise / 16.0 - probe[index];
+                error.abs() <= self.signal.tolerance(probe, index)
             })
         };
         if !(0..self.keys.len()).all(fits) {
@@ -97,8 +98,8 @@ impl<S: Signal, B: Site> Fitter<'_, S, B> {
             let [a, b, c] = rises(index);
             let controls = [3.0 * a - 1.5 * b + c / 3.0, 3.0 * b - 1.5 * a - c * 5.0 / 6.0];
             let values = controls.map(|rise| thirds[0][index] + rise);
-            let bend = Some(Bend { times: [1.0 / 3.0, 2.0 / 3.0], values });
-            keys.push(Key { time: end, value: thirds[3][index], bend });
+            let handles = Some(BezierHandles { times: [1.0 / 3.0, 2.0 / 3.0], values });
+            keys.push(Key { time: end, value: thirds[3][index], handles });
         }
         Quota::Keys.spend(3 * self.keys.len(), &self.site)
     }

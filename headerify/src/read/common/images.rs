@@ -27,7 +27,8 @@ pub fn from_data_url(url: &str) -> Option<Vec<u8>> {
     Some(data_url::DataUrl::process(url).ok()?.decode_to_vec().ok()?.0)
 }
 
-/// The extension for the image in `bytes`, which come from a file called `name`. Nothing else is ever embedded.
+/// The extension for the image in `bytes`, from a file called `name`. `None` if it is no image,
+/// which is never embedded.
 fn extension(bytes: &[u8], name: &str) -> Option<String> {
     Some(match ImageFormat::of(bytes)? {
         // Other files can start as a TGA does.
@@ -65,7 +66,7 @@ impl Images {
         let format = bytes.as_ref().and_then(|bytes| extension(bytes, ".tga"));
         let wanted = site.reading().options.images;
         let fault = (wanted && format.is_none())
-            .then(|| (site.place(), format!("the data in {site} is no image")));
+            .then(|| (site.location(), format!("the data in {site} is no image")));
         let suffix = format.as_ref().map(|format| format!(".{format}")).filter(|suffix| {
             let label = label.to_lowercase().replace(".jpeg", ".jpg");
             !label.ends_with(suffix)
@@ -121,7 +122,8 @@ impl Images {
                     .to_owned()
             }
         };
-        image.fault = Some((site.place(), format!("the texture `{}` {fault}", short(link.path()))));
+        image.fault =
+            Some((site.location(), format!("the texture `{}` {fault}", short(link.path()))));
         Ok(image)
     }
 

@@ -13,7 +13,7 @@ const EXTENSIONS: [&str; 12] =
 pub struct Link(Vec<String>);
 
 impl Link {
-    /// A later URL counts where the earlier ones lead nowhere.
+    /// Later URLs are fallbacks for earlier ones.
     pub fn new(urls: &[&str]) -> Self {
         let urls = urls.iter().map(|url| &url[..url.floor_char_boundary(limits::NAME_BYTES)]);
         let mut paths: Vec<_> =
@@ -54,8 +54,8 @@ fn tail(path: &str, count: usize) -> &str {
     path.rmatch_indices('/').nth(count - 1).map_or(path, |(at, _)| &path[at + 1..])
 }
 
-/// Asking for `//host/file` would have Windows log in to that host. There `/??/` leads to hosts and devices
-/// too, and a later colon to a file's hidden streams.
+/// Rejects remote and device paths. Opening `//host/file` makes Windows log in to that host. There
+/// `/??/` also leads to hosts and devices, and a later colon to a file's alternate data streams.
 fn is_local(path: &str) -> bool {
     let has_drive = path.as_bytes().get(1) == Some(&b':');
     let is_foreign = if cfg!(windows) {

@@ -1,4 +1,4 @@
-//! What is done to a mesh once its vertices are read.
+//! Operations on a mesh once its vertices are read.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use super::{Result, is_usable};
 use crate::limits;
 use crate::scene::{Bind, Influence, Mesh, Submesh};
 
-/// Has every vertex follow `node`.
+/// Binds every vertex to `node` alone.
 pub fn bind_rigidly(mesh: &mut Mesh, node: usize) {
     mesh.influences = vec![Influence { bind: 0, weight: 1.0 }; mesh.positions.len()];
     mesh.influence_starts = (0..=mesh.positions.len() as u32).collect();
@@ -27,13 +27,13 @@ pub fn spend_on_copy(mesh: &Mesh, instance: &impl Site) -> Result<()> {
 }
 
 /// Transforms a mesh's vertices and morphs, and keeps its faces outward.
-pub fn place(mesh: &mut Mesh, transform: DAffine3, geometry: impl Site) -> Result<()> {
+pub fn transform_mesh(mesh: &mut Mesh, transform: DAffine3, geometry: impl Site) -> Result<()> {
     if transform == DAffine3::IDENTITY {
         return Ok(());
     }
     let DMat3 { x_axis: x, y_axis: y, z_axis: z } = transform.matrix3;
     let mirrors = transform.matrix3.determinant() < 0.0;
-    // The inverse transpose up to a positive factor, which a flattening matrix also has.
+    // The inverse transpose up to a positive factor. It exists even for a singular matrix.
     let cofactors =
         DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * if mirrors { -1.0 } else { 1.0 };
     let wide = |vector: [f32; 3]| Vec3::from(vector).as_dvec3();
@@ -52,8 +52,8 @@ pub fn place(mesh: &mut Mesh, transform: DAffine3, geometry: impl Site) -> Resul
     }
     for (position, normal) in mesh.positions.iter_mut().zip(&mut mesh.normals) {
         *position = narrow(transform.transform_point3(wide(*position)))?;
-        if let Some(turned) = (cofactors * wide(*normal)).try_normalize() {
-            *normal = turned.as_vec3().to_array();
+        if let Some(transformed) = (cofactors * wide(*normal)).try_normalize() {
+            *normal = transformed.as_vec3().to_array();
         }
     }
     mesh.transform_tangents(transform.matrix3);
@@ -71,11 +71,11 @@ pub fn reverse_winding(mesh: &mut Mesh) {
 
 /// Leaves one submesh for each material, in order of first use.
 pub fn merge_submeshes(mesh: &mut Mesh) {
-    let mut places = BTreeMap::new();
+    let mut indices = BTreeMap::new();
     let mut merged: Vec<Submesh> = Vec::new();
     for submesh in mesh.submeshes.drain(..) {
-        let place = *places.entry(submesh.material).or_insert(merged.len());
-        match merged.get_mut(place) {
+        let index = *indices.entry(submesh.material).or_insert(merged.len());
+        match merged.get_mut(index) {
             Some(earlier) => earlier.triangles.extend(submesh.triangles),
             None => merged.push(submesh),
         }

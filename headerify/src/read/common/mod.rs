@@ -23,9 +23,9 @@ mod weld;
 
 pub use archive::{Archive, normalise};
 pub use clips::{ClipRequest, Selection, check_motion, check_span, complete_clips};
-pub use curves::{Switch, knots_of, material_tracks, visibility_tracks};
+pub use curves::{NodeVisibility, knots_of, material_tracks, visibility_tracks};
 pub use extrapolation::{Behaviour, Extrapolation};
-pub use file::{Entry, File, read_bytes, unescape};
+pub use file::{ArchiveEntry, File, read_bytes, unescape};
 #[cfg(feature = "fbx")]
 pub use fit::{Signal, fit};
 #[cfg(feature = "gltf")]
@@ -35,7 +35,7 @@ pub use images::{Images, is_image};
 pub use link::Link;
 #[cfg(feature = "gltf")]
 pub use mesh::decode_srgb;
-pub use mesh::{bind_rigidly, decode_srgb_colors, merge_submeshes, place, spend_on_copy};
+pub use mesh::{bind_rigidly, decode_srgb_colors, merge_submeshes, spend_on_copy, transform_mesh};
 pub use normals::{Adjacency, Facets, repair_inside_out};
 pub use polygon::triangulate;
 pub use quota::Quota;
@@ -44,10 +44,10 @@ pub use reading::{Options, Reading};
 pub use search::{Found, Search};
 pub use search::{Listings, with_subfolders};
 pub use site::{Item, Site};
-pub use skeleton::{Candidate, Skeleton};
+pub use skeleton::{NodeInfo, Skeleton};
 pub use text::{check_names, decode_text};
 pub use weights::Weights;
-pub use weld::{Attributes, Streams, Welder};
+pub use weld::{CornerAttributes, Streams, Welder};
 
 use crate::limits;
 

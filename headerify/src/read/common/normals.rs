@@ -8,9 +8,9 @@ use crate::diagnostic::WarningKind;
 use crate::scene::Mesh;
 
 /// The cosine of the angle between two faces past which their edge is sharp: 50 degrees.
-const CREASE: f32 = 0.6428;
-/// The most faces round a point that are averaged, so that a fan's hub takes linear time.
-const NEIGHBOURS: usize = 64;
+const CREASE_COSINE: f32 = 0.6428;
+/// The most faces around a point that are averaged, so that a fan's centre takes linear time.
+const MAX_NEIGHBOURS: usize = 64;
 
 /// Which triangles meet at each position.
 pub struct Adjacency {
@@ -75,17 +75,17 @@ impl Adjacency {
         distinct(origins)
     }
 
-    /// The normal at a corner: the mean of the faces round it, by angle, short of any sharp edge.
-    /// Edges are judged on `base`, so that a morph keeps the same ones sharp.
-    pub fn normal(&self, corner: usize, base: &Facets, shaped: &Facets) -> Vec3 {
+    /// The normal at a corner: the angle-weighted mean of the faces around it, not crossing any
+    /// sharp edge. Edges are judged on `base`, so that a morph keeps the same ones sharp.
+    pub fn normal(&self, corner: usize, base: &Facets, morphed: &Facets) -> Vec3 {
         let origin = self.triangles[corner / 3][corner % 3] as usize;
         let around = self.around(origin);
         let own = base.0[corner / 3].0;
         let mut sum = Vec3::ZERO;
-        for &other in around.iter().step_by(around.len().div_ceil(NEIGHBOURS)) {
+        for &other in around.iter().step_by(around.len().div_ceil(MAX_NEIGHBOURS)) {
             let triangle = other as usize / 3;
-            if own == Vec3::ZERO || base.0[triangle].0.dot(own) > CREASE {
-                let (normal, angles) = shaped.0[triangle];
+            if own == Vec3::ZERO || base.0[triangle].0.dot(own) > CREASE_COSINE {
+                let (normal, angles) = morphed.0[triangle];
                 sum += normal * angles[other as usize % 3];
             }
         }
@@ -103,8 +103,8 @@ fn facet(triangle: &[u32; 3], position: impl Fn(usize) -> DVec3) -> (Vec3, [f32;
     (normal.as_vec3(), [angle(a, b, c), angle(b, c, a), angle(c, a, b)])
 }
 
-/// The FBX exporter writes some meshes from 3ds Max with every normal pointing inward.
-/// Where nearly all normals oppose the winding, whichever of the two faces inward is turned round.
+/// The FBX exporter writes some meshes from 3ds Max with every normal pointing inward. Where nearly
+/// all normals oppose the winding, whichever of the two faces inward is flipped.
 pub fn repair_inside_out(mesh: &mut Mesh, geometry: impl Site) {
     let point = |vertex: u32| Vec3::from(mesh.positions[vertex as usize]).as_dvec3();
     let normal = |vertex: u32| Vec3::from(mesh.normals[vertex as usize]).as_dvec3();
@@ -126,7 +126,7 @@ pub fn repair_inside_out(mesh: &mut Mesh, geometry: impl Site) {
     if opposed == 0 || opposed * 10 < faces * 9 {
         return;
     }
-    // A flat mesh has no inside, so its normals are believed.
+    // A flat mesh has no inside, so its normals are trusted.
     let repair = if volume > scale * 1e-3 {
         let deltas = mesh.morphs.iter_mut().flat_map(|morph| &mut morph.deltas);
         for normal in mesh.normals.iter_mut().chain(deltas.map(|delta| &mut delta.normal)) {

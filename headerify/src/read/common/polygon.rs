@@ -31,7 +31,7 @@ pub fn triangulate(
         {
             // An outline that crosses itself takes quadratic time.
             Quota::Steps.spend(points.len().saturating_pow(2) / 2, site)?;
-            let mut triangles = cut_ears(points, hole_starts, normal);
+            let mut triangles = clip_ears(points, hole_starts, normal);
             add_dropped_corners(&mut triangles, outline.len());
             Ok(triangles)
         }
@@ -39,13 +39,13 @@ pub fn triangulate(
     }
 }
 
-/// Whether a fan from the first point covers the polygon: it never turns back.
+/// Whether a fan from the first point covers the polygon, with no triangle reversed.
 fn fans_out(points: &[DVec3], normal: DVec3) -> bool {
     let first = points[0];
     points[1..].windows(2).all(|edge| (edge[0] - first).cross(edge[1] - first).dot(normal) > 0.0)
 }
 
-fn cut_ears(points: &[DVec3], hole_starts: &[u32], normal: DVec3) -> Vec<[usize; 3]> {
+fn clip_ears(points: &[DVec3], hole_starts: &[u32], normal: DVec3) -> Vec<[usize; 3]> {
     let (u, v) = normal.any_orthonormal_pair();
     let flat = points.iter().map(|point| [point.dot(u), point.dot(v)]);
     let mut ears = Vec::<u32>::new();
@@ -58,7 +58,8 @@ fn cut_ears(points: &[DVec3], hole_starts: &[u32], normal: DVec3) -> Vec<[usize;
     ears.as_chunks().0.iter().map(wound).collect()
 }
 
-/// Ear cutting drops a corner that lies on an edge or on another corner, though a pose may move it off.
+/// Ear clipping drops a corner that lies on an edge or on another corner, though a pose may move it
+/// off.
 fn add_dropped_corners(triangles: &mut Vec<[usize; 3]>, count: usize) {
     let mut is_used = vec![false; count];
     triangles

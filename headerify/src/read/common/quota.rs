@@ -39,7 +39,7 @@ impl Quota {
         self.limit().0.saturating_sub(site.reading().spent[self as usize].get())
     }
 
-    /// Blames `site` if `amount` more would pass the limit.
+    /// Fails at `site` if `amount` more would pass the limit.
     pub fn check(self, amount: usize, site: impl Site) -> Result<()> {
         if amount > self.left(&site) {
             let (limit, what) = self.limit();

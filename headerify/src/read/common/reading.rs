@@ -17,7 +17,7 @@ pub struct Options {
     pub texture_folders: Vec<PathBuf>,
 }
 
-/// A file, with what its reader is told and what it has to report.
+/// A file being read, with its options and its log.
 pub struct Reading<'a> {
     pub file: &'a File,
     pub options: &'a Options,

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 const TEXTURE_FOLDERS: [&str; 8] =
     ["textures", "texture", "images", "tex", "maps", "materials", "sourceimages", "sharedtextures"];
 
-/// Every path here is canonical, but for the last part of a texture folder's: a link there leads outside.
+/// Every path here is canonical, except the last component of a texture folder's, so that a symlink
+/// there counts as outside.
 pub struct Sandbox {
-    /// The model's own folder. A model that is a link has two.
+    /// The model's own folder. A model that is a symlink has two.
     own: Vec<PathBuf>,
     named: Vec<PathBuf>,
     workspace: Option<PathBuf>,
@@ -44,7 +45,8 @@ impl Sandbox {
         }
     }
 
-    /// Whether a buffer may come from this file. An archive's folder is not its own, and a hidden file is no model's.
+    /// Whether a buffer may come from this file. A model in an archive may not read the archive's
+    /// folder, and no model may read a hidden file.
     #[cfg(feature = "gltf")]
     pub fn admits_data(&self, file: &Path, is_in_archive: bool) -> bool {
         let is_hidden =

@@ -26,7 +26,7 @@ pub enum Found {
 }
 
 impl Found {
-    /// The cure for a file that is [`Found::Outside`].
+    /// The hint for a file that is [`Found::Outside`].
     pub fn how_to_allow(link: &Link) -> String {
         let folder = link.path().strip_suffix(link.name()).filter(|folder| !folder.is_empty());
         format!(
@@ -82,9 +82,9 @@ impl Search {
             .texture_folders
             .iter()
             .flat_map(|folder| link.local(Some(1)).map(|name| folder.join(name)));
-        let places: Vec<_> = near.chain(named).collect();
+        let candidates: Vec<_> = near.chain(named).collect();
         let admits = |path: &Path| sandbox.admits_data(path, file.entry.is_some());
-        Ok(self.listings.first_of(&places, admits, sandbox, site))
+        Ok(self.listings.first_of(&candidates, admits, sandbox, site))
     }
 
     /// A texture: at its path, beside the model, in the last folder of its path, in the user's folders, or in
@@ -99,18 +99,19 @@ impl Search {
         let Scope { sandbox, folders } = self.scope.get_or_insert_with(|| Scope::of(site));
         Quota::Steps.spend(100 * folders.len(), site)?;
         let near = link.local(None).chain(link.local(Some(1))).chain(link.local(Some(2)));
-        let mut places: Vec<_> = near.map(|path| site.reading().file.folder.join(path)).collect();
+        let mut candidates: Vec<_> =
+            near.map(|path| site.reading().file.folder.join(path)).collect();
         for path in link.local(Some(2)).chain(link.local(Some(1))) {
-            places.extend(folders.iter().map(|folder| folder.join(path)));
+            candidates.extend(folders.iter().map(|folder| folder.join(path)));
         }
         let admits = |path: &Path| sandbox.admits_image(path);
-        let found = self.listings.first_of(&places, admits, sandbox, site);
+        let found = self.listings.first_of(&candidates, admits, sandbox, site);
         if matches!(found, Found::File(_)) {
             return Ok(found);
         }
-        let other = places
+        let other = candidates
             .iter()
-            .find_map(|place| self.listings.renamed(place).filter(|file| admits(file)));
+            .find_map(|candidate| self.listings.renamed(candidate).filter(|file| admits(file)));
         Ok(other.map_or(found, |file| read(&file, site)))
     }
 }
@@ -140,54 +141,55 @@ pub struct Listings(HashMap<PathBuf, HashMap<String, OsString>>);
 impl Listings {
     fn first_of(
         &mut self,
-        places: &[PathBuf],
+        candidates: &[PathBuf],
         admits: impl Fn(&Path) -> bool,
         sandbox: &Sandbox,
         site: &impl Site,
     ) -> Found {
         let (mut missed, mut outcome) = (Vec::new(), Found::Nothing);
-        for place in places {
-            match self.find(place) {
+        for candidate in candidates {
+            match self.find(candidate) {
                 Some(file) if admits(&file) => {
                     outcome = read(&file, site);
                     break;
                 }
                 Some(_) => outcome = Found::Outside,
-                None => missed.push(place),
+                None => missed.push(candidate),
             }
         }
-        // A file may yet appear at its stated path, or anywhere if it is missing.
-        let is_reachable = |place: &Path| {
-            place
+        // Watch the stated path, since a file may yet appear there, and every path if the file is
+        // missing.
+        let is_reachable = |candidate: &Path| {
+            candidate
                 .ancestors()
                 .find(|above| Path::new(".").join(above).exists())
                 .is_some_and(|above| sandbox.admits_image(above))
         };
         let mut log = site.reading().log.borrow_mut();
-        for place in missed.into_iter().filter(|place| !place.exists()) {
-            let is_awaited =
-                (*place == places[0] || !matches!(outcome, Found::File(_))) && is_reachable(place);
-            if is_awaited { &mut log.absent } else { &mut log.passed_over }.push(place.clone());
+        for candidate in missed.into_iter().filter(|candidate| !candidate.exists()) {
+            let is_watched = (*candidate == candidates[0] || !matches!(outcome, Found::File(_)))
+                && is_reachable(candidate);
+            if is_watched { &mut log.absent } else { &mut log.passed_over }.push(candidate.clone());
         }
         outcome
     }
 
-    /// The file at `place`, in any letter case and Unicode form.
-    pub fn find(&mut self, place: &Path) -> Option<PathBuf> {
-        self.entry(place).filter(|found| found.is_file())
+    /// The file at `candidate`, in any letter case and Unicode form.
+    pub fn find(&mut self, candidate: &Path) -> Option<PathBuf> {
+        self.entry(candidate).filter(|found| found.is_file())
     }
 
-    /// An image that differs from `place` only in its extension.
-    fn renamed(&mut self, place: &Path) -> Option<PathBuf> {
-        let folder = self.entry(place.parent()?)?;
-        other_names(&place.file_name()?.to_string_lossy()).find_map(|name| {
+    /// An image that differs from `candidate` only in its extension.
+    fn renamed(&mut self, candidate: &Path) -> Option<PathBuf> {
+        let folder = self.entry(candidate.parent()?)?;
+        other_names(&candidate.file_name()?.to_string_lossy()).find_map(|name| {
             Some(folder.join(self.name_in(&folder, &name)?)).filter(|file| file.is_file())
         })
     }
 
-    fn entry(&mut self, place: &Path) -> Option<PathBuf> {
+    fn entry(&mut self, candidate: &Path) -> Option<PathBuf> {
         let mut found = PathBuf::new();
-        for part in place.components() {
+        for part in candidate.components() {
             match part {
                 Component::Normal(name) if !found.join(name).exists() => {
                     found.push(self.name_in(&found, &name.to_string_lossy())?)

@@ -1,25 +1,25 @@
-//! A part of a file that can be blamed.
+//! A part of a file that errors and warnings can point at.
 
 use std::fmt;
 
 use super::reading::Reading;
-use crate::diagnostic::{Error, Place, WarningKind};
+use crate::diagnostic::{Error, Location, WarningKind};
 
 /// A part of the file that is being read. It prints as a message should name it.
 pub trait Site: fmt::Display {
     fn reading(&self) -> &Reading<'_>;
 
-    fn place(&self) -> Place;
+    fn location(&self) -> Location;
 
     /// `cause` should name the site, since a binary file has no line to point at.
     fn error(&self, cause: impl Into<String>) -> Error {
-        Error::new(self.place(), cause)
+        Error::new(self.location(), cause)
     }
 
     /// `message` runs only for the file's first warning of this kind.
     fn warn(&self, kind: WarningKind, message: impl FnOnce() -> String) {
         let Reading { log, file, .. } = self.reading();
-        log.borrow_mut().warn(kind, &file.path, || (self.place(), message()));
+        log.borrow_mut().warn(kind, &file.path, || (self.location(), message()));
     }
 }
 
@@ -28,8 +28,8 @@ impl<S: Site> Site for &S {
         S::reading(self)
     }
 
-    fn place(&self) -> Place {
-        S::place(self)
+    fn location(&self) -> Location {
+        S::location(self)
     }
 }
 
@@ -63,7 +63,7 @@ impl Site for Item<'_> {
         self.reading
     }
 
-    fn place(&self) -> Place {
-        Place::file(&self.reading.file.path)
+    fn location(&self) -> Location {
+        Location::file(&self.reading.file.path)
     }
 }

@@ -16,7 +16,7 @@ pub struct Skeleton {
 }
 
 /// A node, as [`Skeleton::with_locators`] sees it.
-pub struct Candidate {
+pub struct NodeInfo {
     pub parent: Option<usize>,
     pub is_bone: bool,
     /// Whether it holds no mesh, camera or light.
@@ -35,7 +35,7 @@ impl Skeleton {
     }
 
     /// Adds the empty nodes under bones, which are sockets.
-    pub fn with_locators(mut self, nodes: impl Iterator<Item = Candidate>) -> Self {
+    pub fn with_locators(mut self, nodes: impl Iterator<Item = NodeInfo>) -> Self {
         let mut holds_sockets = Vec::<bool>::new();
         for (index, node) in nodes.enumerate() {
             let is_locator = node.is_empty
@@ -53,7 +53,7 @@ impl Skeleton {
         self.nodes.binary_search(&node).ok()
     }
 
-    /// Has binds that name nodes name their joints.
+    /// Remaps binds from node indices to joint indices.
     pub fn rebind(&self, meshes: &mut [Mesh]) {
         for bind in meshes.iter_mut().flat_map(|mesh| &mut mesh.binds) {
             bind.joint = bind.joint.and_then(|node| self.joint_of(node));

@@ -8,7 +8,7 @@ use encoding_rs::Encoding;
 
 use super::Result;
 use super::reading::Reading;
-use crate::diagnostic::{Error, Log, Place, Warning, WarningKind, short};
+use crate::diagnostic::{Error, Location, Log, Warning, WarningKind, short};
 use crate::scene::Scene;
 
 /// What stands for bytes that do not decode.
@@ -29,13 +29,13 @@ pub fn decode_text<'a>(
             let message = format!(
                 "some bytes are not {encoding}, and became `{UNDECODED}`; save the file as UTF-8"
             );
-            (Place::at(file, &text, at..at + UNDECODED.len_utf8()), message)
+            (Location::at(file, &text, at..at + UNDECODED.len_utf8()), message)
         });
     }
     text
 }
 
-/// Refuses joints that have one name only because their bytes did not decode.
+/// Refuses joints whose names are equal only because their bytes did not decode.
 pub fn check_names(scene: &Scene, file: &Path, log: &Log) -> Result<()> {
     let is_cause =
         |warning: &&Warning| warning.kind() == WarningKind::BadText && warning.file() == file;
@@ -47,7 +47,7 @@ pub fn check_names(scene: &Scene, file: &Path, log: &Log) -> Result<()> {
             "two joints are called `{}`, since their names are not valid UTF-8",
             short(&joint.name)
         );
-        Err(Error::new(warning.place.clone(), cause)
+        Err(Error::new(warning.location.clone(), cause)
             .help("export or save the file as UTF-8".to_owned()))
     })
 }

@@ -7,8 +7,8 @@ use crate::scene::{Influence, Mesh};
 /// A weight this far below zero is the rounding of an exporter's normalisation.
 const NOISE: f64 = 1e-4;
 
-/// Takes one vertex after another. A slot is an index into the skin's list of joints, and `None`
-/// is the bind shape itself.
+/// Collects weights one vertex at a time. A slot is an index into the skin's list of joints, and
+/// `None` is the bind shape itself.
 pub struct Weights {
     /// The bind of the bind shape, and then of each slot, once a vertex uses it.
     binds: Vec<Option<u32>>,

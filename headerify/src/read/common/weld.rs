@@ -5,17 +5,17 @@ use glam::Vec3;
 use super::Result;
 use crate::scene::Mesh;
 
-/// How many of a position's latest vertices a corner is compared with. Missing a match costs only
-/// a spare vertex, and the hub of a fan would otherwise take quadratic time.
+/// How many of a position's latest vertices a corner is compared with. Missing a match costs only a
+/// spare vertex, and the centre of a fan would otherwise take quadratic time.
 const RECENT: usize = 16;
 const NO_VERTEX: u32 = u32::MAX;
 
-/// All that tells apart two vertices at one position.
-pub struct Attributes {
+/// The attributes that distinguish two vertices at one position.
+pub struct CornerAttributes {
     pub normal: Vec3,
     pub uvs: [[f32; 2]; 2],
     pub color: [f32; 4],
-    /// In a mesh with morphs, normals that are equal now may part later.
+    /// In a mesh with morphs, normals that are equal now may differ once morphed.
     pub normal_index: u32,
 }
 
@@ -54,7 +54,7 @@ impl Welder {
     pub fn vertex(
         &mut self,
         origin: u32,
-        wanted: &Attributes,
+        wanted: &CornerAttributes,
         position: impl FnOnce() -> Result<[f32; 3]>,
     ) -> Result<u32> {
         let linked = |vertex: u32| (vertex != NO_VERTEX).then_some(vertex as usize);
@@ -76,7 +76,7 @@ impl Welder {
     }
 
     /// Whether a vertex has these attributes, as far as they are stored.
-    fn has(&self, vertex: usize, wanted: &Attributes) -> bool {
+    fn has(&self, vertex: usize, wanted: &CornerAttributes) -> bool {
         let mesh = &self.mesh;
         mesh.normals[vertex] == wanted.normal.to_array()
             && mesh.uvs.get(vertex).is_none_or(|&uv| uv == wanted.uvs[0])

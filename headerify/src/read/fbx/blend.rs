@@ -1,32 +1,32 @@
-//! Blend shape channels: one weight that moves through one or more target shapes.
+//! Blend shape channels: one weight that moves through one or more target shapes (in-betweens).
 //!
 //! Each target is a morph. Between two neighbouring targets, the weight is shared by those two.
 
 use std::ops::Range;
 
-use super::document::{Document, Object};
+use super::document::{FbxDocument, Object};
 use crate::read::common::{Quota, Result, Site, is_usable};
 
 #[derive(Clone)]
-pub struct Channel<'a> {
+pub struct FbxBlendChannel<'a> {
     pub fbx: &'a ufbx::BlendChannel,
     pub site: Object<'a>,
     /// The index of its first target among its mesh's morphs.
     first_morph: usize,
     /// At least one, in order of `full_weight`.
-    pub targets: Vec<Target<'a>>,
+    pub targets: Vec<BlendTarget<'a>>,
 }
 
 #[derive(Clone)]
-pub struct Target<'a> {
+pub struct BlendTarget<'a> {
     pub name: String,
     pub shape: &'a ufbx::BlendShape,
-    /// The channel's weight at which this shape shows whole. 1 is 100%.
+    /// The channel's weight at which this shape is fully applied. 1 is 100%.
     pub full_weight: f64,
 }
 
-impl<'a> Channel<'a> {
-    pub fn all_of(mesh: &'a ufbx::Mesh, document: &Document<'a>) -> Result<Vec<Self>> {
+impl<'a> FbxBlendChannel<'a> {
+    pub fn all_of(mesh: &'a ufbx::Mesh, document: &FbxDocument<'a>) -> Result<Vec<Self>> {
         let mut channels = Vec::<Self>::new();
         for deformer in &mesh.blend_deformers {
             Quota::Steps.spend(1 + deformer.channels.len(), document.object(&mesh.element))?;
@@ -42,7 +42,7 @@ impl<'a> Channel<'a> {
         fbx: &'a ufbx::BlendChannel,
         deformer: &ufbx::BlendDeformer,
         first_morph: usize,
-        document: &Document<'a>,
+        document: &FbxDocument<'a>,
     ) -> Result<Self> {
         let site = document.object(&fbx.element);
         let last = fbx.keyframes.len() - 1;
@@ -55,10 +55,10 @@ impl<'a> Channel<'a> {
         Quota::Deformations.spend(fbx.keyframes.len() * (name.len() + 8), site)?;
         let target = |(at, key): (usize, &'a ufbx::BlendKeyframe)| {
             let percent = (key.target_weight * 100.0) as f32;
-            Target {
+            BlendTarget {
                 name: if at == last { name.to_owned() } else { format!("{name}_{percent}") },
                 shape: &key.shape,
-                // Some writers leave `FullWeights` at zero where there is nothing to place.
+                // Some writers leave `FullWeights` at zero for a channel with one target.
                 full_weight: if last == 0 && percent == 0.0 { 1.0 } else { key.target_weight },
             }
         };
@@ -74,7 +74,7 @@ impl<'a> Channel<'a> {
         self.first_morph..self.first_morph + self.targets.len()
     }
 
-    /// Each target's weight, where the channel's is `weight`. Past either end it goes straight on.
+    /// Each target's weight, where the channel's is `weight`. It extrapolates linearly past either end.
     pub fn weights(&self, weight: f64) -> Vec<f64> {
         // The base shape is one more stop, at zero.
         let base = self.targets.partition_point(|target| target.full_weight < 0.0);
@@ -82,9 +82,9 @@ impl<'a> Channel<'a> {
         stops.insert(base, 0.0);
         let next = stops.partition_point(|&stop| stop <= weight).clamp(1, stops.len() - 1);
         let width = stops[next] - stops[next - 1];
-        let part = if width > 0.0 { (weight - stops[next - 1]) / width } else { 1.0 };
+        let fraction = if width > 0.0 { (weight - stops[next - 1]) / width } else { 1.0 };
         let mut weights = vec![0.0; stops.len()];
-        (weights[next - 1], weights[next]) = (1.0 - part, part);
+        (weights[next - 1], weights[next]) = (1.0 - fraction, fraction);
         weights.remove(base);
         weights
     }

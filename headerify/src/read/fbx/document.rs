@@ -1,19 +1,19 @@
-//! A parsed file: its space, and its objects as places to blame.
+//! A parsed file: its coordinate system, and its objects as sites for errors.
 
 use std::fmt;
 
 use glam::{DAffine3, DMat3, DVec3};
 use ufbx::{CoordinateAxis, ElementType, Exporter};
 
-use crate::diagnostic::{Place, WarningKind, short};
+use crate::diagnostic::{Location, WarningKind, short};
 use crate::limits;
 use crate::read::common::{Item, Reading, Result, Site, is_usable};
 
-pub struct Document<'a> {
+pub struct FbxDocument<'a> {
     pub reading: &'a Reading<'a>,
     pub fbx: &'a ufbx::Scene,
-    /// Takes the file's points to the output's space. It only swaps, negates and evenly scales
-    /// axes, and it mirrors if the file is left-handed.
+    /// The transform from the file's space to the output's. It only swaps, negates and uniformly
+    /// scales axes, and it mirrors if the file is left-handed.
     pub basis: DAffine3,
     pub is_from_blender: bool,
 }
@@ -25,7 +25,7 @@ pub struct Object<'a> {
     element: &'a ufbx::Element,
 }
 
-impl<'a> Document<'a> {
+impl<'a> FbxDocument<'a> {
     pub fn new(reading: &'a Reading<'a>, fbx: &'a ufbx::Scene) -> Self {
         let is_from_blender =
             matches!(fbx.metadata.exporter, Exporter::BlenderBinary | Exporter::BlenderAscii);
@@ -40,7 +40,7 @@ impl<'a> Document<'a> {
         Object { reading: self.reading, element }
     }
 
-    /// A transform of the file's space, as one of the output's.
+    /// Converts a transform from the file's space to the output's.
     pub fn convert(&self, transform: DAffine3) -> DAffine3 {
         self.basis * transform * self.basis.inverse()
     }
@@ -79,7 +79,7 @@ fn basis(settings: &ufbx::SceneSettings, reading: &Reading) -> DAffine3 {
     }
     let basis = space.basis(to_y_up, metres);
     match space.source_up {
-        // Overruling the up axis leaves a left-handed file left-handed: its front is still negated.
+        // Overriding the up axis leaves a left-handed file left-handed: its front is still negated.
         Some(up) if to_y_up.determinant() < 0.0 => {
             let front = (up.to_y_up().transpose() * DVec3::Z).abs();
             basis * DAffine3::from_scale(DVec3::ONE - 2.0 * front)
@@ -135,7 +135,7 @@ impl Site for Object<'_> {
         self.reading
     }
 
-    fn place(&self) -> Place {
-        Place::file(&self.reading.file.path)
+    fn location(&self) -> Location {
+        Location::file(&self.reading.file.path)
     }
 }

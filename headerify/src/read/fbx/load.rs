@@ -1,8 +1,8 @@
-//! Has ufbx parse a file within our limits, and says where it failed.
+//! Parses a file with ufbx, within our limits, and locates any error.
 
 use ufbx::{AllocatorOpts, ErrorType, LoadOpts, Progress, ProgressCb, ProgressResult, SceneRoot};
 
-use crate::diagnostic::{Error, Place};
+use crate::diagnostic::{Error, Location};
 use crate::limits;
 use crate::read::common::{Reading, Result, decode_text};
 
@@ -50,8 +50,8 @@ fn is_cut_short(text: &[u8]) -> bool {
     depth > 0 || awaits_connections
 }
 
-/// For the parser's scratch space, and again for its result. Parsed numbers take up to twice the
-/// room that they have once decompressed.
+/// For the parser's scratch space, and again for its result. Parsed numbers take up to twice their
+/// decompressed size.
 fn memory_limit(bytes: &[u8]) -> u64 {
     2 * limits::unpacked_bytes(bytes.len() as u64)
 }
@@ -81,17 +81,19 @@ fn options<'a>(bytes: &[u8], content: Content) -> LoadOpts<'a> {
 /// The bindings' `Error::info` can panic, so only the kind and the fixed description are used.
 fn explain(error: &ufbx::Error, bytes: &[u8], content: Content, reading: &Reading) -> Error {
     let path = &reading.file.path;
-    let whole = |cause: &str| Error::new(Place::file(path), cause);
+    let file_error = |cause: &str| Error::new(Location::file(path), cause);
     match error.type_ {
-        ErrorType::MemoryLimit => whole(&format!(
+        ErrorType::MemoryLimit => file_error(&format!(
             "its arrays and objects unpack to more than the limit of {} bytes for an FBX file of \
              this size",
             memory_limit(bytes)
         )),
-        ErrorType::OutOfMemory => whole("there is not enough memory to read it"),
-        ErrorType::UnsupportedVersion => whole("this version of FBX is not read")
+        ErrorType::OutOfMemory => file_error("there is not enough memory to read it"),
+        ErrorType::UnsupportedVersion => file_error("this version of FBX is not read")
             .help("export it as FBX 2020 or earlier".to_owned()),
-        _ if error.description == "Cyclic node hierarchy" => whole("a Model is its own ancestor"),
+        _ if error.description == "Cyclic node hierarchy" => {
+            file_error("a Model is its own ancestor")
+        }
         ErrorType::TruncatedFile => damage(bytes, None, reading),
         _ => damage(bytes, Some(offset_of_failure(bytes, content)), reading),
     }
@@ -102,19 +104,20 @@ fn damage(bytes: &[u8], offset: Option<usize>, reading: &Reading) -> Error {
     let cause = offset.map_or("the FBX data is cut short", |_| "the FBX data is damaged");
     let (path, offset) = (&reading.file.path, offset.unwrap_or(bytes.len()));
     let error = if bytes.starts_with(b"Kaydara FBX") {
-        Error::new(Place::file(path), format!("{cause}, at or before byte {offset}"))
+        Error::new(Location::file(path), format!("{cause}, at or before byte {offset}"))
     } else {
         let end = bytes[..offset].trim_ascii_end().len();
         let start = bytes[..end].iter().rposition(u8::is_ascii_whitespace);
         let start = start.map_or(0, |space| space + 1);
         let in_text = |offset| String::from_utf8_lossy(&bytes[..offset]).len();
-        let place = Place::at(path, &String::from_utf8_lossy(bytes), in_text(start)..in_text(end));
-        Error::new(place, format!("{cause}, here or just before"))
+        let location =
+            Location::at(path, &String::from_utf8_lossy(bytes), in_text(start)..in_text(end));
+        Error::new(location, format!("{cause}, here or just before"))
     };
     error.help("copy, download or export it again".to_owned())
 }
 
-/// ufbx's errors have no place, but it reports its progress. This loads the file again, with
+/// ufbx's errors have no offset, but it reports its progress. This loads the file again, with
 /// reports so frequent that the last one says where it stopped.
 fn offset_of_failure(bytes: &[u8], content: Content) -> usize {
     let mut offset = 0;

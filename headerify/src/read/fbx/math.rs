@@ -16,7 +16,7 @@ pub fn affine(m: &ufbx::Matrix) -> DAffine3 {
     ])
 }
 
-/// A property of the object, or else of its template. One of a single number has it as `x`.
+/// A property of the object, or else of its template. A scalar is in `x`.
 pub fn property(element: &ufbx::Element, name: &str) -> Option<DVec3> {
     let ufbx::Vec4 { x, y, z, .. } = ufbx::find_prop(&element.props, name)?.value_vec4;
     Some(DVec3 { x, y, z })

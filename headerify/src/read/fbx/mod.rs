@@ -13,10 +13,10 @@ mod material;
 mod math;
 mod mesh;
 
-use self::animation::Binding;
-use self::blend::Channel;
-use self::document::Document;
-use self::graph::Graph;
+use self::animation::ClipTargets;
+use self::blend::FbxBlendChannel;
+use self::document::FbxDocument;
+use self::graph::FbxGraph;
 use self::load::Content;
 use crate::read::common::{ClipRequest, Quota, Reading, Result, Site, complete_clips};
 use crate::scene::{Material, Mesh, Scene};
@@ -25,8 +25,8 @@ use crate::scene::{Material, Mesh, Scene};
 pub fn read(reading: &Reading, request: Option<ClipRequest>) -> Result<Scene> {
     let content = if request.is_some() { Content::Animation } else { Content::All };
     let parsed = load::load(reading, content)?;
-    let document = Document::new(reading, &parsed);
-    let graph = Graph::read(&document)?;
+    let document = FbxDocument::new(reading, &parsed);
+    let graph = FbxGraph::read(&document)?;
     if graph.nodes.is_empty() {
         let help = "export the whole scene, or select the model before exporting a selection";
         return Err(document.file().error("there is no Model in the scene").help(help.to_owned()));
@@ -37,7 +37,7 @@ pub fn read(reading: &Reading, request: Option<ClipRequest>) -> Result<Scene> {
     }
 }
 
-fn read_model(graph: &Graph) -> Result<Scene> {
+fn read_model(graph: &FbxGraph) -> Result<Scene> {
     let mut scene = Scene { basis: graph.document.basis.matrix3, ..Scene::default() };
     let uses = mesh::read_all(graph, &mut scene)?;
     let skeleton = graph.skeleton(&uses.nodes);
@@ -46,7 +46,7 @@ fn read_model(graph: &Graph) -> Result<Scene> {
     skeleton.rebind(&mut scene.meshes);
 
     let nodes = skeleton.nodes.iter().copied().map(Some).collect();
-    let binding = Binding {
+    let binding = ClipTargets {
         nodes,
         channels: uses.channels,
         owners: uses.owners,
@@ -57,15 +57,15 @@ fn read_model(graph: &Graph) -> Result<Scene> {
     Ok(scene)
 }
 
-fn read_clips(graph: &Graph, request: ClipRequest) -> Result<Scene> {
+fn read_clips(graph: &FbxGraph, request: ClipRequest) -> Result<Scene> {
     let document = graph.document;
     let mut scene = Scene { basis: document.basis.matrix3, ..Scene::default() };
     scene.joints = (0..graph.nodes.len()).map(|node| graph.joint(node)).collect::<Result<_>>()?;
-    let mut binding = Binding::default();
+    let mut binding = ClipTargets::default();
     for (index, node) in graph.nodes.iter().enumerate() {
         let Some(mesh) = &node.fbx.mesh else { continue };
         Quota::Meshes.spend(1, graph.site(index))?;
-        let own = Channel::all_of(mesh, document)?;
+        let own = FbxBlendChannel::all_of(mesh, document)?;
         let names = own.iter().flat_map(|channel| &channel.targets).map(|target| &target.name);
         scene.meshes.push(Mesh::of_names(scene.joints[index].name.clone(), names.cloned()));
         binding.channels.push(own);

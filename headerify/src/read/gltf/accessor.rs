@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::document::Document;
+use super::document::GltfDocument;
 use super::json;
 use crate::diagnostic::short;
 use crate::read::common::{Item, Quota, Result, Site, is_usable, unusable};
@@ -50,7 +50,7 @@ impl Component {
         }
     }
 
-    /// The number at a byte. It is written out because build scripts run it unoptimised.
+    /// The number at a byte offset. It is written out because build scripts run it unoptimised.
     fn read(self, b: &[u8], at: usize) -> f64 {
         match self {
             Self::I8 => b[at] as i8 as f64,
@@ -83,7 +83,7 @@ pub struct Accessor<'a> {
 }
 
 impl<'a> Accessor<'a> {
-    pub fn read(document: &'a Document<'a>, index: usize, user: &Item) -> Result<Self> {
+    pub fn read(document: &'a GltfDocument<'a>, index: usize, user: &Item) -> Result<Self> {
         let (accessor, site) =
             document.follow("accessors", &document.root.accessors, index, user)?;
         let width = match accessor.r#type.as_str() {
@@ -153,7 +153,7 @@ impl<'a> Accessor<'a> {
         }
     }
 
-    /// Each row, made by `convert` from each of its numbers. Where a row is short, `blank` stays.
+    /// Each row, with `convert` applied to each number. A short row is padded from `blank`.
     fn collect<T: Copy, const N: usize>(
         &self,
         blank: [T; N],
@@ -203,7 +203,7 @@ impl<'a> Accessor<'a> {
         self.collect(blank, |number| number as f32)
     }
 
-    /// Its rows as whole numbers.
+    /// Its rows as integers.
     pub fn indices<const N: usize>(&self) -> Result<Vec<[u32; N]>> {
         self.collect([0; N], |number| if number >= 0.0 { number as u32 } else { u32::MAX })
     }
@@ -222,7 +222,7 @@ impl<'a> Accessor<'a> {
     }
 }
 
-/// Refuses a number that nothing can stand in for, in the element `index` of `site`.
+/// Refuses an unusable number that has no default, in the element `index` of `site`.
 pub fn check_usable(row: &[f32], index: usize, site: &Item) -> Result<()> {
     match row.iter().find(|&&number| !is_usable(number.into())) {
         None => Ok(()),

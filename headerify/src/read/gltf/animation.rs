@@ -3,21 +3,21 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use super::graph::{self, Graph};
+use super::graph::{self, GltfGraph};
 use super::material::{self, UvLayout};
 use super::pointer::{self, NodeProperty, Pointee};
-use super::sampler::{Inputs, Sampler};
+use super::sampler::{Inputs, SamplerKeys};
 use super::{json, vrm};
 use crate::diagnostic::{WarningKind, short};
 use crate::read::common::{
-    Item, Quota, Result, Site, Switch, check_motion, check_span, knots_of, material_tracks,
+    Item, NodeVisibility, Quota, Result, Site, check_motion, check_span, knots_of, material_tracks,
     visibility_tracks,
 };
 use crate::scene::{
-    Clip, Curve, CurveTrack, Keys, Map, Motion, Side, Target, Track, Trs, WeightTrack,
+    Clip, Curve, CurveTrack, KeySide, Keys, Map, Motion, Target, Track, Trs, WeightTrack,
 };
 
-/// What the file's objects stand for. A channel for any other, such as a camera, is left out.
+/// Maps the file's objects to the scene's. A channel for any other, such as a camera, is left out.
 #[derive(Default)]
 pub struct Targets {
     /// By the file's node.
@@ -33,7 +33,7 @@ pub struct Targets {
 }
 
 /// A clip for each animation that moves a target, in the file's order.
-pub fn clips(graph: &Graph, targets: &Targets) -> Result<Vec<Clip>> {
+pub fn clips(graph: &GltfGraph, targets: &Targets) -> Result<Vec<Clip>> {
     let document = graph.document;
     let (all, mut inputs, mut clips) = (&document.root.animations, Inputs::default(), Vec::new());
     Quota::Clips.check(all.len(), Item::new(document.reading, "animations"))?;
@@ -46,7 +46,8 @@ pub fn clips(graph: &Graph, targets: &Targets) -> Result<Vec<Clip>> {
             1 => document.reading.file.stem(),
             _ => format!("animation_{index}"),
         });
-        let mut reader = Reader { graph, targets, keyed: Keyed::default(), end: 0.0 };
+        let mut reader =
+            AnimationReader { graph, targets, keyed: AnimationKeys::default(), end: 0.0 };
         for (at, channel) in animation.channels.iter().enumerate() {
             let site = site.join(format_args!("channels[{at}]"));
             let pointee = Pointee::of(&channel.target);
@@ -60,7 +61,7 @@ pub fn clips(graph: &Graph, targets: &Targets) -> Result<Vec<Clip>> {
             })?;
             let times = inputs.times(document, sampler.input, &site)?;
             Quota::Steps.spend(times.len(), &site)?;
-            reader.add(pointee, &Channel { sampler, times, site })?;
+            reader.add(pointee, &GltfChannel { sampler, times, site })?;
         }
         clips.extend(reader.finish(name, &site)?);
     }
@@ -73,22 +74,22 @@ fn skip(channel: &Item, kind: WarningKind, why: &str) {
     channel.warn(kind, || format!("{channel} is left out: {why}"));
 }
 
-struct Channel<'a> {
+struct GltfChannel<'a> {
     sampler: &'a json::AnimationSampler,
     times: Arc<[f64]>,
     site: Item<'a>,
 }
 
 /// One animation's channels.
-struct Reader<'a> {
-    graph: &'a Graph<'a>,
+struct AnimationReader<'a> {
+    graph: &'a GltfGraph<'a>,
     targets: &'a Targets,
-    keyed: Keyed<'a>,
+    keyed: AnimationKeys<'a>,
     end: f64,
 }
 
 #[derive(Default)]
-struct Keyed<'a> {
+struct AnimationKeys<'a> {
     /// By joint, each with its node.
     transforms: BTreeMap<usize, (usize, Trs)>,
     /// By mesh and morph.
@@ -101,8 +102,8 @@ struct Keyed<'a> {
     materials: BTreeMap<usize, Vec<(&'a str, Vec<Curve>)>>,
 }
 
-impl<'a> Reader<'a> {
-    fn add(&mut self, pointee: Pointee<'a>, channel: &Channel) -> Result<()> {
+impl<'a> AnimationReader<'a> {
+    fn add(&mut self, pointee: Pointee<'a>, channel: &GltfChannel) -> Result<()> {
         let (graph, site) = (self.graph, &channel.site);
         // An animation lasts as long as its longest channel, whatever that one moves.
         self.end =
@@ -140,10 +141,10 @@ impl<'a> Reader<'a> {
 
     fn read<const N: usize>(
         &self,
-        channel: &Channel,
+        channel: &GltfChannel,
         size: (usize, usize),
-    ) -> Result<Option<Sampler<N>>> {
-        Sampler::read(
+    ) -> Result<Option<SamplerKeys<N>>> {
+        SamplerKeys::read(
             self.graph.document,
             channel.sampler,
             Arc::clone(&channel.times),
@@ -156,17 +157,17 @@ impl<'a> Reader<'a> {
         &mut self,
         (node, owner): (usize, &json::Node),
         property: NodeProperty,
-        channel: &Channel,
+        channel: &GltfChannel,
     ) -> Result<()> {
         let joint = self.targets.joints.get(&node);
         if joint.is_none() && !self.targets.unmatched.contains(&node) {
             return Ok(());
         }
         let width = if property == NodeProperty::Rotation { 4 } else { 3 };
-        match (joint, self.read::<4>(channel, (1, width))?.map(Sampler::into_keys)) {
+        match (joint, self.read::<4>(channel, (1, width))?.map(SamplerKeys::into_keys)) {
             (Some(&joint), Some(keys)) => {
                 let (_, trs) =
-                    self.keyed.transforms.entry(joint).or_insert_with(|| (node, still(owner)));
+                    self.keyed.transforms.entry(joint).or_insert_with(|| (node, rest_keys(owner)));
                 match property {
                     NodeProperty::Translation => trs.translation = keys,
                     NodeProperty::Rotation => trs.rotation = keys,
@@ -182,9 +183,9 @@ impl<'a> Reader<'a> {
     /// Drives `only` one morph, or all, of the meshes whose nodes are `chosen`.
     fn add_weights(
         &mut self,
-        chosen: impl Fn(&graph::Node) -> bool,
+        chosen: impl Fn(&graph::GltfNode) -> bool,
         only: Option<usize>,
-        channel: &Channel,
+        channel: &GltfChannel,
     ) -> Result<()> {
         Quota::Steps.spend(self.targets.meshes.len(), &channel.site)?;
         for (mesh, (node, wanted)) in self.targets.meshes.iter().enumerate() {
@@ -211,7 +212,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn add_material(&mut self, index: usize, path: &'a str, channel: &Channel) -> Result<()> {
+    fn add_material(&mut self, index: usize, path: &'a str, channel: &GltfChannel) -> Result<()> {
         if !self.targets.materials.contains_key(&index) {
             return Ok(());
         }
@@ -231,7 +232,7 @@ impl<'a> Reader<'a> {
     }
 
     fn finish(mut self, name: String, site: &Item) -> Result<Option<Clip>> {
-        let Keyed { transforms, weights, visibility, expressions, materials } = &self.keyed;
+        let AnimationKeys { transforms, weights, visibility, expressions, materials } = &self.keyed;
         if transforms.is_empty()
             && weights.is_empty()
             && visibility.is_empty()
@@ -260,7 +261,7 @@ impl<'a> Reader<'a> {
     fn curves(&mut self, site: &Item) -> Result<Vec<CurveTrack>> {
         let mut tracks = Vec::new();
         if !self.keyed.visibility.is_empty() {
-            let switch = |node: &graph::Node| Switch {
+            let switch = |node: &graph::GltfNode| NodeVisibility {
                 parent: node.parent,
                 is_on: node.json.extensions.visibility.visible != Some(false),
                 keys: self.keyed.visibility.remove(&node.index),
@@ -290,8 +291,9 @@ impl<'a> Reader<'a> {
                 let mut json = json.clone();
                 for (path, curves) in paths {
                     let numbers = pointer::numbers(&mut json, path)?.iter_mut().zip(curves);
-                    numbers
-                        .for_each(|(number, curve)| *number = curve.at(time, Side::After) as f32);
+                    numbers.for_each(|(number, curve)| {
+                        *number = curve.at(time, KeySide::After) as f32
+                    });
                 }
                 read(&json, &mut { layout }).ok()
             };
@@ -312,8 +314,8 @@ fn lacks(what: &str, node: &json::Node, channel: &Item) {
     skip(channel, WarningKind::UnmatchedJoint, &format!("the model has no {what} `{name}`"));
 }
 
-/// What a node keeps where no channel drives it.
-fn still(node: &json::Node) -> Trs {
+/// A node's rest transform, for the parts that no channel drives.
+fn rest_keys(node: &json::Node) -> Trs {
     let (scale, rotation, translation) = graph::parts(node);
     Trs {
         translation: Keys::constant(translation.as_vec3().extend(0.0).into()),

@@ -9,10 +9,10 @@ use crate::diagnostic::short;
 use crate::limits;
 use crate::read::common::{Found, Item, Link, Reading, Result, Search, Site, from_data_url};
 
-pub struct Document<'a> {
+pub struct GltfDocument<'a> {
     pub reading: &'a Reading<'a>,
     pub root: &'a json::Root,
-    /// Takes a point to the output's space. glTF is always in metres, with Y up.
+    /// The transform to the output's space. glTF is always in metres, with Y up.
     pub basis: DAffine3,
     binary: Option<&'a [u8]>,
     buffers: Vec<OnceCell<Vec<u8>>>,
@@ -25,7 +25,7 @@ pub struct Document<'a> {
 }
 
 /// A buffer view's bytes.
-pub struct View<'a> {
+pub struct ViewBytes<'a> {
     pub bytes: &'a [u8],
     pub stride: Option<usize>,
 }
@@ -34,7 +34,7 @@ fn get_or_try<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T>) -> Result
     cell.get().map_or_else(|| make().map(|made| cell.get_or_init(|| made)), Ok)
 }
 
-impl<'a> Document<'a> {
+impl<'a> GltfDocument<'a> {
     pub fn new(reading: &'a Reading<'a>, root: &'a json::Root, binary: Option<&'a [u8]>) -> Self {
         Self {
             reading,
@@ -68,17 +68,17 @@ impl<'a> Document<'a> {
         Ok((entry?, site))
     }
 
-    /// Takes a transform in the file's space to the output's.
+    /// Converts a transform from the file's space to the output's.
     pub fn convert(&self, transform: DAffine3) -> DAffine3 {
         self.basis * transform * self.basis.inverse()
     }
 
-    pub fn view(&self, index: usize, user: &Item) -> Result<View<'_>> {
+    pub fn view(&self, index: usize, user: &Item) -> Result<ViewBytes<'_>> {
         let (view, site) = self.follow("bufferViews", &self.root.buffer_views, index, user)?;
         let stride = view.byte_stride.filter(|&stride| stride > 0);
         let Some(packed) = &view.extensions.meshopt else {
             let bytes = self.slice(view.buffer, view.byte_offset, view.byte_length, &site)?;
-            return Ok(View { bytes, stride });
+            return Ok(ViewBytes { bytes, stride });
         };
         let size = packed.count.saturating_mul(packed.byte_stride);
         let words = get_or_try(&self.views[index], || {
@@ -87,10 +87,10 @@ impl<'a> Document<'a> {
             meshopt::decode(packed, bytes)
                 .map_err(|cause| site.error(format!("the meshopt data of {site} {cause}")))
         })?;
-        Ok(View { bytes: &bytemuck::cast_slice(words)[..size], stride })
+        Ok(ViewBytes { bytes: &bytemuck::cast_slice(words)[..size], stride })
     }
 
-    /// How many more bytes compressed data may give: as many as if the file were an archive.
+    /// How many more bytes may be decompressed. The limit is the same as for an archive.
     pub fn allowance(&self) -> u64 {
         limits::unpacked_bytes(self.loaded.get()).saturating_sub(self.decompressed.get())
     }
@@ -143,17 +143,17 @@ impl<'a> Document<'a> {
             return from_data_url(uri).ok_or_else(cause);
         }
         let link = Link::new(&[uri]);
-        let fault =
+        let load_error =
             |what: &str| site.error(format!("{site} is `{}`, which {what}", short(link.path())));
         match self.search.borrow_mut().data(&link, site)? {
             Found::File(Ok(bytes)) if bytes.starts_with(b"version https://git-lfs") => {
-                Err(fault("is a Git LFS pointer").help("run `git lfs pull`".to_owned()))
+                Err(load_error("is a Git LFS pointer").help("run `git lfs pull`".to_owned()))
             }
             Found::File(Ok(bytes)) => Ok(bytes),
-            Found::File(Err(error)) => Err(fault(&format!("cannot be read: {error}"))),
-            Found::Outside => Err(fault("is outside the folders that the model may read")
+            Found::File(Err(error)) => Err(load_error(&format!("cannot be read: {error}"))),
+            Found::Outside => Err(load_error("is outside the folders that the model may read")
                 .help(Found::how_to_allow(&link))),
-            Found::Nothing => Err(fault("was not found").help(
+            Found::Nothing => Err(load_error("was not found").help(
                 "copy it beside the .gltf file, or name its folder with `textures_from`".to_owned(),
             )),
         }

@@ -3,7 +3,7 @@
 use draco_core::{DataType, DecodeLimits, DecoderBuffer, Mesh, MeshDecoder, PointIndex};
 
 use super::accessor::{Accessor, Component, Rows};
-use super::document::Document;
+use super::document::GltfDocument;
 use super::json;
 use crate::diagnostic::short;
 use crate::read::common::{Item, Quota, Result, Site};
@@ -15,7 +15,11 @@ pub struct Draco<'a> {
 }
 
 impl<'a> Draco<'a> {
-    pub fn decode(document: &Document, extension: &'a json::Draco, site: Item<'a>) -> Result<Self> {
+    pub fn decode(
+        document: &GltfDocument,
+        extension: &'a json::Draco,
+        site: Item<'a>,
+    ) -> Result<Self> {
         let bytes = document.view(extension.buffer_view, &site)?.bytes;
         let mut limits = DecodeLimits::default();
         limits.max_decoded_bytes = document.allowance();

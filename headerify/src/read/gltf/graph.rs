@@ -2,12 +2,12 @@
 
 use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
-use super::document::Document;
+use super::document::GltfDocument;
 use super::{json, vrm};
 use crate::read::common::{Item, Quota, Result, Site, Skeleton};
 use crate::scene::{Joint, Mesh};
 
-pub struct Node<'a> {
+pub struct GltfNode<'a> {
     pub json: &'a json::Node,
     /// In the file's list.
     pub index: usize,
@@ -17,21 +17,22 @@ pub struct Node<'a> {
     pub is_hidden: bool,
 }
 
-pub struct Graph<'a> {
-    pub document: &'a Document<'a>,
+pub struct GltfGraph<'a> {
+    pub document: &'a GltfDocument<'a>,
     /// In depth-first order.
-    pub nodes: Vec<Node<'a>>,
-    /// For each of the file's nodes, where it stands in `nodes`.
-    pub places: Vec<Option<usize>>,
+    pub nodes: Vec<GltfNode<'a>>,
+    /// For each of the file's nodes, its index in `nodes`.
+    pub flat_indices: Vec<Option<usize>>,
 }
 
-impl<'a> Graph<'a> {
-    pub fn read(document: &'a Document<'a>) -> Result<Self> {
+impl<'a> GltfGraph<'a> {
+    pub fn read(document: &'a GltfDocument<'a>) -> Result<Self> {
         let root = document.root;
         let whole = Item::new(document.reading, "the scene");
         Quota::Nodes.spend(root.nodes.len(), &whole)?;
         let parents = parents(document)?;
-        let mut graph = Self { document, nodes: Vec::new(), places: vec![None; root.nodes.len()] };
+        let mut graph =
+            Self { document, nodes: Vec::new(), flat_indices: vec![None; root.nodes.len()] };
         if root.scenes.is_empty() {
             (0..parents.len()).try_for_each(|node| graph.add_tree(node, &parents, &whole))?;
         } else {
@@ -50,8 +51,8 @@ impl<'a> Graph<'a> {
                 if is_used[index] {
                     graph.add_tree(joint, &parents, &site)?;
                 }
-                if let Some(&Some(place)) = graph.places.get(joint) {
-                    graph.nodes[place].is_bone = true;
+                if let Some(&Some(flat_index)) = graph.flat_indices.get(joint) {
+                    graph.nodes[flat_index].is_bone = true;
                 }
             }
         }
@@ -67,7 +68,7 @@ impl<'a> Graph<'a> {
     fn add_tree(&mut self, node: usize, parents: &[Option<usize>], user: &Item) -> Result<()> {
         let all = &self.document.root.nodes;
         let (_, site) = self.document.follow("nodes", all, node, user)?;
-        if self.places[node].is_some() {
+        if self.flat_indices[node].is_some() {
             return Ok(());
         }
         let above = std::iter::successors(Some(node), |&node| parents[node]);
@@ -76,22 +77,22 @@ impl<'a> Graph<'a> {
             top.ok_or_else(|| site.error(format!("the nodes above {site} contain themselves")))?;
         let mut pending = vec![(top, None::<usize>)];
         while let Some((index, parent)) = pending.pop() {
-            if self.places[index].is_some() {
+            if self.flat_indices[index].is_some() {
                 continue;
             }
-            let (json, place) = (&all[index], self.nodes.len());
+            let (json, flat_index) = (&all[index], self.nodes.len());
             let is_hidden = json.extensions.visibility.visible == Some(false)
                 || parent.is_some_and(|parent| self.nodes[parent].is_hidden);
-            self.places[index] = Some(place);
-            self.nodes.push(Node { json, index, parent, is_bone: false, is_hidden });
-            pending.extend(json.children.iter().rev().map(|&child| (child, Some(place))));
+            self.flat_indices[index] = Some(flat_index);
+            self.nodes.push(GltfNode { json, index, parent, is_bone: false, is_hidden });
+            pending.extend(json.children.iter().rev().map(|&child| (child, Some(flat_index))));
         }
         Ok(())
     }
 
-    /// Where one of the file's nodes stands in `nodes`.
+    /// The index in `nodes` of one of the file's nodes.
     pub fn index_of(&self, node: usize) -> Option<usize> {
-        *self.places.get(node)?
+        *self.flat_indices.get(node)?
     }
 
     pub fn site(&self, node: usize) -> Item<'a> {
@@ -100,7 +101,7 @@ impl<'a> Graph<'a> {
 
     /// A node as a joint, whose parent is still the index of a node.
     pub fn joint(&self, node: usize) -> Joint {
-        let Node { json, index, parent, is_bone, .. } = self.nodes[node];
+        let GltfNode { json, index, parent, is_bone, .. } = self.nodes[node];
         let name =
             json::named(json.name.as_ref()).map_or_else(|| format!("node_{index}"), str::to_owned);
         Joint::new(name, parent, self.document.convert(local(json)), is_bone)
@@ -109,7 +110,7 @@ impl<'a> Graph<'a> {
     /// The bones, the nodes that `meshes` are bound to, the `needed` ones, and the empty nodes under bones, which are
     /// sockets. With none of these, every empty node is a bone.
     pub fn skeleton(&self, meshes: &[Mesh], needed: &[usize]) -> Skeleton {
-        let is_empty = |node: &Node| {
+        let is_empty = |node: &GltfNode| {
             node.json.mesh.is_none()
                 && node.json.camera.is_none()
                 && node.json.extensions.light.is_none()
@@ -132,7 +133,7 @@ impl<'a> Graph<'a> {
 }
 
 /// The parent of each of the file's nodes.
-fn parents(document: &Document) -> Result<Vec<Option<usize>>> {
+fn parents(document: &GltfDocument) -> Result<Vec<Option<usize>>> {
     let nodes = &document.root.nodes;
     let mut parents = vec![None; nodes.len()];
     for (index, node) in nodes.iter().enumerate().filter(|(_, node)| !node.children.is_empty()) {

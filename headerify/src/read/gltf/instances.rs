@@ -3,12 +3,12 @@
 use glam::{DAffine3, Vec3, Vec4};
 
 use super::accessor::{Accessor, check_usable};
-use super::graph::Graph;
-use crate::read::common::{Quota, Result, bind_rigidly, place, spend_on_copy};
+use super::graph::GltfGraph;
+use crate::read::common::{Quota, Result, bind_rigidly, spend_on_copy, transform_mesh};
 use crate::scene::{Mesh, MorphDelta};
 
 /// Makes a node's rigid mesh hold all its copies.
-pub fn expand(mesh: &mut Mesh, graph: &Graph, node: usize) -> Result<()> {
+pub fn expand(mesh: &mut Mesh, graph: &GltfGraph, node: usize) -> Result<()> {
     let (json, site) = (graph.nodes[node].json, graph.site(node).join("EXT_mesh_gpu_instancing"));
     let read = |name: &str, blank: [f32; 4]| {
         let Some(&index) = json.extensions.instancing.attributes.get(name) else {
@@ -20,9 +20,9 @@ pub fn expand(mesh: &mut Mesh, graph: &Graph, node: usize) -> Result<()> {
         rows.iter().enumerate().try_for_each(|(at, row)| check_usable(row, at, &accessor.site))?;
         Result::Ok(rows)
     };
-    let (shifts, turns, scales) =
+    let (translations, rotations, scales) =
         (read("TRANSLATION", [0.0; 4])?, read("ROTATION", [0.0; 4])?, read("SCALE", [1.0; 4])?);
-    let count = shifts.len().max(turns.len()).max(scales.len());
+    let count = translations.len().max(rotations.len()).max(scales.len());
     if count == 0 || json.skin.is_some() {
         return Ok(());
     }
@@ -33,16 +33,18 @@ pub fn expand(mesh: &mut Mesh, graph: &Graph, node: usize) -> Result<()> {
         let vector = |rows: &[[f32; 4]], default: Vec3| {
             rows.get(at).map_or(default, |row| Vec3::from_slice(row)).as_dvec3()
         };
-        let turn = glam::Quat::from_vec4(
-            turns.get(at).map_or(Vec4::W, |&turn| Vec4::from(turn).normalize_or(Vec4::W)),
+        let rotation = glam::Quat::from_vec4(
+            rotations
+                .get(at)
+                .map_or(Vec4::W, |&rotation| Vec4::from(rotation).normalize_or(Vec4::W)),
         );
         let transform = DAffine3::from_scale_rotation_translation(
             vector(&scales, Vec3::ONE),
-            turn.as_dquat().normalize(),
-            vector(&shifts, Vec3::ZERO),
+            rotation.as_dquat().normalize(),
+            vector(&translations, Vec3::ZERO),
         );
         let mut copy = original.clone();
-        place(&mut copy, graph.document.convert(transform), &site)?;
+        transform_mesh(&mut copy, graph.document.convert(transform), &site)?;
         if at == 0 { *mesh = copy } else { append(mesh, copy) }
     }
     bind_rigidly(mesh, node);

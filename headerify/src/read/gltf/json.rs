@@ -14,7 +14,7 @@ use super::vrm::json as vrm;
 pub type Attributes = BTreeMap<String, usize>;
 
 objects! {
-    /// What every edition of glTF has in the same form.
+    /// What every version of glTF has in the same form.
     Header {
         asset: Option<Asset>,
         extensions_required: Vec<String>,

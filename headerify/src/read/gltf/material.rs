@@ -5,26 +5,26 @@ use std::collections::{BTreeMap, HashMap};
 use glam::{Affine2, Vec2, Vec3};
 use skin_runtime::internal::Factors;
 
-use super::document::Document;
+use super::document::GltfDocument;
 use super::json::{self, TextureUse};
 use crate::diagnostic::WarningKind;
 use crate::read::common::{Images, Item, Result, Site, is_usable};
 use crate::scene::{AlphaMode, Channel, Filter, Image, Map, MapKind, Material, Wrap};
 
-/// How a material wants a mesh's two sets of texture coordinates filled.
+/// Which UV sets a material needs in a mesh's two slots.
 #[derive(Clone, Copy, Default)]
 pub struct UvLayout {
     /// The file's sets, where a map asks for one. The base colour's comes first.
     sets: [Option<u32>; 2],
-    /// The base colour's transform, which goes into the first set, so that a shader which knows
-    /// nothing of transforms still draws it right.
+    /// The base colour's UV transform, which is baked into the first set, so that a shader with no
+    /// UV transforms still draws it right.
     pub baked: Affine2,
     /// Whether `baked` is in the vertices already.
     pub is_settled: bool,
 }
 
 impl UvLayout {
-    /// A set that no map asks for is the lowest that is left.
+    /// A slot that no map asks for gets the lowest remaining set.
     pub fn choose<'a>(&self, all: &'a BTreeMap<u32, Vec<[f32; 2]>>) -> [Option<&'a [[f32; 2]]>; 2] {
         let lowest = |taken: Option<u32>| all.keys().copied().find(|&set| Some(set) != taken);
         let [first, second] = self.sets.map(|set| set.filter(|set| all.contains_key(set)));
@@ -34,8 +34,8 @@ impl UvLayout {
 }
 
 /// The materials that faces use, each read once.
-pub struct Materials<'a> {
-    document: &'a Document<'a>,
+pub struct GltfMaterials<'a> {
+    document: &'a GltfDocument<'a>,
     list: Vec<Material>,
     /// `None` is the material of faces that have none.
     known: HashMap<Option<usize>, (usize, UvLayout)>,
@@ -43,8 +43,8 @@ pub struct Materials<'a> {
     image_indices: HashMap<usize, usize>,
 }
 
-impl<'a> Materials<'a> {
-    pub fn new(document: &'a Document<'a>) -> Self {
+impl<'a> GltfMaterials<'a> {
+    pub fn new(document: &'a GltfDocument<'a>) -> Self {
         let (known, image_indices) = Default::default();
         Self { document, list: Vec::new(), known, images: Images::default(), image_indices }
     }
@@ -293,8 +293,8 @@ fn from_specular_glossiness(material: &mut Material, glossy: &json::SpecularGlos
     material.derive_phong();
     let [dull, bright] = [diffuse, specular].map(|color| Vec3::from(color).max_element());
     let is_plain = !is_mapped && material.maps[MapKind::Diffuse].is_none();
-    let share = (bright - 0.04).max(0.0) / (bright - 0.04 + dull).max(1e-6);
-    material.metallic = if is_plain { share.clamp(0.0, 1.0) } else { 0.0 };
+    let metal_fraction = (bright - 0.04).max(0.0) / (bright - 0.04 + dull).max(1e-6);
+    material.metallic = if is_plain { metal_fraction.clamp(0.0, 1.0) } else { 0.0 };
     material.base_color = Vec3::from(diffuse).lerp(specular.into(), material.metallic).into();
     material.specular = specular;
 }

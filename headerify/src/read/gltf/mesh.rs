@@ -6,28 +6,28 @@ use glam::{DAffine3, DMat4, Mat4};
 
 use super::accessor::{Accessor, check_usable};
 use super::animation::Targets;
-use super::graph::Graph;
-use super::material::Materials;
-use super::primitive::{Part, Topology};
+use super::graph::GltfGraph;
+use super::material::GltfMaterials;
+use super::primitive::{PrimitiveFaces, Topology};
 use super::vertices::Vertices;
 use super::{instances, json};
 use crate::diagnostic::WarningKind;
 use crate::limits;
 use crate::read::common::{
-    Item, Quota, Result, Site, Weights, bind_rigidly, is_usable, merge_submeshes, place,
-    spend_on_copy,
+    Item, Quota, Result, Site, Weights, bind_rigidly, is_usable, merge_submeshes, spend_on_copy,
+    transform_mesh,
 };
 use crate::scene::{Bind, Mesh, Scene, Submesh, is_moderate};
 
 /// What a node's mesh and its morphs are called.
-pub struct Names {
+pub struct MeshNames {
     pub mesh: String,
     pub morphs: Vec<String>,
 }
 
-impl Names {
+impl MeshNames {
     /// `None` if the node has no mesh.
-    pub fn of(graph: &Graph, node: usize) -> Result<Option<Self>> {
+    pub fn of(graph: &GltfGraph, node: usize) -> Result<Option<Self>> {
         let (document, json) = (graph.document, graph.nodes[node].json);
         let Some(index) = json.mesh else { return Ok(None) };
         let (source, site) =
@@ -79,7 +79,7 @@ impl Names {
 
 /// The first instance of a mesh, which later ones copy.
 #[derive(Clone)]
-struct Shape {
+struct BuiltMesh {
     mesh: usize,
     /// For each bind, which of the skin's joints it stands for.
     slots: Vec<Option<usize>>,
@@ -87,16 +87,16 @@ struct Shape {
 
 /// Fills in the scene's meshes, materials and images, and lists them in `targets`. Binds name nodes,
 /// not yet joints.
-pub fn read_all(graph: &Graph, scene: &mut Scene, targets: &mut Targets) -> Result<()> {
+pub fn read_all(graph: &GltfGraph, scene: &mut Scene, targets: &mut Targets) -> Result<()> {
     let document = graph.document;
-    let mut materials = Materials::new(document);
+    let mut materials = GltfMaterials::new(document);
     // By mesh, and by the number of its skin's joints. `None` for a mesh with no faces.
-    let mut shapes: HashMap<(usize, Option<usize>), Option<Shape>> = HashMap::new();
-    for (place, node) in graph.nodes.iter().enumerate() {
-        let (Some(index), Some(names)) = (node.json.mesh, Names::of(graph, place)?) else {
+    let mut built_meshes: HashMap<(usize, Option<usize>), Option<BuiltMesh>> = HashMap::new();
+    for (flat_index, node) in graph.nodes.iter().enumerate() {
+        let (Some(index), Some(names)) = (node.json.mesh, MeshNames::of(graph, flat_index)?) else {
             continue;
         };
-        let (source, site) = (&document.root.meshes[index], graph.site(place));
+        let (source, site) = (&document.root.meshes[index], graph.site(flat_index));
         Quota::Meshes.spend(1, &site)?;
         let has_joints =
             source.primitives.iter().any(|part| part.attributes.contains_key("JOINTS_0"));
@@ -105,21 +105,21 @@ pub fn read_all(graph: &Graph, scene: &mut Scene, targets: &mut Targets) -> Resu
             .map(|skin| document.follow("skins", &document.root.skins, skin, &site))
             .transpose()?;
         let joints = skin.as_ref().map(|(skin, _)| skin.joints.len());
-        let shape = if let Some(known) = shapes.get(&(index, joints)) {
-            if let Some(shape) = known {
-                spend_on_copy(&scene.meshes[shape.mesh], &site)?;
-                scene.meshes.push(scene.meshes[shape.mesh].clone());
+        let built = if let Some(known) = built_meshes.get(&(index, joints)) {
+            if let Some(built) = known {
+                spend_on_copy(&scene.meshes[built.mesh], &site)?;
+                scene.meshes.push(scene.meshes[built.mesh].clone());
             }
             known.clone()
         } else {
             let blank = Mesh::of_names(String::new(), names.morphs.clone());
-            let shape = build(graph, index, joints, blank, &mut materials)?.map(|(mesh, slots)| {
+            let built = build(graph, index, joints, blank, &mut materials)?.map(|(mesh, slots)| {
                 scene.meshes.push(mesh);
-                Shape { mesh: scene.meshes.len() - 1, slots }
+                BuiltMesh { mesh: scene.meshes.len() - 1, slots }
             });
-            shapes.entry((index, joints)).or_insert(shape).clone()
+            built_meshes.entry((index, joints)).or_insert(built).clone()
         };
-        let (Some(shape), Some(mesh)) = (shape, scene.meshes.last_mut()) else { continue };
+        let (Some(built), Some(mesh)) = (built, scene.meshes.last_mut()) else { continue };
 
         (mesh.name, mesh.is_hidden) = (names.mesh, node.is_hidden);
         let weights = node.json.weights.as_ref().unwrap_or(&source.weights);
@@ -128,12 +128,12 @@ pub fn read_all(graph: &Graph, scene: &mut Scene, targets: &mut Targets) -> Resu
             (morph.name, morph.default_weight) = (name, weight.unwrap_or(0.0));
         }
         match skin {
-            Some((skin, site)) => mesh.binds = binds(graph, skin, &shape.slots, &site)?,
-            None => bind_rigidly(mesh, place),
+            Some((skin, site)) => mesh.binds = binds(graph, skin, &built.slots, &site)?,
+            None => bind_rigidly(mesh, flat_index),
         }
-        targets.meshes.push((place, vec![true; mesh.morphs.len()]));
+        targets.meshes.push((flat_index, vec![true; mesh.morphs.len()]));
     }
-    if shapes.is_empty() && !document.root.meshes.is_empty() {
+    if built_meshes.is_empty() && !document.root.meshes.is_empty() {
         let site = document.site("meshes", 0);
         site.warn(WarningKind::SkippedGeometry, || {
             format!("the model has no mesh, since no node of the scene shows {site}")
@@ -150,11 +150,11 @@ pub fn read_all(graph: &Graph, scene: &mut Scene, targets: &mut Targets) -> Resu
 /// Fills `mesh`, which has its morphs' names, with all but its own name and its binds. Returns it
 /// with each bind's slot, unless it has no faces.
 fn build(
-    graph: &Graph,
+    graph: &GltfGraph,
     index: usize,
     joints: Option<usize>,
     mut mesh: Mesh,
-    materials: &mut Materials,
+    materials: &mut GltfMaterials,
 ) -> Result<Option<(Mesh, Vec<Option<usize>>)>> {
     let (document, whole) = (graph.document, graph.document.site("meshes", index));
     Quota::Steps.spend(joints.unwrap_or(0), &whole)?;
@@ -168,13 +168,13 @@ fn build(
             skip("only faces are converted");
             continue;
         };
-        if !shared.as_ref().is_some_and(|vertices| vertices.serve(primitive)) {
+        if !shared.as_ref().is_some_and(|vertices| vertices.are_shared_with(primitive)) {
             drop(shared.take());
             shared = Vertices::read(document, primitive, joints.is_some(), &site)?;
         }
         let part = shared
             .as_ref()
-            .map(|vertices| Part::read(document, primitive, topology, vertices, &site));
+            .map(|vertices| PrimitiveFaces::read(document, primitive, topology, vertices, &site));
         let Some(mut part) = part.transpose()?.filter(|part| !part.triangles.is_empty()) else {
             skip("it has no faces");
             continue;
@@ -192,14 +192,14 @@ fn build(
     if mesh.uvs.is_empty() {
         mesh.uvs = vec![[0.0; 2]; mesh.second_uvs.len()];
     }
-    place(&mut mesh, document.basis, &whole)?;
+    transform_mesh(&mut mesh, document.basis, &whole)?;
     merge_submeshes(&mut mesh);
     Ok(Some((mesh, weights.finish())))
 }
 
 /// A skinned mesh follows its joints alone, wherever its own node is.
 fn binds(
-    graph: &Graph,
+    graph: &GltfGraph,
     skin: &json::Skin,
     slots: &[Option<usize>],
     site: &Item,
@@ -225,7 +225,7 @@ fn binds(
                 site.error(format!("an inverse bind of {site} passes the limit of {limit:e}"))
             );
         }
-        let node = graph.places.get(skin.joints[slot]).copied().flatten();
+        let node = graph.flat_indices.get(skin.joints[slot]).copied().flatten();
         let node =
             node.ok_or_else(|| site.error(format!("joint {slot} of {site} is not in the scene")))?;
         Ok(Bind { joint: Some(node), inverse_bind })

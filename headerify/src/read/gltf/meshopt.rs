@@ -12,7 +12,7 @@ pub fn decode(view: &Meshopt, packed: &[u8]) -> Result<Vec<u32>, &'static str> {
     const UNFIT: &str = "has a stride or a count that its mode and filter do not allow";
     let (count, stride) = (view.count, view.byte_stride);
     let mut words = vec![0_u32; (count * stride).div_ceil(4)];
-    let is_whole = match (view.mode, stride) {
+    let is_decoded = match (view.mode, stride) {
         (Mode::Attributes, 4..=256) if stride % 4 == 0 => {
             decode_vertex_buffer(cast_slice_mut(&mut words), count, stride, packed).is_ok()
         }
@@ -26,7 +26,7 @@ pub fn decode(view: &Meshopt, packed: &[u8]) -> Result<Vec<u32>, &'static str> {
         (Mode::Indices, 4) => decode_index_sequence(&mut words, packed).is_ok(),
         _ => return Err(UNFIT),
     };
-    if !is_whole {
+    if !is_decoded {
         return Err("is broken");
     }
     match (view.filter, stride) {

@@ -1,7 +1,7 @@
 //! Reads glTF 2.0 into a [`Scene`].
 //!
-//! Only what the scene uses is decoded, so a fault in anything else is no fault. A message names
-//! its place by a path into the JSON, such as `animations[2].channels[0]`.
+//! Only what the scene uses is decoded, so errors elsewhere are ignored. A message gives its
+//! location as a path into the JSON, such as `animations[2].channels[0]`.
 
 mod accessor;
 mod animation;
@@ -22,8 +22,8 @@ mod vertices;
 mod vrm;
 
 use self::animation::Targets;
-use self::document::Document;
-use self::graph::Graph;
+use self::document::GltfDocument;
+use self::graph::GltfGraph;
 use crate::diagnostic::WarningKind;
 use crate::read::common::{ClipRequest, Item, Reading, Result, Site, complete_clips};
 use crate::scene::{Avatar, Joint, Material, Mesh, Scene};
@@ -32,8 +32,8 @@ use crate::scene::{Avatar, Joint, Material, Mesh, Scene};
 pub fn read(reading: &Reading, request: Option<ClipRequest>) -> Result<Scene> {
     let (mut root, binary) = container::open(reading)?;
     vrm::upgrade_materials(&mut root);
-    let document = Document::new(reading, &root, binary);
-    let graph = Graph::read(&document)?;
+    let document = GltfDocument::new(reading, &root, binary);
+    let graph = GltfGraph::read(&document)?;
     if graph.nodes.is_empty() && (request.is_none() || root.animations.is_empty()) {
         let help = "export the whole scene, or select the model before exporting a selection";
         return Err(Item::new(reading, "the scene")
@@ -47,7 +47,7 @@ pub fn read(reading: &Reading, request: Option<ClipRequest>) -> Result<Scene> {
     }
 }
 
-fn read_model(graph: &Graph, mut scene: Scene) -> Result<Scene> {
+fn read_model(graph: &GltfGraph, mut scene: Scene) -> Result<Scene> {
     let mut targets = Targets::default();
     mesh::read_all(graph, &mut scene, &mut targets)?;
     let skeleton = graph.skeleton(&scene.meshes, &vrm::spring_nodes(graph)?);
@@ -73,11 +73,11 @@ fn read_model(graph: &Graph, mut scene: Scene) -> Result<Scene> {
     Ok(scene)
 }
 
-fn read_clips(graph: &Graph, mut scene: Scene, request: ClipRequest) -> Result<Scene> {
+fn read_clips(graph: &GltfGraph, mut scene: Scene, request: ClipRequest) -> Result<Scene> {
     let (document, mut owners) = (graph.document, Vec::new());
     for node in 0..graph.nodes.len() {
         scene.joints.push(graph.joint(node));
-        if let Some(names) = mesh::Names::of(graph, node)? {
+        if let Some(names) = mesh::MeshNames::of(graph, node)? {
             scene.meshes.push(Mesh::of_names(names.mesh, names.morphs));
             owners.push(node);
         }

@@ -1,5 +1,5 @@
-//! Reads JSON objects as glTF has them, which serde's derive refuses: of two equal keys the later counts, and an
-//! integer may be written as `1.0`. A `null` stands for the default.
+//! Reads JSON objects more leniently than serde's derive, as glTF needs: the later of two equal
+//! keys wins, an integer may be written as `1.0`, and `null` means the default.
 
 use std::collections::BTreeMap;
 
@@ -57,19 +57,21 @@ pub fn is_key(key: &str, field: &str, others: &[&str]) -> bool {
             && letters.len() == 0
 }
 
-pub fn next<'de, T: Field + Default, A: de::MapAccess<'de>>(map: &mut A) -> Result<T, A::Error> {
+pub fn next<'de, T: JsonField + Default, A: de::MapAccess<'de>>(
+    map: &mut A,
+) -> Result<T, A::Error> {
     Ok(map.next_value::<Option<T::Written>>()?.map(T::from_written).unwrap_or_default())
 }
 
 /// What a field can hold.
-pub trait Field {
+pub trait JsonField {
     type Written: DeserializeOwned;
     fn from_written(written: Self::Written) -> Self;
 }
 
 macro_rules! as_written {
     ($($type:ty),*) => {$(
-        impl $crate::read::gltf::object::Field for $type {
+        impl $crate::read::gltf::object::JsonField for $type {
             type Written = Self;
             fn from_written(written: Self) -> Self {
                 written
@@ -93,9 +95,9 @@ as_written!(
     [f64; 16]
 );
 
-pub struct Whole(u64);
+pub struct Integer(u64);
 
-impl<'de> Deserialize<'de> for Whole {
+impl<'de> Deserialize<'de> for Integer {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match f64::deserialize(deserializer)? {
             number if number >= 0.0 && number.fract() == 0.0 => Ok(Self(number as u64)),
@@ -104,16 +106,16 @@ impl<'de> Deserialize<'de> for Whole {
     }
 }
 
-impl Field for usize {
-    type Written = Whole;
-    fn from_written(Whole(number): Whole) -> Self {
+impl JsonField for usize {
+    type Written = Integer;
+    fn from_written(Integer(number): Integer) -> Self {
         number.try_into().unwrap_or(Self::MAX)
     }
 }
 
-impl Field for u32 {
-    type Written = Whole;
-    fn from_written(Whole(number): Whole) -> Self {
+impl JsonField for u32 {
+    type Written = Integer;
+    fn from_written(Integer(number): Integer) -> Self {
         number.try_into().unwrap_or(Self::MAX)
     }
 }
@@ -122,35 +124,35 @@ impl Field for u32 {
 #[derive(Clone, Copy, Default)]
 pub struct MaybeIndex(pub Option<usize>);
 
-impl Field for MaybeIndex {
+impl JsonField for MaybeIndex {
     type Written = f64;
     fn from_written(number: f64) -> Self {
         Self((number >= 0.0).then_some(number as usize))
     }
 }
 
-impl<T: Field> Field for Option<T> {
+impl<T: JsonField> JsonField for Option<T> {
     type Written = T::Written;
     fn from_written(written: T::Written) -> Self {
         Some(T::from_written(written))
     }
 }
 
-impl<T: Field> Field for Box<T> {
+impl<T: JsonField> JsonField for Box<T> {
     type Written = T::Written;
     fn from_written(written: T::Written) -> Self {
         Self::new(T::from_written(written))
     }
 }
 
-impl<T: Field> Field for Vec<T> {
+impl<T: JsonField> JsonField for Vec<T> {
     type Written = Vec<T::Written>;
     fn from_written(written: Self::Written) -> Self {
         written.into_iter().map(T::from_written).collect()
     }
 }
 
-impl<T: Field> Field for BTreeMap<String, T> {
+impl<T: JsonField> JsonField for BTreeMap<String, T> {
     type Written = BTreeMap<String, T::Written>;
     fn from_written(written: Self::Written) -> Self {
         written.into_iter().map(|(key, value)| (key, T::from_written(value))).collect()

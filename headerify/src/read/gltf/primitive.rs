@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use super::accessor::{Accessor, check_usable};
-use super::document::Document;
+use super::document::GltfDocument;
 use super::json;
 use super::material::UvLayout;
 use super::vertices::Vertices;
@@ -34,7 +34,7 @@ impl Topology {
 }
 
 /// Triangles, and the file's vertices that they use.
-pub struct Part<'a> {
+pub struct PrimitiveFaces<'a> {
     pub vertices: &'a Vertices<'a>,
     pub site: &'a Item<'a>,
     /// Indices into `origins`.
@@ -43,9 +43,9 @@ pub struct Part<'a> {
     origins: Vec<u32>,
 }
 
-impl<'a> Part<'a> {
+impl<'a> PrimitiveFaces<'a> {
     pub fn read(
-        document: &'a Document<'a>,
+        document: &'a GltfDocument<'a>,
         primitive: &json::Primitive,
         topology: Topology,
         vertices: &'a Vertices<'a>,
@@ -72,7 +72,8 @@ impl<'a> Part<'a> {
             }
         };
         drop(indices);
-        // One that names a vertex twice has no area in any pose. Strips are joined with those.
+        // Drop triangles that repeat a vertex, since they have no area in any pose. Strips are
+        // joined with those.
         triangles.retain(|&[a, b, c]| a != b && b != c && c != a);
         Quota::Triangles.spend(triangles.len(), site)?;
         Quota::Steps.spend(count / 4, site)?;
@@ -103,9 +104,9 @@ impl<'a> Part<'a> {
         mesh.normals.extend(self.normals(&mesh.positions[first..]));
 
         let [uvs, second_uvs] = layout.choose(&vertices.uv_sets);
-        let placed = |uv: [f32; 2]| {
-            let placed = layout.baked.transform_point2(Vec2::from(uv));
-            if placed.is_finite() { placed.into() } else { uv }
+        let transformed = |uv: [f32; 2]| {
+            let transformed = layout.baked.transform_point2(Vec2::from(uv));
+            if transformed.is_finite() { transformed.into() } else { uv }
         };
         let clamped = |color: [f32; 4]| Vec4::from(color).clamp(Vec4::ZERO, Vec4::ONE).into();
         let colors = vertices
@@ -114,7 +115,7 @@ impl<'a> Part<'a> {
             .filter(|_| shows_colors)
             .map(|colors| self.gather(colors).map(clamped));
         let span = first..mesh.positions.len();
-        extend(&mut mesh.uvs, uvs.map(|uvs| self.gather(uvs).map(placed)), &span, [0.0; 2]);
+        extend(&mut mesh.uvs, uvs.map(|uvs| self.gather(uvs).map(transformed)), &span, [0.0; 2]);
         extend(&mut mesh.second_uvs, second_uvs.map(|uvs| self.gather(uvs)), &span, [0.0; 2]);
         let unit = |[x, y, z, sign]: [f32; 4]| {
             Vec3::new(x, y, z)
@@ -175,20 +176,20 @@ impl<'a> Part<'a> {
             return Ok(deltas);
         }
         Quota::Steps.spend(self.origins.len() + 1, self.site)?;
-        let shift = |origin: u32| {
+        let offset = |origin: u32| {
             let found = target.binary_search_by_key(&origin, |delta| delta.vertex);
             found.map_or(Vec3::ZERO, |at| target[at].position.into())
         };
         for (face, origins) in self.origins.as_chunks::<3>().0.iter().enumerate() {
-            let shifts = origins.map(shift);
-            if shifts != [Vec3::ZERO; 3] {
+            let offsets = origins.map(offset);
+            if offsets != [Vec3::ZERO; 3] {
                 let base = [0, 1, 2].map(|corner| Vec3::from(positions[3 * face + corner]));
                 let normal =
-                    (facing([0, 1, 2].map(|at| base[at] + shifts[at])) - facing(base)).into();
-                let corners = (3 * face as u32..).zip(shifts);
-                deltas.extend(corners.map(|(vertex, shift)| MorphDelta {
+                    (facing([0, 1, 2].map(|at| base[at] + offsets[at])) - facing(base)).into();
+                let corners = (3 * face as u32..).zip(offsets);
+                deltas.extend(corners.map(|(vertex, offset)| MorphDelta {
                     vertex,
-                    position: shift.into(),
+                    position: offset.into(),
                     normal,
                 }));
             }

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::accessor::Accessor;
-use super::document::Document;
+use super::document::GltfDocument;
 use super::json;
 use crate::diagnostic::{WarningKind, short};
 use crate::read::common::{Item, Quota, Result, Site, is_usable};
-use crate::scene::{Bend, Curve, Interpolation, Key, Keys};
+use crate::scene::{BezierHandles, Curve, Interpolation, Key, Keys};
 
 /// The times of each input that has been read, since most samplers share theirs.
 #[derive(Default)]
@@ -18,7 +18,7 @@ impl Inputs {
     /// As the file has them: perhaps out of order, and perhaps not numbers.
     pub fn times<'a>(
         &mut self,
-        document: &'a Document<'a>,
+        document: &'a GltfDocument<'a>,
         input: usize,
         user: &Item,
     ) -> Result<Arc<[f64]>> {
@@ -32,7 +32,7 @@ impl Inputs {
 }
 
 /// Usable keys in order of time, of which there is at least one.
-pub struct Sampler<const N: usize> {
+pub struct SamplerKeys<const N: usize> {
     times: Arc<[f64]>,
     /// `columns` for each value of each key.
     values: Vec<[f32; N]>,
@@ -40,10 +40,10 @@ pub struct Sampler<const N: usize> {
     interpolation: Interpolation,
 }
 
-impl<const N: usize> Sampler<N> {
+impl<const N: usize> SamplerKeys<N> {
     /// A value is `columns` elements of `width` numbers. `None` if it has no keys.
     pub fn read<'a>(
-        document: &'a Document<'a>,
+        document: &'a GltfDocument<'a>,
         json: &json::AnimationSampler,
         times: Arc<[f64]>,
         (columns, width): (usize, usize),
@@ -80,11 +80,11 @@ impl<const N: usize> Sampler<N> {
     fn repair(&mut self, stride: usize, site: &Item) {
         let (times, values) = (&self.times, &self.values);
         let of_key = |key: usize| &values[key * stride..][..stride];
-        let is_whole = |&key: &usize| {
+        let is_valid = |&key: &usize| {
             times[key].is_finite()
                 && of_key(key).as_flattened().iter().all(|&part| is_usable(part.into()))
         };
-        let mut keys: Vec<_> = (0..times.len()).filter(is_whole).collect();
+        let mut keys: Vec<_> = (0..times.len()).filter(is_valid).collect();
         if keys.len() == times.len() && times.is_sorted() {
             return;
         }
@@ -97,18 +97,19 @@ impl<const N: usize> Sampler<N> {
     }
 }
 
-impl Sampler<4> {
+impl SamplerKeys<4> {
     pub fn into_keys(self) -> Keys {
         Keys::new(self.times, self.values.into(), self.interpolation)
     }
 }
 
-impl<const N: usize> Sampler<N> {
+impl<const N: usize> SamplerKeys<N> {
     /// One number of one element, such as the weight of a morph.
     pub fn curve(&self, column: usize, part: usize) -> Curve {
         let times = &self.times;
         let number = |row: usize| f64::from(self.values[row * self.columns + column][part]);
-        let key = |at: usize, row: usize| Key { time: times[at], value: number(row), bend: None };
+        let key =
+            |at: usize, row: usize| Key { time: times[at], value: number(row), handles: None };
         let all = 0..times.len();
         let curve: Curve = match self.interpolation {
             Interpolation::Linear => all.map(|at| key(at, at)).collect(),
@@ -116,15 +117,15 @@ impl<const N: usize> Sampler<N> {
                 all.flat_map(|at| [key(at, at.saturating_sub(1)), key(at, at)]).collect()
             }
             Interpolation::Cubic => {
-                let bend = |at: usize| {
+                let handles = |at: usize| {
                     let third = (times[at] - times[at - 1]) / 3.0;
                     let out = number(3 * at - 2) + number(3 * at - 1) * third;
                     let values = [out, number(3 * at + 1) - number(3 * at) * third];
-                    Some(Bend { times: [1.0 / 3.0, 2.0 / 3.0], values })
+                    Some(BezierHandles { times: [1.0 / 3.0, 2.0 / 3.0], values })
                         .filter(|_| values.into_iter().all(is_usable))
                 };
                 all.map(|at| Key {
-                    bend: (at > 0).then(|| bend(at)).flatten(),
+                    handles: (at > 0).then(|| handles(at)).flatten(),
                     ..key(at, 3 * at + 1)
                 })
                 .collect()

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::accessor::{Accessor, check_usable};
-use super::document::Document;
+use super::document::GltfDocument;
 use super::draco::Draco;
 use super::json;
 use crate::diagnostic::WarningKind;
@@ -11,7 +11,7 @@ use crate::read::common::{Item, Quota, Result, Site, is_usable};
 use crate::scene::MorphDelta;
 
 /// The most sets of texture coordinates that are looked for.
-const UV_SETS: u32 = 8;
+const MAX_UV_SETS: u32 = 8;
 
 /// Each attribute that is there has an entry for every position.
 pub struct Vertices<'a> {
@@ -41,7 +41,7 @@ pub struct JointSet<'a> {
 impl<'a> Vertices<'a> {
     /// `None` if it has no positions. Joints are read only if it `is_skinned`.
     pub fn read(
-        document: &'a Document<'a>,
+        document: &'a GltfDocument<'a>,
         source: &'a json::Primitive,
         is_skinned: bool,
         site: &Item<'a>,
@@ -62,7 +62,7 @@ impl<'a> Vertices<'a> {
         Quota::Vertices.check(count, site)?;
 
         let mut uv_sets = BTreeMap::new();
-        for set in 0..UV_SETS {
+        for set in 0..MAX_UV_SETS {
             if let Some(uvs) = attribute(&format!("TEXCOORD_{set}"), count, 2)? {
                 uv_sets.insert(set, or_default(&uvs, [0.0; 2])?);
             }
@@ -89,7 +89,7 @@ impl<'a> Vertices<'a> {
             normals: attribute("NORMAL", count, 3)?
                 .map(|normals| normals.floats([0.0; 3]))
                 .transpose()?,
-            // Tangents are computed where these are no use.
+            // Unusable tangents are dropped here, and computed later.
             tangents: attribute("TANGENT", count, 4)
                 .ok()
                 .flatten()
@@ -106,8 +106,9 @@ impl<'a> Vertices<'a> {
         }))
     }
 
-    /// Whether another primitive has the same. VRM files share one set among all of a mesh's.
-    pub fn serve(&self, other: &json::Primitive) -> bool {
+    /// Whether another primitive has the same vertices. VRM files share one set among all of a
+    /// mesh's primitives.
+    pub fn are_shared_with(&self, other: &json::Primitive) -> bool {
         let is_plain = |primitive: &json::Primitive| primitive.extensions.draco.is_none();
         is_plain(self.source)
             && is_plain(other)
@@ -129,7 +130,7 @@ fn or_default<const N: usize>(accessor: &Accessor, default: [f32; N]) -> Result<
 }
 
 fn deltas<'a>(
-    document: &'a Document<'a>,
+    document: &'a GltfDocument<'a>,
     target: &json::Attributes,
     count: usize,
     site: &Item,
@@ -146,13 +147,18 @@ fn deltas<'a>(
         check_usable(&position, vertex as usize, site)?;
         deltas.push(MorphDelta { vertex, position, normal: [0.0; 3] });
     }
-    let turns = changes("NORMAL")?.into_iter();
-    let turns = turns.filter(|(_, normal)| normal.iter().all(|&part| is_usable(part.into())));
-    deltas.extend(turns.map(|(vertex, normal)| MorphDelta { vertex, position: [0.0; 3], normal }));
+    let normal_deltas = changes("NORMAL")?.into_iter();
+    let normal_deltas =
+        normal_deltas.filter(|(_, normal)| normal.iter().all(|&part| is_usable(part.into())));
+    deltas.extend(normal_deltas.map(|(vertex, normal)| MorphDelta {
+        vertex,
+        position: [0.0; 3],
+        normal,
+    }));
     deltas.sort_by_key(|delta| delta.vertex);
-    deltas.dedup_by(|turn, shift| {
-        let is_same = turn.vertex == shift.vertex;
-        shift.normal = if is_same { turn.normal } else { shift.normal };
+    deltas.dedup_by(|later, earlier| {
+        let is_same = later.vertex == earlier.vertex;
+        earlier.normal = if is_same { later.normal } else { earlier.normal };
         is_same
     });
     deltas.shrink_to_fit();

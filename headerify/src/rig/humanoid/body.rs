@@ -4,25 +4,26 @@ use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 use super::implied::{Figure, Implied};
 use crate::scene::Scene;
-use crate::scene::role::{Map, Part, Side};
+use crate::scene::role::{Part, RoleMap, Side};
 
 #[derive(Clone, Debug)]
 pub struct Body {
-    /// Takes body space to model space. It reflects if the rig is mirrored.
+    /// The rotation from body space to model space. It reflects if the rig is mirrored.
     pub frame: DMat3,
     pub hierarchy: Hierarchy,
     pub implied: Implied,
     /// Each joint at rest, in body space.
     pub rest: Vec<DAffine3>,
-    /// Each joint's turn from rest to the reference pose, which for a humanoid is a T-pose.
+    /// Each joint's rotation from rest to the reference pose, which for a humanoid is a T-pose.
     pub to_reference: Vec<DQuat>,
-    /// The point between the hip joints, brought down to the ankles' height, as it stands.
+    /// The midpoint of the hip joints when standing, lowered to the ankles' height.
     pub base: DVec3,
     /// The ankles' height in a clip that never plants a foot.
     pub usual_ankle_height: f64,
     /// How high a flat foot's ankle is above its sole.
     pub sole_depth: f64,
-    /// Whether the reference pose comes from a rest pose or a bind pose, and not from a frame.
+    /// Whether the reference pose comes from a rest pose or a bind pose, and not from a frame of a
+    /// clip.
     pub has_rest_pose: bool,
     /// The length that travel scales with: a leg's, from hip to ankle.
     pub size: f64,
@@ -30,7 +31,7 @@ pub struct Body {
 
 impl Body {
     /// A body whose reference is its rest pose.
-    pub fn at_rest(figure: Figure, map: &Map, frame: DMat3) -> Self {
+    pub fn at_rest(figure: Figure, map: &RoleMap, frame: DMat3) -> Self {
         let into = DAffine3::from_mat3(frame.transpose());
         Self {
             frame,
@@ -59,14 +60,15 @@ impl Body {
         DMat3::from_quat(self.to_reference[joint]) * self.rest[joint].matrix3
     }
 
-    /// The way from one joint to another that it carries, in the reference pose.
+    /// The offset from a joint to one that it carries, in the reference pose.
     pub fn bone(&self, from: usize, to: usize) -> DVec3 {
         self.to_reference[from] * (self.rest[to].translation - self.rest[from].translation)
     }
 }
 
-/// Which joint carries which. It is the file's hierarchy, except where a part of the body does not
-/// hang from the part that it is attached to, as Rigify's limbs and IK-driven feet do not.
+/// The anatomical hierarchy: each joint's *carrier* is its parent in the file, except where a body
+/// part is not parented to the part that it is attached to, as with Rigify's limbs and IK-driven
+/// feet.
 #[derive(Clone, Debug)]
 pub struct Hierarchy {
     pub carriers: Vec<Option<usize>>,
@@ -75,7 +77,7 @@ pub struct Hierarchy {
 }
 
 impl Hierarchy {
-    fn new(figure: Figure, map: &Map) -> Self {
+    fn new(figure: Figure, map: &RoleMap) -> Self {
         let mut carriers: Vec<_> = (0..figure.joint_count()).map(|j| figure.parent(j)).collect();
         figure
             .implied
@@ -112,13 +114,13 @@ impl Hierarchy {
         Self::of_carriers(carriers)
     }
 
-    /// No joint may carry itself, even through others.
+    /// `carriers` must have no cycle.
     pub fn of_carriers(carriers: Vec<Option<usize>>) -> Self {
-        let (mut order, mut is_placed) = (Vec::new(), vec![false; carriers.len()]);
+        let (mut order, mut is_ordered) = (Vec::new(), vec![false; carriers.len()]);
         for joint in 0..carriers.len() {
             let lineage = std::iter::successors(Some(joint), |&below| carriers[below]);
-            let pending: Vec<_> = lineage.take_while(|&above| !is_placed[above]).collect();
-            pending.iter().for_each(|&joint| is_placed[joint] = true);
+            let pending: Vec<_> = lineage.take_while(|&above| !is_ordered[above]).collect();
+            pending.iter().for_each(|&joint| is_ordered[joint] = true);
             order.extend(pending.into_iter().rev());
         }
         Self { carriers, order }
@@ -143,7 +145,7 @@ pub fn rotation_of(matrix: &DMat3) -> DQuat {
     DQuat::from_rotation_axes(x, y, x.cross(y))
 }
 
-/// The shortest turn from one direction to another; none if either has no length.
+/// The shortest rotation from one direction to another; the identity if either has no length.
 pub fn arc(from: DVec3, to: DVec3) -> DQuat {
     match (from.try_normalize(), to.try_normalize()) {
         (Some(from), Some(to)) => DQuat::from_rotation_arc(from, to),
@@ -151,7 +153,7 @@ pub fn arc(from: DVec3, to: DVec3) -> DQuat {
     }
 }
 
-/// How many radians of a rotation are about a unit axis, from -π to π.
+/// The twist angle of a rotation about a unit axis, from -π to π.
 pub fn twist_about(rotation: DQuat, axis: DVec3) -> f64 {
     let rotation = if rotation.w < 0.0 { -rotation } else { rotation };
     2.0 * rotation.xyz().dot(axis).atan2(rotation.w)

@@ -1,9 +1,9 @@
-//! Finds what hangs from a limb: fingers, toes and twist joints.
+//! Finds a limb's fingers, toes and twist joints.
 
 use super::implied::palms;
 use super::tree::Tree;
 use super::words::Name;
-use crate::scene::role::{Map, Part, Side};
+use crate::scene::role::{Part, RoleMap, Side};
 
 /// The little finger comes before the ring finger, for the sake of `RingPinky`.
 const FINGERS: [(Part, &[&str]); 5] = [
@@ -18,23 +18,23 @@ pub fn is_finger(name: &Name) -> bool {
     name.holds(&["finger"]) || FINGERS.iter().any(|(_, words)| name.holds(words))
 }
 
-pub fn find(tree: &Tree, side: Side, map: &mut Map) {
+pub fn find(tree: &Tree, side: Side, map: &mut RoleMap) {
     if let Some([_, elbow, hand]) = map.limb(Part::ARM, side) {
-        let forearm = tree.at[hand] - tree.at[elbow];
+        let forearm = tree.positions[hand] - tree.positions[elbow];
         let is_twist = |&joint: &usize| {
-            let offset = tree.at[joint] - tree.at[elbow];
+            let offset = tree.positions[joint] - tree.positions[elbow];
             !tree.contains(hand, joint)
                 && (tree.contains(joint, hand) || tree.names[joint].is_twist())
                 && offset.reject_from(forearm).length() < 0.15 * forearm.length()
         };
         map.suggest(Part::ForearmTwist.on(side), tree.below(elbow).filter(is_twist));
-        // Palm bones that stand for a hand all hang from the forearm.
+        // Palm bones that replace a hand joint are all children of the forearm.
         let top = tree.parent(hand).filter(|_| palms(tree, elbow, hand).len() > 1).unwrap_or(hand);
         let mut fingers = named_fingers(tree, top, hand);
         if top == hand && fingers.iter().all(|(part, _)| *part == Part::Thumb) {
             fingers.extend(fingers_by_shape(tree, hand));
         }
-        // Motion capture's single joint for all the fingers is no finger.
+        // Motion capture's single joint for all the fingers is not mapped as a finger.
         for (part, chain) in fingers.into_iter().filter(|(_, chain)| chain.len() > 1) {
             map.suggest(part.on(side), chain.into_iter().take(3));
         }
@@ -87,16 +87,17 @@ fn fingers_by_shape(tree: &Tree, hand: usize) -> Vec<(Part, Vec<usize>)> {
     starts.retain(|&start| start != thumb);
     // Along the row of knuckles, from the end that is nearer to the thumb.
     let knuckle = |start: usize| {
-        tree.at[phalanges(tree, hand, start, Part::Index).first().copied().unwrap_or(start)]
+        tree.positions[phalanges(tree, hand, start, Part::Index).first().copied().unwrap_or(start)]
     };
-    let middle = starts.iter().map(|&start| knuckle(start) - tree.at[hand]).sum();
-    let toward_thumb = (tree.at[tree.path_from(thumb)[1]] - tree.at[hand]).reject_from(middle);
+    let middle = starts.iter().map(|&start| knuckle(start) - tree.positions[hand]).sum();
+    let toward_thumb =
+        (tree.positions[tree.path_from(thumb)[1]] - tree.positions[hand]).reject_from(middle);
     starts.sort_by(|&a, &b| knuckle(b).dot(toward_thumb).total_cmp(&knuckle(a).dot(toward_thumb)));
     let parts = [(Part::Thumb, thumb)].into_iter().chain(Part::FINGERS.into_iter().zip(starts));
     parts.map(|(part, start)| (part, phalanges(tree, hand, start, part))).collect()
 }
 
-/// The joints of the finger that starts at `first`, without its bone in the palm and its tip.
+/// The joints of the finger that starts at `first`, without its metacarpal and its tip.
 fn phalanges(tree: &Tree, hand: usize, first: usize, part: Part) -> Vec<usize> {
     let mut path = tree.path_from(first);
     path.retain(|&joint| !tree.names[joint].is_tip() || tree.is_skinned[joint]);

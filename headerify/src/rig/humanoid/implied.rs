@@ -1,14 +1,15 @@
 //! The joints that a humanoid's limbs need and its skeleton lacks.
 //!
 //! A block figure has no elbows or knees, some arms end at the forearm, and some hands are several
-//! palm bones side by side. With the missing joints implied, all else can take every limb to be whole.
+//! palm bones side by side. With the missing joints implied, other code can assume that every limb
+//! has three joints.
 
 use glam::{DAffine3, DVec3};
 
 use super::stance::Limbs;
 use super::tree::Tree;
 use crate::rig::skin;
-use crate::scene::role::{Map, Part, Side};
+use crate::scene::role::{Part, RoleMap, Side};
 use crate::scene::{self, Clip, Scene};
 
 /// The indices of implied joints follow those of the scene's.
@@ -41,8 +42,8 @@ impl Implied {
         self.joints.len()
     }
 
-    /// Gives every limb of `map`, which has their upper joints, its other two.
-    pub fn complete(tree: &Tree, up: DVec3, map: &mut Map) -> (Self, Limbs) {
+    /// Gives each limb of `map`, which has its upper joint, a middle and an end joint.
+    pub fn complete(tree: &Tree, up: DVec3, map: &mut RoleMap) -> (Self, Limbs) {
         let (mut implied, rest) = (Self::default(), tree.scene.rest_in_model_space());
         let [legs, arms] = [Part::LEG, Part::ARM].map(|parts| {
             Side::BOTH.map(|side| {
@@ -54,22 +55,25 @@ impl Implied {
                     rest.len() + implied.joints.len() - 1
                 };
                 let tip = match (middle, end) {
-                    (_, Some(end)) => tree.at[end],
+                    (_, Some(end)) => tree.positions[end],
                     (Some(middle), None) => {
-                        let bone = tree.at[middle] - tree.at[upper];
-                        tip(tree, middle, &rest[middle], bone).unwrap_or(tree.at[middle] + bone)
+                        let bone = tree.positions[middle] - tree.positions[upper];
+                        tip(tree, middle, &rest[middle], bone)
+                            .unwrap_or(tree.positions[middle] + bone)
                     }
                     (None, None) => {
                         let usual = usual_limb(tree, map, parts[0], side, up);
-                        tip(tree, upper, &rest[upper], usual).unwrap_or(tree.at[upper] + usual)
+                        tip(tree, upper, &rest[upper], usual)
+                            .unwrap_or(tree.positions[upper] + usual)
                     }
                 };
                 let last = middle.unwrap_or(upper);
-                let middle = middle.unwrap_or_else(|| add(upper, tree.at[upper].midpoint(tip)));
+                let middle =
+                    middle.unwrap_or_else(|| add(upper, tree.positions[upper].midpoint(tip)));
                 let palms = end.filter(|_| parts == Part::ARM).map(|hand| palms(tree, last, hand));
                 let end = match (end, palms.filter(|palms| palms.len() > 1)) {
                     (Some(end), Some(palms)) => {
-                        let sum: DVec3 = palms.iter().map(|&palm| tree.at[palm]).sum();
+                        let sum: DVec3 = palms.iter().map(|&palm| tree.positions[palm]).sum();
                         let hand = add(end, sum / palms.len() as f64);
                         implied.carriers.push((hand, tree.parent(end).unwrap_or(last)));
                         implied.carriers.extend(palms.into_iter().map(|palm| (palm, hand)));
@@ -87,7 +91,8 @@ impl Implied {
     }
 }
 
-/// The joints that start together at the wrist, of which `hand` is one. A true hand is the only one.
+/// The sibling joints that start at the wrist, including `hand`. A real hand joint has no such
+/// siblings.
 pub fn palms(tree: &Tree, elbow: usize, hand: usize) -> Vec<usize> {
     let is_called_hand = |joint: usize| tree.names[joint].holds(&["hand", "wrist"]);
     let is_beside = |&joint: &usize| {
@@ -105,14 +110,14 @@ pub fn palms(tree: &Tree, elbow: usize, hand: usize) -> Vec<usize> {
     palms
 }
 
-/// Where the skin of a limb's last joint ends. `usual` is the way that such a bone tends to point.
+/// Where the skin of a limb's last joint ends. `usual` is such a bone's typical direction.
 fn tip(tree: &Tree, joint: usize, rest: &DAffine3, usual: DVec3) -> Option<DVec3> {
     let skin = skin::without_props(skin::of_part(tree.scene, |other| tree.contains(joint, other)));
     let offsets = || skin.iter().map(|vertex| vertex.position - rest.translation);
     let bounds =
         offsets().map(|offset| [offset; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
     let centre = bounds[0].midpoint(bounds[1]).try_normalize()?;
-    // A shoe or a thumb leans the skin away from the bone.
+    // A shoe or a thumb pulls the skin's centre away from the bone.
     let axes = (0..3).map(|axis| rest.matrix3.col(axis).normalize_or_zero());
     let mut likely =
         [usual.normalize_or_zero()].into_iter().chain(axes.flat_map(|axis| [axis, -axis]));
@@ -122,9 +127,10 @@ fn tip(tree: &Tree, joint: usize, rest: &DAffine3, usual: DVec3) -> Option<DVec3
 }
 
 /// A leg goes down and an arm goes out, each about as far as the trunk is long.
-fn usual_limb(tree: &Tree, map: &Map, upper: Part, side: Side, up: DVec3) -> DVec3 {
-    let at =
-        |part: Part, side| map.joint(part.on(side)).map_or(DVec3::ZERO, |joint| tree.at[joint]);
+fn usual_limb(tree: &Tree, map: &RoleMap, upper: Part, side: Side, up: DVec3) -> DVec3 {
+    let at = |part: Part, side| {
+        map.joint(part.on(side)).map_or(DVec3::ZERO, |joint| tree.positions[joint])
+    };
     let trunk = at(Part::UpperArm, side).distance(at(Part::UpperLeg, side));
     let outward = (at(upper, side) - at(upper, side.other())).normalize_or_zero();
     trunk * if upper == Part::UpperLeg { -up } else { outward }
@@ -142,7 +148,7 @@ impl Figure<'_> {
         }
     }
 
-    /// The joint of the scene that a joint is, or is fixed to.
+    /// The joint itself, or the scene's joint that an implied one is fixed to.
     pub fn real(self, joint: usize) -> usize {
         let implied = joint.checked_sub(self.scene.joints.len());
         implied.map_or(joint, |implied| self.implied.joints[implied].parent)
@@ -154,7 +160,7 @@ impl Figure<'_> {
     }
 
     /// Every joint in model space.
-    pub fn pose(self, clip: &Clip, time: f64, side: scene::Side) -> Vec<DAffine3> {
+    pub fn pose(self, clip: &Clip, time: f64, side: scene::KeySide) -> Vec<DAffine3> {
         self.extend(self.scene.pose_in_model_space(clip, time, side))
     }
 

@@ -1,7 +1,7 @@
 //! Which joints are a humanoid's hips, spine, limbs and fingers, and how they stand in a T-pose.
 
+mod ambiguity;
 mod body;
-mod doubt;
 mod extremities;
 mod facing;
 mod implied;
@@ -15,34 +15,40 @@ mod words;
 
 use glam::DVec3;
 
+pub use self::ambiguity::{Ambiguity, list, quoted};
 pub use self::body::{Body, Hierarchy, arc, rotation_of, twist_about};
-pub use self::doubt::{Ambiguity, list, quoted};
 pub use self::implied::{Figure, Implied};
 pub use self::stance::{Limbs, Purpose, nearest_axis};
 use self::tree::Tree;
 pub use self::words::{Name, swap_sides};
 use crate::scene::Scene;
-pub use crate::scene::role::{Map, Part, Role, Side};
+pub use crate::scene::role::{Part, Role, RoleMap, Side};
 
-/// From a trunk and four limbs, to where a skeleton is a crowd or a machine and is not searched.
-const JOINTS: std::ops::RangeInclusive<usize> = 5..=4096;
+/// The joint counts that are searched: at least a trunk and four limbs, and fewer than a crowd or a
+/// machine has.
+const JOINT_COUNTS: std::ops::RangeInclusive<usize> = 5..=4096;
 
-/// A skeleton that is known to be a person's.
+/// A skeleton that has been identified as a humanoid.
 #[derive(Clone, Debug)]
 pub struct Humanoid {
     /// It has every joint of every limb, of which some may be [`Implied`].
-    pub map: Map,
+    pub map: RoleMap,
     pub limbs: Limbs,
     pub body: Body,
 }
 
 impl Humanoid {
     /// `given` holds the roles that a manifest sets.
-    pub fn find(scene: &Scene, given: Map, purpose: Purpose, up: DVec3) -> Result<Self, Ambiguity> {
+    pub fn find(
+        scene: &Scene,
+        given: RoleMap,
+        purpose: Purpose,
+        up: DVec3,
+    ) -> Result<Self, Ambiguity> {
         let count = scene.joints.len();
-        if !JOINTS.contains(&count) {
-            let (least, most) = JOINTS.into_inner();
-            let cause = format!("a humanoid has {least} to {most} joints, and this has {count}");
+        if !JOINT_COUNTS.contains(&count) {
+            let (min, max) = JOINT_COUNTS.into_inner();
+            let cause = format!("a humanoid has {min} to {max} joints, and this has {count}");
             return Err(Ambiguity::new(cause));
         }
         let (tree, mut map) = (Tree::new(scene), given);
@@ -74,7 +80,7 @@ impl Humanoid {
         self.map.iter().filter(|(_, joints)| !self.body.is_implied(joints[0]))
     }
 
-    /// Whether a limb has no joint to bend at.
+    /// Whether a limb has no elbow or knee.
     pub fn is_stiff(&self, [_, middle, _]: [usize; 3]) -> bool {
         self.body.is_implied(middle)
     }

@@ -5,17 +5,18 @@
 
 use glam::DVec3;
 
-use super::doubt::{Ambiguity, list};
+use super::ambiguity::{Ambiguity, list};
 use super::extremities::is_finger;
 use super::tree::Tree;
 use super::words::Name;
-use crate::scene::role::{Map, Part, Side};
+use crate::scene::role::{Part, RoleMap, Side};
 
 pub struct Limb {
     pub parts: [Part; 3],
     upper: &'static [&'static str],
     middle: &'static [&'static str],
-    /// Names the middle joint only below an upper one, as in Mixamo's `LeftUpLeg` and `LeftLeg`.
+    /// The whole limb's name. It means the middle joint only below an upper one, as in Mixamo's
+    /// `LeftUpLeg` and `LeftLeg`.
     whole: &'static str,
     end: &'static [&'static str],
 }
@@ -38,9 +39,15 @@ pub const LEG: Limb = Limb {
 
 impl Limb {
     /// Adds what the names say of this limb to the map.
-    pub fn find(&self, tree: &Tree, side: Side, up: DVec3, map: &mut Map) -> Result<(), Ambiguity> {
+    pub fn find(
+        &self,
+        tree: &Tree,
+        side: Side,
+        up: DVec3,
+        map: &mut RoleMap,
+    ) -> Result<(), Ambiguity> {
         let [upper, middle, end] = self.parts.map(|part| part.on(side));
-        let search = Search { limb: self, tree, side };
+        let search = LimbSearch { limb: self, tree, side };
         if !map.is_settled(middle) {
             match search.middles(map.joint(upper))[..] {
                 [] => {
@@ -69,13 +76,13 @@ impl Limb {
 }
 
 /// One limb on one side.
-struct Search<'a> {
+struct LimbSearch<'a> {
     limb: &'a Limb,
     tree: &'a Tree<'a>,
     side: Side,
 }
 
-impl Search<'_> {
+impl LimbSearch<'_> {
     fn is_plain(&self, joint: usize) -> bool {
         self.tree.is_usable[joint] && !self.tree.names[joint].is_twist()
     }
@@ -101,8 +108,8 @@ impl Search<'_> {
         likeliest(tree, tree.usable().filter(fits).collect(), has_end)
     }
 
-    /// The bone from the shoulder or the hip may be cut into several, and may hang from a link that
-    /// has its name.
+    /// The limb's upper joint. Its bone may be split into several, and may have a zero-length
+    /// parent with the same name.
     fn upper(&self, middle: usize, end: Option<usize>) -> Option<usize> {
         let tree = self.tree;
         let is_apart = |&joint: &usize| tree.distance(joint, middle) > 1e-3 * tree.span();
@@ -110,7 +117,7 @@ impl Search<'_> {
         let is_named = |&joint: &usize| self.says(joint, self.limb.upper);
         let lowest =
             above().find(is_named).or_else(|| above().find(|&joint| self.is_plain(joint)))?;
-        let bone = |joint: usize| tree.at[joint] - tree.at[middle];
+        let bone = |joint: usize| tree.positions[joint] - tree.positions[middle];
         let is_in_line = |&joint: &usize| bone(joint).angle_between(bone(lowest)) < 0.17;
         let is_limb_named =
             |&joint: &usize| is_named(&joint) && is_in_line(&joint) && !tree.is_on_parent(joint);
@@ -119,18 +126,18 @@ impl Search<'_> {
         }
         // A limb's two bones are about as long as each other.
         let lower = end.map_or(0.0, |end| tree.distance(middle, end));
-        let misfit = |&joint: &usize| (bone(joint).length() / lower).ln().abs();
+        let mismatch = |&joint: &usize| (bone(joint).length() / lower).ln().abs();
         let own = above()
             .take_while(is_in_line)
             .filter(|&joint| tree.names[joint].side == Some(self.side));
-        let best = own.min_by(|a, b| misfit(a).total_cmp(&misfit(b)));
+        let best = own.min_by(|a, b| mismatch(a).total_cmp(&mismatch(b)));
         best.filter(|_| bone(lowest).length() < 0.7 * lower).or(Some(lowest))
     }
 
     fn end(&self, middle: usize) -> Option<usize> {
         let Self { limb, tree, .. } = *self;
         let is_named = |&joint: &usize| self.says(joint, limb.end);
-        // A foot that was its own IK target hangs from the root.
+        // A foot that was its own IK target is parented to the root.
         let loose =
             || likeliest(tree, tree.usable().filter(is_named).collect(), |_| true).first().copied();
         let is_next = |&joint: &usize| {
@@ -149,8 +156,8 @@ impl Search<'_> {
         Some(tree.children(end).find(is_hand).unwrap_or(end))
     }
 
-    /// Maps a limb whose names tell no elbow or knee, if it is too short for its shape to tell one.
-    fn short_limb(&self, map: &mut Map) -> Option<()> {
+    /// Maps a limb whose names show no elbow or knee, if it has too few joints to find one by shape.
+    fn short_limb(&self, map: &mut RoleMap) -> Option<()> {
         let Self { limb, tree, side } = *self;
         let is_top = |&joint: &usize| {
             self.says(joint, limb.upper)
@@ -181,7 +188,7 @@ impl Search<'_> {
     }
 }
 
-/// An animal's names tell its front legs from its hind ones, even if it stands on two.
+/// Refuses a quadruped, whose names distinguish front and hind legs even if it stands on two.
 pub fn refuse_animal(tree: &Tree) -> Result<(), Ambiguity> {
     let leg_called = |words: &[&str]| {
         let is_leg = |name: &Name| {
@@ -206,12 +213,12 @@ pub fn refuse_animal(tree: &Tree) -> Result<(), Ambiguity> {
 
 /// Whether two knees of one side stand one behind the other.
 fn are_fore_and_hind(tree: &Tree, [one, other]: [usize; 2], up: DVec3) -> bool {
-    let gap = tree.at[one] - tree.at[other];
+    let gap = tree.positions[one] - tree.positions[other];
     gap.reject_from_normalized(up).length() > (0.1 * tree.span()).max(gap.dot(up).abs())
 }
 
-/// Of joints in their order, those below no other; and of them the `preferred` and skinned ones, if
-/// there are any.
+/// The topmost of `found`, which ascend. Of those it keeps the skinned, `preferred` and non-helper
+/// ones, where there are any.
 fn likeliest(tree: &Tree, found: Vec<usize>, preferred: impl Fn(usize) -> bool) -> Vec<usize> {
     let mut tops: Vec<usize> = Vec::new();
     for joint in found {

@@ -1,29 +1,29 @@
-//! Brings a humanoid into the T-pose that retargeting measures turns from.
+//! Brings a humanoid into the T-pose that retargeting measures rotations from.
 //!
-//! Limbs and fingers are straightened, so that the same turn points them the same way on any rig.
-//! The spine, neck, head, collarbones, thumbs and feet stay as the character stands: its posture is
-//! its own, and matching collarbones' directions is what hunches shoulders.
+//! Limbs and fingers are straightened, so that the same rotation points them the same way on any
+//! rig. The spine, neck, head, collarbones, thumbs and feet stay as the character stands: its
+//! posture is its own, and matching collarbones' directions is what hunches shoulders.
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
+use super::ambiguity::{Ambiguity, list};
 use super::body::{Body, Hierarchy, arc, rotation_of};
-use super::doubt::{Ambiguity, list};
 use super::implied::Figure;
-use super::stance::{Limbs, Purpose, Stance, facing};
+use super::stance::{Limbs, Purpose, StandingPose, facing};
 use crate::rig::skin;
 use crate::scene::Scene;
-use crate::scene::role::{Map, Part, Side};
+use crate::scene::role::{Part, RoleMap, Side};
 
 pub fn body(
     figure: Figure,
-    map: &Map,
+    map: &RoleMap,
     limbs: Limbs,
     purpose: Purpose,
     up: DVec3,
 ) -> Result<Body, Ambiguity> {
     check(figure, limbs, up)?;
     let toes = Side::BOTH.map(|side| map.joint(Part::Toes.on(side)));
-    let stance = Stance::find(figure, limbs, toes, purpose, up);
+    let stance = StandingPose::find(figure, limbs, toes, purpose, up);
     let mut body = Body::at_rest(figure, map, stance.frame);
     let mut poser = Poser { hierarchy: &body.hierarchy, pose: body.rest.clone() };
     if !stance.is_rest {
@@ -48,10 +48,10 @@ pub fn body(
     }
 
     let pose = poser.pose;
-    let turn = |(posed, rest): (&DAffine3, &DAffine3)| {
+    let rotation = |(posed, rest): (&DAffine3, &DAffine3)| {
         rotation_of(&posed.matrix3) * rotation_of(&rest.matrix3).inverse()
     };
-    body.to_reference = pose.iter().zip(&body.rest).map(turn).collect();
+    body.to_reference = pose.iter().zip(&body.rest).map(rotation).collect();
     body.size = limbs.leg_length(&body.rest);
     let (hips, ankles) =
         (Limbs::middle(limbs.legs, 0, &body.rest), Limbs::middle(limbs.legs, 2, &body.rest));
@@ -76,7 +76,7 @@ fn check(figure: Figure, limbs: Limbs, up: DVec3) -> Result<(), Ambiguity> {
     let [left, right] = limbs.legs;
     let limb_bones =
         limbs.legs.into_iter().chain(limbs.arms).flat_map(|[a, b, c]| [[a, b], [b, c]]);
-    let is_void = |&[a, b]: &[usize; 2]| {
+    let is_degenerate = |&[a, b]: &[usize; 2]| {
         let length = rest[a].translation.distance(rest[b].translation);
         !length.is_finite()
             || length <= 1e-4 * limbs.leg_length(&rest)
@@ -87,7 +87,7 @@ fn check(figure: Figure, limbs: Limbs, up: DVec3) -> Result<(), Ambiguity> {
             pair.map(|[top, middle, _]| rest[top].translation.distance(rest[middle].translation));
         left.max(right) > 2.0 * left.min(right)
     };
-    let cause = if let Some(bone) = limb_bones.chain([[left[0], right[0]]]).find(is_void) {
+    let cause = if let Some(bone) = limb_bones.chain([[left[0], right[0]]]).find(is_degenerate) {
         format!("{} are in one place at rest", list(bone))
     } else if let Some([[left, ..], [right, ..]]) =
         [limbs.legs, limbs.arms].into_iter().find(is_uneven)
@@ -102,7 +102,7 @@ fn check(figure: Figure, limbs: Limbs, up: DVec3) -> Result<(), Ambiguity> {
     Err(Ambiguity::new(cause))
 }
 
-/// How high the ankle of a flat foot is above its skin.
+/// The height of a flat foot's ankle above its lowest vertex.
 fn sole_depth(scene: &Scene, body: &Body, foot: usize) -> Option<f64> {
     let is_in_foot = body.hierarchy.carried_by(foot);
     let depth = |vertex: &skin::Vertex| {
@@ -126,56 +126,59 @@ impl Poser<'_> {
         self.pose[to].translation - self.pose[from].translation
     }
 
-    /// Turns a joint about itself, with all that it carries.
-    fn turn(&mut self, joint: usize, turn: DQuat) {
+    /// Rotates a joint about its own position, with all that it carries.
+    fn rotate(&mut self, joint: usize, rotation: DQuat) {
         let pivot = self.pose[joint].translation;
-        let turn = DAffine3::from_rotation_translation(turn, pivot - turn * pivot);
+        let rotation = DAffine3::from_rotation_translation(rotation, pivot - rotation * pivot);
         for (matrix, is_carried) in self.pose.iter_mut().zip(self.hierarchy.carried_by(joint)) {
             if is_carried {
-                *matrix = turn * *matrix;
+                *matrix = rotation * *matrix;
             }
         }
     }
 
     fn set(&mut self, joint: usize, rotation: DQuat) {
-        self.turn(joint, rotation * self.rotation(joint).inverse());
+        self.rotate(joint, rotation * self.rotation(joint).inverse());
     }
 
     /// Lays a limb along `axis`, rolled so that its end would fold toward `fold`.
     fn straighten_limb(&mut self, [upper, middle, end]: [usize; 3], axis: DVec3, fold: DVec3) {
-        self.turn(upper, arc(self.bone(upper, middle), axis));
+        self.rotate(upper, arc(self.bone(upper, middle), axis));
         let lower = self.bone(middle, end);
         let (bend, roll) = (lower.angle_between(axis).to_degrees(), roll(lower, fold, axis));
-        // A slight bend says little of the hinge, and less if it is sideways, like a knock knee.
-        let least = if roll.abs() < 0.9 { 12.0 } else { 30.0 };
-        let trust = ((bend - least) / 15.0).clamp(0.0, 1.0);
-        self.turn(upper, DQuat::from_axis_angle(axis, roll * trust));
-        self.turn(middle, arc(self.bone(middle, end), axis));
+        // A slight bend is weak evidence of the hinge axis, and weaker if it is sideways, like a
+        // knock knee.
+        let min_bend = if roll.abs() < 0.9 { 12.0 } else { 30.0 };
+        let trust = ((bend - min_bend) / 15.0).clamp(0.0, 1.0);
+        self.rotate(upper, DQuat::from_axis_angle(axis, roll * trust));
+        self.rotate(middle, arc(self.bone(middle, end), axis));
     }
 
     /// Lays the hand and its fingers along the arm, palm down.
-    fn straighten_hand(&mut self, map: &Map, side: Side, [_, elbow, hand]: [usize; 3]) {
+    fn straighten_hand(&mut self, map: &RoleMap, side: Side, [_, elbow, hand]: [usize; 3]) {
         let axis = DVec3::X * side.sign();
         let fingers = Part::FINGERS.map(|part| map.chain(part.on(side)));
         let knuckles: Vec<_> = fingers.iter().filter_map(|chain| chain.first().copied()).collect();
         if let [first, .., last] = knuckles[..] {
             let along =
                 |poser: &Self| knuckles.iter().map(|&knuckle| poser.bone(hand, knuckle)).sum();
-            self.turn(hand, arc(along(self), axis));
+            self.rotate(hand, arc(along(self), axis));
             let angle = roll(self.bone(last, first), DVec3::Z, axis);
-            // With no twist joint, half of the roll at each end of the forearm shows least.
-            let share = if map.chain(Part::ForearmTwist.on(side)).is_empty() { 0.5 } else { 0.0 };
-            self.turn(elbow, DQuat::from_axis_angle(axis, angle * share));
-            self.turn(hand, DQuat::from_axis_angle(axis, angle * (1.0 - share)));
+            // With no twist joint, splitting the roll between the elbow and the wrist distorts the
+            // skin least.
+            let elbow_fraction =
+                if map.chain(Part::ForearmTwist.on(side)).is_empty() { 0.5 } else { 0.0 };
+            self.rotate(elbow, DQuat::from_axis_angle(axis, angle * elbow_fraction));
+            self.rotate(hand, DQuat::from_axis_angle(axis, angle * (1.0 - elbow_fraction)));
         }
         for &[joint, next] in fingers.iter().flat_map(|chain| chain.array_windows()) {
-            self.turn(joint, arc(self.bone(joint, next), axis));
+            self.rotate(joint, arc(self.bone(joint, next), axis));
         }
     }
 
-    /// Stands a posed trunk upright. Riggers set a joint's axes square to the body, so an axis that
-    /// is nearly so is taken to be.
-    fn straighten_trunk(&mut self, map: &Map, limbs: Limbs) {
+    /// Stands a posed trunk upright. Riggers align a joint's axes with the body, so a nearly
+    /// aligned axis is snapped.
+    fn straighten_trunk(&mut self, map: &RoleMap, limbs: Limbs) {
         let trunk = map.trunk();
         let size = limbs.leg_length(&self.pose);
         for (index, &joint) in trunk.iter().enumerate() {
@@ -196,7 +199,7 @@ impl Poser<'_> {
             };
             let up = onward.map_or_else(|| snap(DVec3::Y, 0.7), |bone| snap(bone.normalize(), 0.3));
             let left = snap(left, if onward.is_some() { 0.35 } else { 0.7 });
-            self.turn(joint, DQuat::from_mat3(&facing(left, up)).inverse());
+            self.rotate(joint, DQuat::from_mat3(&facing(left, up)).inverse());
         }
     }
 
@@ -218,9 +221,9 @@ impl Poser<'_> {
             Some(toes) => pose[toes].translation - pose[foot].translation,
             None => Limbs::across(limbs.legs, pose).cross(DVec3::Y),
         };
-        let turn = DQuat::from_rotation_y(roll(ahead, DVec3::Z, DVec3::Y));
+        let rotation = DQuat::from_rotation_y(roll(ahead, DVec3::Z, DVec3::Y));
         for joint in [foot].into_iter().chain(toes) {
-            self.set(joint, turn * rotation_of(&pose[joint].matrix3));
+            self.set(joint, rotation * rotation_of(&pose[joint].matrix3));
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use glam::DVec3;
 
-use super::doubt::{Ambiguity, list};
+use super::ambiguity::{Ambiguity, list};
 use super::tree::Tree;
 use crate::rig::skin;
-use crate::scene::role::{Map, Part, Side};
+use crate::scene::role::{Part, RoleMap, Side};
 
 /// Two branches of one joint that are about as long as each other.
 struct BranchPair {
@@ -15,12 +15,12 @@ struct BranchPair {
 
 impl BranchPair {
     fn tips(&self, tree: &Tree) -> DVec3 {
-        self.paths.iter().map(|path| tree.at[path[path.len() - 1]] / 2.0).sum()
+        self.paths.iter().map(|path| tree.positions[path[path.len() - 1]] / 2.0).sum()
     }
 
     fn start(&self, tree: &Tree) -> DVec3 {
         let [left, right] = &self.paths;
-        tree.at[left[0]].midpoint(tree.at[right[0]])
+        tree.positions[left[0]].midpoint(tree.positions[right[0]])
     }
 
     fn holds(&self, tree: &Tree, joint: usize) -> bool {
@@ -29,8 +29,8 @@ impl BranchPair {
 }
 
 /// Adds the limbs that the map lacks.
-pub fn find_limbs(tree: &Tree, up: DVec3, map: &mut Map) -> Result<(), Ambiguity> {
-    let has = |map: &Map, parts: [Part; 3]| {
+pub fn find_limbs(tree: &Tree, up: DVec3, map: &mut RoleMap) -> Result<(), Ambiguity> {
+    let has = |map: &RoleMap, parts: [Part; 3]| {
         Side::BOTH.iter().all(|&side| parts.iter().all(|part| map.is_settled(part.on(side))))
     };
     if has(map, Part::LEG) && has(map, Part::ARM) {
@@ -69,13 +69,13 @@ pub fn find_limbs(tree: &Tree, up: DVec3, map: &mut Map) -> Result<(), Ambiguity
     if has(map, Part::ARM) { Ok(()) } else { find_arms(tree, twins, map) }
 }
 
-fn find_arms(tree: &Tree, mut twins: Vec<BranchPair>, map: &mut Map) -> Result<(), Ambiguity> {
+fn find_arms(tree: &Tree, mut twins: Vec<BranchPair>, map: &mut RoleMap) -> Result<(), Ambiguity> {
     let [Some(left), Some(right)] = Side::BOTH.map(|side| map.joint(Part::UpperLeg.on(side)))
     else {
         return Ok(());
     };
-    let hips = tree.at[left].midpoint(tree.at[right]);
-    let across = (tree.at[left] - tree.at[right]).normalize_or_zero();
+    let hips = tree.positions[left].midpoint(tree.positions[right]);
+    let across = (tree.positions[left] - tree.positions[right]).normalize_or_zero();
     let leg = map
         .joint(Part::Foot.on(Side::Left))
         .map_or(tree.reach(left), |foot| tree.distance(left, foot));
@@ -89,14 +89,14 @@ fn find_arms(tree: &Tree, mut twins: Vec<BranchPair>, map: &mut Map) -> Result<(
             && pair.start(tree).distance(hips) > 0.2 * leg
             && given.iter().all(|&joint| pair.holds(tree, joint))
     });
-    // Fingers tell arms from wings and plaits.
+    // Fingers distinguish arms from wings and plaits.
     let has_hands = |pair: &BranchPair| pair.paths.iter().all(|path| palm(tree, path).is_some());
     if twins.iter().any(has_hands) {
         twins.retain(has_hands);
     }
     twins.sort_by(|a, b| b.length.total_cmp(&a.length));
     let arms_of = |pair: &BranchPair| {
-        let offset = |joint: usize| (tree.at[joint] - pair.start(tree)).dot(across);
+        let offset = |joint: usize| (tree.positions[joint] - pair.start(tree)).dot(across);
         let [one, other] = pair.paths.each_ref().map(|path| arm(tree, path, offset));
         let (one, other) = (one?, other?);
         Some(if offset(one[0]) > offset(other[0]) { [one, other] } else { [other, one] })
@@ -114,7 +114,7 @@ fn find_arms(tree: &Tree, mut twins: Vec<BranchPair>, map: &mut Map) -> Result<(
     Ok(())
 }
 
-fn suggest(map: &mut Map, parts: [Part; 3], limbs: [[usize; 3]; 2]) {
+fn suggest(map: &mut RoleMap, parts: [Part; 3], limbs: [[usize; 3]; 2]) {
     for (side, limb) in Side::BOTH.into_iter().zip(limbs) {
         parts.into_iter().zip(limb).for_each(|(part, joint)| map.suggest(part.on(side), [joint]));
     }
@@ -122,7 +122,8 @@ fn suggest(map: &mut Map, parts: [Part; 3], limbs: [[usize; 3]; 2]) {
 
 fn twins(tree: &Tree) -> Vec<BranchPair> {
     let mut found = Vec::new();
-    for parent in (0..tree.at.len()).filter(|&parent| tree.children(parent).nth(1).is_some()) {
+    for parent in (0..tree.positions.len()).filter(|&parent| tree.children(parent).nth(1).is_some())
+    {
         let length = |path: &[usize]| tree.reach(path[0]) + tree.distance(parent, path[0]);
         let paths =
             tree.children(parent).map(|child| without_empty_links(tree, tree.path_from(child)));
@@ -151,7 +152,8 @@ fn twins(tree: &Tree) -> Vec<BranchPair> {
     found
 }
 
-/// Of joints that stand in one place, the last has all their rotations, unless an earlier one forks.
+/// Drops coincident joints. The last of them has all their rotations and is kept, unless an earlier
+/// one branches.
 fn without_empty_links(tree: &Tree, path: Vec<usize>) -> Vec<usize> {
     let forks = |index: usize| tree.children(path[index]).nth(1).is_some();
     let is_link = |index: usize| {
@@ -162,7 +164,7 @@ fn without_empty_links(tree: &Tree, path: Vec<usize>) -> Vec<usize> {
 }
 
 /// The side of the first path, if a name or the map gives it.
-fn side_of(tree: &Tree, map: &Map, paths: &[Vec<usize>; 2]) -> Option<Side> {
+fn side_of(tree: &Tree, map: &RoleMap, paths: &[Vec<usize>; 2]) -> Option<Side> {
     let of = |side: &dyn Fn(usize) -> Option<Side>| {
         let [one, other] = paths.each_ref().map(|path| path.iter().find_map(|&joint| side(joint)));
         if one == other { None } else { one.or(other.map(Side::other)) }
@@ -173,14 +175,17 @@ fn side_of(tree: &Tree, map: &Map, paths: &[Vec<usize>; 2]) -> Option<Side> {
 /// The side of the leg `one`, from the way that the feet point.
 fn by_toes(tree: &Tree, up: DVec3, one: [usize; 3], other: [usize; 3]) -> Option<Side> {
     let ahead = |[_, _, foot]: [usize; 3]| {
-        let mut points: Vec<_> = tree.below(foot).map(|joint| tree.at[joint]).collect();
+        let mut points: Vec<_> = tree.below(foot).map(|joint| tree.positions[joint]).collect();
         if points.is_empty() {
             let skin = skin::of_part(tree.scene, |joint| joint == foot);
             points.extend(skin.iter().map(|vertex| vertex.position));
         }
-        points.iter().map(|&point| (point - tree.at[foot]) / points.len() as f64).sum::<DVec3>()
+        points
+            .iter()
+            .map(|&point| (point - tree.positions[foot]) / points.len() as f64)
+            .sum::<DVec3>()
     };
-    let across = (tree.at[one[0]] - tree.at[other[0]]).normalize_or_zero();
+    let across = (tree.positions[one[0]] - tree.positions[other[0]]).normalize_or_zero();
     let lead = (ahead(one) + ahead(other)).dot(across.cross(up)) / tree.distance(one[0], one[2]);
     (lead.abs() > 0.02).then_some(if lead > 0.0 { Side::Left } else { Side::Right })
 }
@@ -188,18 +193,18 @@ fn by_toes(tree: &Tree, up: DVec3, one: [usize; 3], other: [usize; 3]) -> Option
 /// The hip, knee and ankle on a path from the pelvis to the toes.
 fn leg(tree: &Tree, path: &[usize]) -> Option<[usize; 3]> {
     let tip = path[path.len() - 1];
-    let down = (tree.at[tip] - tree.at[path[0]]).try_normalize()?;
-    let step = |index: usize| tree.at[path[index + 1]] - tree.at[path[index]];
+    let down = (tree.positions[tip] - tree.positions[path[0]]).try_normalize()?;
+    let step = |index: usize| tree.positions[path[index + 1]] - tree.positions[path[index]];
     let whole = tree.reach(path[0]);
     let is_thigh = |&index: &usize| {
         step(index).length() > 0.15 * whole && step(index).normalize().dot(down) > 0.6
     };
     let hip = (0..path.len() - 2).find(is_thigh)?;
-    // The foot turns off the shin's line, or is much shorter than it.
+    // The foot bends away from the shin's line, or is much shorter than it.
     let is_ankle = |&index: &usize| {
         let (done, left) = (tree.distance(path[hip], path[index]), tree.reach(path[index]));
-        let turns = || step(index).angle_between(step(index - 1)) > 0.6;
-        index == path.len() - 1 || left < 0.15 * done || left < 0.8 * done && turns()
+        let bends = || step(index).angle_between(step(index - 1)) > 0.6;
+        index == path.len() - 1 || left < 0.15 * done || left < 0.8 * done && bends()
     };
     let ankle = (hip + 2..path.len()).find(is_ankle)?;
     Some([path[hip], halfway(tree, &path[hip..=ankle])?, path[ankle]])
@@ -214,7 +219,7 @@ fn arm(tree: &Tree, path: &[usize], offset: impl Fn(usize) -> f64) -> Option<[us
     let is_shoulder = |&index: &usize| offset(path[index]).abs() > 0.17 * whole;
     let shoulder = (0..end - 2).find(is_shoulder).unwrap_or(end - 3);
     let path = &path[shoulder..end];
-    // Twist joints halve the bones. Without them, the first bone is a good part of the arm.
+    // Twist joints halve the bones. Without them, the first bone is a large part of the arm.
     if tree.distance(path[0], path[1]) > 0.31 * tree.distance(path[0], path[path.len() - 1]) {
         return Some([path[0], path[1], path[2]]);
     }
@@ -222,7 +227,7 @@ fn arm(tree: &Tree, path: &[usize], offset: impl Fn(usize) -> f64) -> Option<[us
     Some([path[0], halfway(tree, path)?, path[path.len() - 1]])
 }
 
-/// Where on a path the fingers branch off.
+/// The index in a path where the fingers branch off.
 fn palm(tree: &Tree, path: &[usize]) -> Option<usize> {
     let is_finger = |&child: &usize| tree.children(child).next().is_some();
     (2..path.len()).find(|&index| {
@@ -231,7 +236,7 @@ fn palm(tree: &Tree, path: &[usize]) -> Option<usize> {
     })
 }
 
-/// The joint that is nearest to the middle of a path, its ends apart.
+/// The joint nearest to the middle of a path, excluding its ends.
 fn halfway(tree: &Tree, path: &[usize]) -> Option<usize> {
     let [first, inner @ .., last] = path else { return None };
     let imbalance = |&j: &usize| (tree.distance(*first, j) - tree.distance(j, *last)).abs();

@@ -7,17 +7,17 @@ use glam::{DAffine3, DMat3, DVec3};
 
 use super::facing;
 use super::implied::Figure;
-use crate::scene::Side as KeySide;
+use crate::scene::KeySide;
 
-/// A pose that is further than this from standing needs straightening.
-const STANDING: f64 = 0.06;
+/// A pose whose `standing_error` is above this needs straightening.
+const MAX_STANDING_ERROR: f64 = 0.06;
 /// How many frames of a file's clips are searched for a stance.
-const FRAMES: usize = 48;
+const MAX_FRAMES: usize = 48;
 
 /// What a skeleton is wanted for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
-    /// It faces the way that it does at rest.
+    /// It faces as it does at rest.
     Model,
     /// Its clips are retargeted, and its rest may be one of their frames, facing any way.
     Source,
@@ -31,7 +31,7 @@ pub struct Limbs {
 }
 
 /// Every joint in model space.
-type Pose = Vec<DAffine3>;
+type ModelSpacePose = Vec<DAffine3>;
 
 impl Limbs {
     /// The point between the two sides' joints at some level of a limb.
@@ -65,13 +65,13 @@ impl Limbs {
             .angle_between(hips - Self::middle(self.legs, 2, pose))
     }
 
-    /// How unlike its two sides are, in legs. The arms may do as they please.
+    /// How much its two sides differ, in leg lengths. The arms below the shoulders are ignored.
     fn asymmetry(&self, pose: &[DAffine3]) -> f64 {
         let gap = |limbs, level| self.mirror_gap(limbs, level, pose);
         gap(self.legs, 1).max(gap(self.legs, 2)).max(gap(self.arms, 0))
     }
 
-    /// How far one side's joint is from the mirror image of the other's, in legs.
+    /// How far one side's joint is from the mirror image of the other's, in leg lengths.
     pub fn mirror_gap(&self, limbs: [[usize; 3]; 2], level: usize, pose: &[DAffine3]) -> f64 {
         let (centre, left) = (Self::middle(self.legs, 0, pose), Self::across(self.legs, pose));
         let [a, b] = limbs.map(|limb| pose[limb[level]].translation - centre);
@@ -79,36 +79,37 @@ impl Limbs {
     }
 
     /// 0 for a pose that is symmetrical and about upright.
-    fn misfit(&self, pose: &[DAffine3]) -> f64 {
+    fn standing_error(&self, pose: &[DAffine3]) -> f64 {
         let legs = Self::middle(self.legs, 0, pose).distance(Self::middle(self.legs, 2, pose));
         let crouch = 1.0 - legs / self.leg_length(pose);
-        let misfit =
+        let standing_error =
             self.asymmetry(pose) + (self.stoop(pose) - 0.9).max(0.0) + (crouch - 0.15).max(0.0);
-        if misfit.is_finite() { misfit } else { f64::MAX }
+        if standing_error.is_finite() { standing_error } else { f64::MAX }
     }
 
     /// Whether it stands squarely on its hands and feet.
     pub fn is_on_all_fours(&self, pose: &[DAffine3], up: DVec3) -> bool {
         let rise = (Self::middle(self.arms, 2, pose) - Self::middle(self.legs, 2, pose)).dot(up);
         let back = Self::middle(self.arms, 0, pose) - Self::middle(self.legs, 0, pose);
-        self.asymmetry(pose) < STANDING
+        self.asymmetry(pose) < MAX_STANDING_ERROR
             && (1.0..2.2).contains(&self.stoop(pose))
             && back.normalize_or_zero().dot(up).abs() < 0.5
             && rise.abs() < 0.4 * self.leg_length(pose)
     }
 }
 
-pub struct Stance {
+pub struct StandingPose {
     /// In a body space of its own.
-    pub pose: Pose,
-    /// Takes body space to the space that the clips play in.
+    pub pose: ModelSpacePose,
+    /// The rotation from body space to the space that the clips play in.
     pub frame: DMat3,
     pub is_rest: bool,
-    /// Some frames of the clips, in body space, if `pose` is no more than the best of them.
-    pub frames: Option<Vec<Pose>>,
+    /// Some frames of the clips, in body space, if `pose` is only the best of them and not a rest
+    /// or bind pose.
+    pub frames: Option<Vec<ModelSpacePose>>,
 }
 
-impl Stance {
+impl StandingPose {
     /// `toes` are each foot's toe joint, where it has one.
     pub fn find(
         figure: Figure,
@@ -119,30 +120,42 @@ impl Stance {
     ) -> Self {
         let rest = figure.rest();
         let is_upright = |pose: &[DAffine3]| limbs.axis(pose).dot(up) > 0.7;
-        let rest_misfit = limbs.misfit(&rest);
+        let rest_error = limbs.standing_error(&rest);
         let is_frame = purpose == Purpose::Source && facing::is_a_frame(figure, limbs, &rest, up);
-        let is_plain = rest_misfit < STANDING && is_upright(&rest) && !is_frame;
+        let is_plain = rest_error < MAX_STANDING_ERROR && is_upright(&rest) && !is_frame;
         let frames = if is_plain { Vec::new() } else { clip_frames(figure) };
         // BVH does not say which axis is up, and other files may say it wrongly.
         let usual_axis: DVec3 = frames.iter().map(|frame| limbs.axis(frame)).sum();
         let clips_up = match usual_axis.try_normalize().unwrap_or(limbs.axis(&rest)) {
-            axis if is_upright(&rest) || axis.dot(up) > 0.4 || rest_misfit >= STANDING => up,
+            axis if is_upright(&rest) || axis.dot(up) > 0.4 || rest_error >= MAX_STANDING_ERROR => {
+                up
+            }
             axis => nearest_axis(axis),
         };
 
         let bind = bind_pose(figure, limbs).filter(|bind| {
-            limbs.misfit(bind) < if is_frame { STANDING } else { STANDING.min(rest_misfit - 0.02) }
+            limbs.standing_error(bind)
+                < if is_frame {
+                    MAX_STANDING_ERROR
+                } else {
+                    MAX_STANDING_ERROR.min(rest_error - 0.02)
+                }
         });
         let bound_facing = bind
             .as_ref()
             .filter(|bind| is_upright(bind))
             .map(|bind| Limbs::across(limbs.legs, bind));
-        let is_rest = bind.is_none() && rest_misfit < STANDING;
+        let is_rest = bind.is_none() && rest_error < MAX_STANDING_ERROR;
         let square = bind.or_else(|| is_rest.then(|| rest.clone()));
         let is_square = square.is_some();
         let pose = square.unwrap_or_else(|| {
-            let misfit = |pose: &&Pose| limbs.misfit(pose) + 1.0 - limbs.axis(pose).dot(clips_up);
-            let best = frames.iter().chain([&rest]).min_by(|a, b| misfit(a).total_cmp(&misfit(b)));
+            let standing_error = |pose: &&ModelSpacePose| {
+                limbs.standing_error(pose) + 1.0 - limbs.axis(pose).dot(clips_up)
+            };
+            let best = frames
+                .iter()
+                .chain([&rest])
+                .min_by(|a, b| standing_error(a).total_cmp(&standing_error(b)));
             best.unwrap_or(&rest).clone()
         });
         let own_up = if is_square && !is_upright(&pose) {
@@ -176,7 +189,7 @@ impl Stance {
             let left = Limbs::across(limbs.legs, upright.unwrap_or(&rest));
             facing(nearest_axis(left.reject_from(clips_up)), clips_up) * hand
         };
-        let into = |frame: DMat3, pose: &Pose| -> Pose {
+        let into = |frame: DMat3, pose: &ModelSpacePose| -> ModelSpacePose {
             pose.iter().map(|&joint| DAffine3::from_mat3(frame.transpose()) * joint).collect()
         };
         let frames = frames.iter().chain(frames.is_empty().then_some(&rest));
@@ -196,8 +209,8 @@ pub fn nearest_axis(direction: DVec3) -> DVec3 {
     DVec3::AXES[axis] * 1.0_f64.copysign(direction[axis])
 }
 
-/// The pose that the largest skin was bound in, if it holds the limbs.
-fn bind_pose(figure: Figure, limbs: Limbs) -> Option<Pose> {
+/// The pose that the largest skin was bound in, if that skin includes the limbs.
+fn bind_pose(figure: Figure, limbs: Limbs) -> Option<ModelSpacePose> {
     let scene = figure.scene;
     let mesh = scene.meshes.iter().max_by_key(|mesh| mesh.binds.len())?;
     let mut bound = vec![None; scene.joints.len()];
@@ -211,7 +224,7 @@ fn bind_pose(figure: Figure, limbs: Limbs) -> Option<Pose> {
         .iter()
         .chain(&limbs.arms)
         .try_for_each(|limb| bound[figure.real(limb[1])].map(drop))?;
-    // Hips that move no vertex are placed by a child that does.
+    // Hips that move no vertex get their bind pose from a child that does.
     for (index, joint) in scene.joints.iter().enumerate().rev() {
         let is_loose = |&parent: &usize| {
             bound[parent].is_none()
@@ -221,7 +234,7 @@ fn bind_pose(figure: Figure, limbs: Limbs) -> Option<Pose> {
             bound[parent] = Some(own * joint.rest.inverse()).filter(DAffine3::is_finite);
         }
     }
-    let mut pose = Pose::new();
+    let mut pose = ModelSpacePose::new();
     for (joint, bound) in scene.joints.iter().zip(bound) {
         let following = joint.parent.map_or(joint.rest, |parent| pose[parent] * joint.rest);
         pose.push(bound.unwrap_or(following));
@@ -229,9 +242,9 @@ fn bind_pose(figure: Figure, limbs: Limbs) -> Option<Pose> {
     Some(figure.extend(pose))
 }
 
-fn clip_frames(figure: Figure) -> Vec<Pose> {
-    let clips = &figure.scene.clips[..figure.scene.clips.len().min(FRAMES)];
-    let each = FRAMES / clips.len().max(1);
+fn clip_frames(figure: Figure) -> Vec<ModelSpacePose> {
+    let clips = &figure.scene.clips[..figure.scene.clips.len().min(MAX_FRAMES)];
+    let each = MAX_FRAMES / clips.len().max(1);
     let frames = clips.iter().flat_map(|clip| {
         (0..each).map(move |step| {
             figure.pose(clip, clip.time_at(step as f64 / each as f64), KeySide::After)

@@ -8,8 +8,8 @@ use crate::scene::Scene;
 pub struct Tree<'a> {
     pub scene: &'a Scene,
     pub names: Vec<Name>,
-    /// Each joint's place in model space.
-    pub at: Vec<DVec3>,
+    /// Each joint's position in model space.
+    pub positions: Vec<DVec3>,
     /// Whether any vertex follows each joint.
     pub is_skinned: Vec<bool>,
     /// Whether each joint could be a part of the body, and is no control, prop or socket.
@@ -25,7 +25,8 @@ impl<'a> Tree<'a> {
     pub fn new(scene: &'a Scene) -> Self {
         let count = scene.joints.len();
         let names: Vec<_> = scene.joints.iter().map(|joint| Name::new(&joint.name)).collect();
-        let at: Vec<_> = scene.rest_in_model_space().iter().map(|rest| rest.translation).collect();
+        let positions: Vec<_> =
+            scene.rest_in_model_space().iter().map(|rest| rest.translation).collect();
         let mut is_skinned = vec![false; count];
         for mesh in scene.meshes.iter().filter(|mesh| mesh.binds.len() > 1) {
             for influence in &mesh.influences {
@@ -40,8 +41,8 @@ impl<'a> Tree<'a> {
             scene.joints.iter().filter(|joint| joint.is_bone).count() >= count.div_ceil(2).min(12);
         let is_usable = |joint: usize| {
             let is_bone = scene.joints[joint].is_bone || is_skinned[joint] || !has_bones;
-            let is_steering = names[joint].is_helper() && !is_skinned[joint];
-            is_bone && !is_steering && (!is_rigify || names[joint].has_word(&["def"]))
+            let is_control = names[joint].is_helper() && !is_skinned[joint];
+            is_bone && !is_control && (!is_rigify || names[joint].has_word(&["def"]))
         };
         let is_usable: Vec<_> = (0..count).map(is_usable).collect();
 
@@ -49,15 +50,16 @@ impl<'a> Tree<'a> {
         for joint in (0..count).rev() {
             let Some(parent) = scene.joints[joint].parent else { continue };
             ends[parent] = ends[parent].max(ends[joint]);
-            let length = longest[joint].0 + at[joint].distance(at[parent]);
+            let length = longest[joint].0 + positions[joint].distance(positions[parent]);
             if is_usable[joint] && length >= longest[parent].0 {
                 longest[parent] = (length, Some(joint));
             }
         }
-        let corner =
-            |pick: fn(DVec3, DVec3) -> DVec3| at.iter().copied().reduce(pick).unwrap_or_default();
+        let corner = |pick: fn(DVec3, DVec3) -> DVec3| {
+            positions.iter().copied().reduce(pick).unwrap_or_default()
+        };
         let span = corner(DVec3::min).distance(corner(DVec3::max));
-        Self { scene, names, at, is_skinned, is_usable, ends, longest, span }
+        Self { scene, names, positions, is_skinned, is_usable, ends, longest, span }
     }
 
     pub fn parent(&self, joint: usize) -> Option<usize> {
@@ -65,7 +67,7 @@ impl<'a> Tree<'a> {
     }
 
     pub fn usable(&self) -> impl Iterator<Item = usize> {
-        (0..self.at.len()).filter(|&joint| self.is_usable[joint])
+        (0..self.positions.len()).filter(|&joint| self.is_usable[joint])
     }
 
     /// Whether `joint` is `above`, or below it.
@@ -105,7 +107,7 @@ impl<'a> Tree<'a> {
     }
 
     pub fn distance(&self, a: usize, b: usize) -> f64 {
-        self.at[a].distance(self.at[b])
+        self.positions[a].distance(self.positions[b])
     }
 
     /// The diagonal of the box around the joints.
@@ -113,14 +115,14 @@ impl<'a> Tree<'a> {
         self.span
     }
 
-    /// Whether it is a link of no length.
+    /// Whether it is at its parent's position.
     pub fn is_on_parent(&self, joint: usize) -> bool {
         self.parent(joint).is_some_and(|parent| self.distance(joint, parent) <= 1e-3 * self.span)
     }
 
-    /// The first of those that are nearest to a point.
+    /// The joint nearest to a point, or the first of equals.
     pub fn nearest(&self, joints: impl IntoIterator<Item = usize>, to: DVec3) -> Option<usize> {
-        let gap = |&joint: &usize| self.at[joint].distance(to);
+        let gap = |&joint: &usize| self.positions[joint].distance(to);
         joints.into_iter().min_by(|a, b| gap(a).total_cmp(&gap(b)))
     }
 }

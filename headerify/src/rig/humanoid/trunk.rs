@@ -3,11 +3,11 @@
 use glam::DVec3;
 
 use super::tree::Tree;
-use crate::scene::role::{Map, Part, Side};
+use crate::scene::role::{Part, RoleMap, Side};
 
 /// `thighs` and `arms` are the limbs' upper joints.
-pub fn find(tree: &Tree, thighs: [usize; 2], arms: [usize; 2], up: DVec3, map: &mut Map) {
-    let middle = |[left, right]: [usize; 2]| tree.at[left].midpoint(tree.at[right]);
+pub fn find(tree: &Tree, thighs: [usize; 2], arms: [usize; 2], up: DVec3, map: &mut RoleMap) {
+    let middle = |[left, right]: [usize; 2]| tree.positions[left].midpoint(tree.positions[right]);
     let (pelvis, shoulders) = (middle(thighs), middle(arms));
     let torso = pelvis.distance(shoulders);
     let head = map.joint(Part::Head).or_else(|| head(tree, map, arms, pelvis, shoulders));
@@ -15,14 +15,14 @@ pub fn find(tree: &Tree, thighs: [usize; 2], arms: [usize; 2], up: DVec3, map: &
     let mut column: Vec<_> = tree.lineage(top).collect();
     column.reverse();
 
-    // In Rigify's deform bones the limbs do not hang from the spine at all.
+    // In Rigify's deform bones the limbs are not parented to the spine at all.
     let fork = tree.common_ancestor(&[thighs[0], thighs[1], top]);
-    let fork =
-        fork.filter(|&joint| tree.is_usable[joint] && tree.at[joint].distance(pelvis) < torso);
+    let fork = fork
+        .filter(|&joint| tree.is_usable[joint] && tree.positions[joint].distance(pelvis) < torso);
     let usable = column.iter().copied().filter(|&joint| tree.is_usable[joint]);
     let Some(mut hips) = fork.or_else(|| tree.nearest(usable, pelvis)) else { return };
     let is_pelvis = |joint: usize| tree.names[joint].holds(&["pelvis", "hip"]);
-    // Biped hangs the thighs from the first spine joint.
+    // Biped parents the thighs to the first spine joint.
     if !is_pelvis(hips) && tree.names[hips].holds(&["spine"]) {
         hips = tree.parent(hips).filter(|&parent| is_pelvis(parent)).unwrap_or(hips);
     }
@@ -37,7 +37,8 @@ pub fn find(tree: &Tree, thighs: [usize; 2], arms: [usize; 2], up: DVec3, map: &
     let named_neck = between.iter().position(|&joint| tree.names[joint].holds(&["neck"]));
     let arms_fork = tree.common_ancestor(&arms);
     let after_fork = between.iter().position(|&joint| Some(joint) == arms_fork).map(|at| at + 1);
-    let is_high = |&joint: &usize| (tree.at[joint] - shoulders).dot(shoulders - pelvis) > 0.0;
+    let is_high =
+        |&joint: &usize| (tree.positions[joint] - shoulders).dot(shoulders - pelvis) > 0.0;
     let neck = named_neck.or(after_fork).or_else(|| between.iter().position(is_high));
     let (spine, neck) = between.split_at(neck.unwrap_or(between.len()));
     map.suggest(Part::Spine, spine.iter().copied());
@@ -58,15 +59,16 @@ pub fn find(tree: &Tree, thighs: [usize; 2], arms: [usize; 2], up: DVec3, map: &
         map.suggest(Part::Shoulder.on(side), collarbone);
     }
 
-    let ankle = map.joint(Part::Foot.on(Side::Left)).map_or(pelvis, |foot| tree.at[foot]);
-    let is_on_ground =
-        |&joint: &usize| (tree.at[joint] - ankle).dot(up).abs() < 0.5 * ankle.distance(pelvis);
+    let ankle = map.joint(Part::Foot.on(Side::Left)).map_or(pelvis, |foot| tree.positions[foot]);
+    let is_on_ground = |&joint: &usize| {
+        (tree.positions[joint] - ankle).dot(up).abs() < 0.5 * ankle.distance(pelvis)
+    };
     map.suggest(Part::Root, tree.scene.ancestors(hips).find(is_on_ground));
 }
 
 fn head(
     tree: &Tree,
-    map: &Map,
+    map: &RoleMap,
     arms: [usize; 2],
     pelvis: DVec3,
     shoulders: DVec3,
@@ -77,7 +79,7 @@ fn head(
                 .lineage(joint)
                 .any(|above| map.role_of(above).is_some_and(|r| r.side.is_some()))
     };
-    let rise = |joint: usize| (tree.at[joint] - shoulders).dot(shoulders - pelvis);
+    let rise = |joint: usize| (tree.positions[joint] - shoulders).dot(shoulders - pelvis);
     let is_named = |&joint: &usize| {
         let name = &tree.names[joint];
         (name.has_word(&["head", "skull", "頭"]) || name.stem.ends_with("head"))
@@ -92,9 +94,9 @@ fn head(
 
     // Climb the middle of the body from the chest, until it branches into a face or hair.
     let width = tree.distance(arms[0], arms[1]);
-    let across = (tree.at[arms[0]] - tree.at[arms[1]]) / width;
+    let across = (tree.positions[arms[0]] - tree.positions[arms[1]]) / width;
     let is_inside = |&joint: &usize| {
-        (tree.at[joint] - shoulders).dot(across).abs() < 0.15 * width
+        (tree.positions[joint] - shoulders).dot(across).abs() < 0.15 * width
             && is_central(joint)
             && !arms.iter().any(|&arm| tree.contains(joint, arm))
     };

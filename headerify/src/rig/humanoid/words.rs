@@ -1,11 +1,11 @@
-//! What a name says: its words, and the side that it is on.
+//! Splits a joint's name into its words and its side.
 
 use std::ops::Range;
 
 use crate::scene::prefix::without_namespace;
 use crate::scene::role::Side;
 
-/// Words of joints that steer or correct others, and are no part of the body's own chain.
+/// Words that mark control or corrective joints, which are not part of the body's own chain.
 const HELPERS: &[&str] = &[
     "ik",
     "fk",
@@ -92,7 +92,7 @@ pub fn swap_sides(name: &str) -> String {
     swapped
 }
 
-/// Where a name says a side.
+/// The range and side of each side marker in a name.
 fn sides_in(name: &str) -> Vec<(Range<usize>, Side)> {
     let in_word = |span: Range<usize>| {
         let word = name[span.clone()].to_ascii_lowercase();

@@ -1,20 +1,22 @@
-//! Retargets between rigs that are no humanoids, by their pairs of joints alone.
+//! Retargets between non-humanoid rigs, using only their paired joints.
 
 use glam::{DAffine3, DMat3, DVec3};
 
 use super::frame::{Mapping, Slide, SourcePose};
 use super::hull::{Hull, Region};
-use super::links::Link;
-use crate::rig::humanoid::{Body, Figure, Hierarchy, Implied, Map, arc};
+use super::links::JointLink;
+use crate::rig::humanoid::{Body, Figure, Hierarchy, Implied, RoleMap, arc};
 use crate::scene::Scene;
 
-/// Radians by which a limb may rest otherwise than its partner, as a part of the animal's own build.
-const OWN_POSTURE: f64 = 0.6;
+/// Radians by which a limb's rest direction may differ from its partner's, and still count as the
+/// animal's own build.
+const MAX_POSTURE_ANGLE: f64 = 0.6;
 
 /// How the model stands in the reference pose.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Posture {
-    /// As it rests, but for limbs that rest quite otherwise than the source's, as a folded wing does.
+    /// Its rest pose, except for limbs that rest very differently from the source's, such as a
+    /// folded wing.
     Own,
     /// With every bone pointing as the source's does.
     Matched,
@@ -61,13 +63,14 @@ impl Animals {
             let floor = hull.lowest(&body.rest, &[Region::Trunk]);
             (hull, floor)
         });
-        let links = partners.iter().map(|partner| partner.map(Link::follow)).collect();
+        let links = partners.iter().map(|partner| partner.map(JointLink::follow)).collect();
         let mut mapping = Mapping::new(model, [ours, theirs], links);
         mapping.slides = partners.iter().enumerate().filter_map(slide).collect();
         (mapping, Self { hulls, is_in_body })
     }
 
-    /// Hands `record` the model's pose for each of the source's, as far off the floor as that is.
+    /// Passes `record` the model's pose for each of the source's, with the same clearance from the
+    /// floor, to scale.
     pub fn play<'a>(
         &self,
         mapping: &Mapping,
@@ -90,20 +93,21 @@ impl Animals {
     }
 }
 
-/// Each paw that hangs from the root, as one that was its own IK target does, with the leg that
+/// Each paw that is parented to the root, as one that was its own IK target is, with the leg that
 /// ends at it.
 fn loose_paws(model: &Scene, body: &Body, partners: &[Option<usize>]) -> Vec<(usize, usize)> {
     let (count, at) = (partners.len(), |joint: usize| body.rest[joint].translation);
-    let (mut bears_bone, mut tips) = (vec![false; count], vec![None; count]);
+    let (mut has_child_bone, mut tips) = (vec![false; count], vec![None; count]);
     for (joint, own) in model.joints.iter().enumerate() {
         let Some(parent) = own.parent else { continue };
-        bears_bone[parent] |= own.is_bone;
+        has_child_bone[parent] |= own.is_bone;
         tips[parent] = Some(at(joint));
     }
     // A leg's last bone ends at a marker, or else is about as long as the one before it.
     let leg_end = |leg: usize| {
-        let parent =
-            model.joints[leg].parent.filter(|_| model.joints[leg].is_bone && !bears_bone[leg])?;
+        let parent = model.joints[leg]
+            .parent
+            .filter(|_| model.joints[leg].is_bone && !has_child_bone[leg])?;
         let is_deep =
             model.ancestors(leg).filter(|&above| model.joints[above].is_bone).nth(2).is_some();
         (partners[leg].is_some() && is_deep)
@@ -125,7 +129,7 @@ fn loose_paws(model: &Scene, body: &Body, partners: &[Option<usize>]) -> Vec<(us
     };
     let mut paws: Vec<(usize, usize)> = Vec::new();
     for (paw, leg) in (0..count).filter_map(leg_of) {
-        // No joint may come to carry itself.
+        // Avoid a cycle of carriers.
         let is_under = |joint: usize, top: usize| model.ancestors(joint).any(|above| above == top);
         if paws.iter().all(|&(other, its_leg)| !is_under(leg, other) && !is_under(its_leg, paw)) {
             paws.push((paw, leg));
@@ -145,7 +149,7 @@ pub fn bodies(
 ) -> [Body; 2] {
     let body = |scene: &Scene, left: DVec3| {
         let frame = DMat3::from_cols(left, up, left.cross(up));
-        Body::at_rest(Figure { scene, implied: Implied::NONE }, &Map::default(), frame)
+        Body::at_rest(Figure { scene, implied: Implied::NONE }, &RoleMap::default(), frame)
     };
     let pairs: Vec<_> = partners.iter().enumerate().filter_map(|(j, p)| Some((j, (*p)?))).collect();
     let paired_above = |joint: usize| model.ancestors(joint).find_map(|j| Some((j, partners[j]?)));
@@ -156,7 +160,7 @@ pub fn bodies(
     let agreement = |ours: &Body| -> f64 {
         bones.iter().map(|(from, to)| ours.bone(from.0, to.0).dot(theirs.bone(from.1, to.1))).sum()
     };
-    // The last of equals is kept, which is the source's own facing.
+    // Ties go to the last, which is the source's own facing.
     let facings = [up.cross(left), left.cross(up), -left, left].map(|left| body(model, left));
     let mut ours = (facings.into_iter().max_by(|a, b| agreement(a).total_cmp(&agreement(b))))
         .expect("there are four facings");
@@ -171,14 +175,15 @@ pub fn bodies(
             let is_central = [joint, child.0]
                 .iter()
                 .all(|&j| ours.rest[j].translation.x.abs() < 0.1 * own.length());
-            if posture == Posture::Matched || !is_central && own.angle_between(wanted) > OWN_POSTURE
+            if posture == Posture::Matched
+                || !is_central && own.angle_between(wanted) > MAX_POSTURE_ANGLE
             {
                 ours.to_reference[joint] = arc(own, wanted) * inherited;
             }
         }
     }
 
-    // The height of the joint that most bones start from stands for the legs' length.
+    // The height of the joint with the most child bones approximates the legs' length.
     let hips =
         pairs.iter().rev().max_by_key(|pair| children[pair.0].len()).copied().unwrap_or_default();
     for (body, hips) in [(&mut ours, hips.0), (&mut theirs, hips.1)] {

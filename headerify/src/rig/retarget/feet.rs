@@ -1,24 +1,25 @@
-//! Places the model's hips and feet, over a whole clip.
+//! Positions the model's hips and feet, over a whole clip.
 //!
-//! Each ankle starts where the source's is from its hip, scaled by the legs. While the source's foot
-//! is planted, an offset holds the model's still; it eases away as the foot swings.
+//! Each ankle starts at the source's offset from its hip, scaled by leg length. While the source's
+//! foot is planted, a further offset locks the model's in place; it fades out as the foot swings.
 
 use glam::{DQuat, DVec3};
 
-use super::smoothing::{Timeline, ramp};
+use super::smoothing::{Smoother, ramp};
 use super::sole::{Clearance, Sole};
 use super::two_bones::TwoBones;
-use crate::rig::contact::{Foot, Gait, heel_lift, quantile};
+use crate::rig::contact::{FootSample, Gait, heel_lift, quantile};
 use crate::rig::humanoid::Body;
 
-/// How far an ankle is raised or lowered for a foot of another length, in legs. A foot that would
-/// need more is tilted less instead.
-const MOST_LIFT: f64 = 0.03;
-/// How far a planted foot is held from where it would slide to, in legs.
-const MOST_HOLD: f64 = 0.25;
-/// Radians by which a thigh or a shin may differ from the source's, for the foot to be in its place.
-const MOST_STRAIN: f64 = 0.2;
-/// A source that is deeper than this under its ground, in legs, swims or climbs down. It has no floor.
+/// The most that an ankle is raised or lowered for a foot of another length, in leg lengths. A foot
+/// that would need more is tilted less instead.
+const MAX_LIFT: f64 = 0.03;
+/// The largest offset that locks a planted foot, in leg lengths.
+const MAX_LOCK_OFFSET: f64 = 0.25;
+/// Radians by which a thigh or a shin may differ from the source's, to bring the foot to its goal.
+const MAX_STRAIN: f64 = 0.2;
+/// A source deeper than this under its ground, in leg lengths, is swimming or climbing down, and
+/// has no floor.
 const SUBMERGED: f64 = 0.15;
 
 /// One leg at one instant, in both rigs.
@@ -29,11 +30,11 @@ pub struct LegPose {
     pub source_length: f64,
     /// From the source's ankle to the ball of its foot, if that were flat.
     pub source_ball: DVec3,
-    pub source_turn: DQuat,
-    /// The model's hip, from the point between its hips.
+    pub source_rotation: DQuat,
+    /// The model's hip joint, relative to the midpoint of its hips.
     pub hip: DVec3,
     pub leg: TwoBones,
-    /// The turns of the model's foot and toes from flat.
+    /// The rotations of the model's foot and toes, relative to flat.
     pub foot: DQuat,
     pub toes: DQuat,
 }
@@ -50,25 +51,25 @@ pub struct Placement {
     goals: [Goal; 2],
 }
 
-pub struct Feet<'a> {
+pub struct FootSolver<'a> {
     pub model: &'a Body,
     pub source: &'a Body,
     pub soles: &'a [Sole; 2],
 }
 
-/// Where one of the model's feet goes.
+/// The IK goal for one of the model's feet.
 #[derive(Clone, Copy)]
 struct Goal {
     ankle: DVec3,
     /// The source's ankle's height, at the model's size.
     scaled_height: f64,
     /// 1 while it is planted, and falling to 0 on either side.
-    hold: f64,
+    lock_weight: f64,
     clearance: Clearance,
 }
 
-impl Feet<'_> {
-    /// The source's leg in this clip. Takes of motion capture each have their own performer's.
+impl FootSolver<'_> {
+    /// The source's leg length in this clip. Each motion capture take has its own performer's.
     pub fn source_size(&self, poses: &[[LegPose; 2]]) -> f64 {
         let lengths =
             poses.iter().map(|[left, right]| left.source_length.midpoint(right.source_length));
@@ -76,14 +77,15 @@ impl Feet<'_> {
         own.filter(|own| (own / self.source.size - 1.0).abs() > 0.02).unwrap_or(self.source.size)
     }
 
-    pub fn place(&self, times: &[f64], poses: &[[LegPose; 2]]) -> (Vec<Placement>, Timeline) {
+    pub fn solve(&self, times: &[f64], poses: &[[LegPose; 2]]) -> (Vec<Placement>, Smoother) {
         let (unit, size) = (self.source_size(poses), self.model.size);
         let centres: Vec<_> =
             poses.iter().map(|[l, r]| l.source_hip.midpoint(r.source_hip) / unit).collect();
         let feet = [0, 1].map(|side| {
             let foot = |pose: &[LegPose; 2]| {
-                let LegPose { source_ankle, source_ball, source_turn: rotation, .. } = pose[side];
-                Foot { ankle: source_ankle / unit, to_ball: source_ball / unit, rotation }
+                let LegPose { source_ankle, source_ball, source_rotation: rotation, .. } =
+                    pose[side];
+                FootSample { ankle: source_ankle / unit, to_ball: source_ball / unit, rotation }
             };
             poses.iter().map(foot).collect::<Vec<_>>()
         });
@@ -92,7 +94,7 @@ impl Feet<'_> {
         let base = (self.source.base / unit).with_y(ground);
         let hips: Vec<_> =
             centres.iter().map(|&centre| self.model.base + (centre - base) * size).collect();
-        let timeline = Timeline::new(times, is_loop(&centres, &feet));
+        let smoother = Smoother::new(times, is_loop(&centres, &feet));
         let lower_foot = |at: usize| feet[0][at].ankle.y.min(feet[1][at].ankle.y) - ground;
         // The floor falls away faster than a submerged source sinks.
         let depth =
@@ -127,14 +129,14 @@ impl Feet<'_> {
                 Some((contact.travel * size - (point(step + 1) - point(step))).with_y(0.0))
             };
             let changes: Vec<_> = (0..contacts.len()).map(change).collect();
-            let holds = timeline.envelope(
+            let lock_weights = smoother.envelope(
                 &(0..times.len()).map(|at| f64::from(is_planted(at))).collect::<Vec<_>>(),
             );
             for (at, offset) in
-                timeline.integrate(&changes, MOST_HOLD * size).into_iter().enumerate()
+                smoother.integrate(&changes, MAX_LOCK_OFFSET * size).into_iter().enumerate()
             {
                 goals[at].ankle += offset;
-                goals[at].hold = holds[at];
+                goals[at].lock_weight = lock_weights[at];
                 if is_planted(at) {
                     let pose = &poses[at][side];
                     shortfalls[at] =
@@ -151,7 +153,7 @@ impl Feet<'_> {
             lower_foot: (lower_foot(at) + depth(at)) * size,
             goals: [goals[0][at], goals[1][at]],
         };
-        (timeline.envelope(&shortfalls).into_iter().enumerate().map(placement).collect(), timeline)
+        (smoother.envelope(&shortfalls).into_iter().enumerate().map(placement).collect(), smoother)
     }
 
     /// The rotations to add to each leg's thigh, shin, foot and toes, once the body has been raised
@@ -188,7 +190,7 @@ impl Feet<'_> {
     }
 }
 
-/// The source's foot at the model's size, before it is held.
+/// The source's foot at the model's size, before it is locked.
 struct FreeFoot {
     ankle: DVec3,
     /// The height of a planted ankle.
@@ -201,31 +203,32 @@ struct FreeFoot {
 
 impl FreeFoot {
     fn goal(&self, pose: &LegPose, sole: &Sole, size: f64) -> Goal {
-        let most = MOST_LIFT * size;
-        let lift = (heel_lift(pose.foot, sole.to_ball) - self.heel_lift).clamp(-most, most);
+        let max_lift = MAX_LIFT * size;
+        let lift = (heel_lift(pose.foot, sole.to_ball) - self.heel_lift).clamp(-max_lift, max_lift);
         let height = (self.height + lift).max(0.0);
-        let clearance = sole.clearance(pose.foot, pose.toes, height.max(height - lift + most));
+        let clearance = sole.clearance(pose.foot, pose.toes, height.max(height - lift + max_lift));
         let ankle = self.ankle.with_y(self.floor + height.max(clearance.lift));
-        Goal { ankle, scaled_height: self.floor + self.height, hold: 0.0, clearance }
+        Goal { ankle, scaled_height: self.floor + self.height, lock_weight: 0.0, clearance }
     }
 }
 
-/// Thighs and shins in other proportions fold quite differently to reach one place. So a foot in the
-/// air gives way toward where rotations alone put it, though the lower one keeps about its height.
+/// Thighs and shins in other proportions bend quite differently to reach one position. So a foot in
+/// the air is eased toward where rotations alone put it, though the lower foot keeps about its
+/// height.
 fn eased(pose: &LegPose, hip: DVec3, goal: &Goal, other_height: f64, floor: f64) -> DVec3 {
     let natural = hip + pose.leg.span();
-    let leeway = MOST_LIFT * pose.leg.length() + (goal.scaled_height - other_height).max(0.0);
+    let leeway = MAX_LIFT * pose.leg.length() + (goal.scaled_height - other_height).max(0.0);
     let lowest = (goal.scaled_height - leeway).min(goal.ankle.y).max(floor);
     let highest = (goal.scaled_height + leeway).max(goal.ankle.y);
     let mut ankle = goal.ankle;
     for _ in 0..3 {
-        ankle = ankle.lerp(natural, (1.0 - MOST_STRAIN / pose.leg.strain(ankle - hip)).max(0.0));
+        ankle = ankle.lerp(natural, (1.0 - MAX_STRAIN / pose.leg.strain(ankle - hip)).max(0.0));
         ankle.y = ankle.y.min(highest).max(lowest);
     }
-    within_reach(ankle, hip, pose.leg.length()).lerp(goal.ankle, goal.hold)
+    within_reach(ankle, hip, pose.leg.length()).lerp(goal.ankle, goal.lock_weight)
 }
 
-/// A straight leg that cannot reach a place gives up a little of its stride, and keeps its height.
+/// A straight leg that cannot reach its goal shortens its stride a little, and keeps its height.
 fn within_reach(ankle: DVec3, hip: DVec3, length: f64) -> DVec3 {
     let (span, stride) = (ankle - hip, (ankle - hip).with_y(0.0));
     let longest = (length * length - span.y * span.y).max(0.0).sqrt();
@@ -243,7 +246,7 @@ fn shortfall(pose: &LegPose, from_ankle: DVec3) -> f64 {
 }
 
 /// Whether the legs end as they start.
-fn is_loop(hips: &[DVec3], feet: &[Vec<Foot>; 2]) -> bool {
+fn is_loop(hips: &[DVec3], feet: &[Vec<FootSample>; 2]) -> bool {
     let last = hips.len() - 1;
     feet.iter().all(|foot| (foot[0].ankle - hips[0]).distance(foot[last].ankle - hips[last]) < 0.02)
 }
@@ -260,7 +263,7 @@ mod tests {
             source_ankle: DVec3::ZERO,
             source_length: 2.0,
             source_ball: DVec3::ZERO,
-            source_turn: DQuat::IDENTITY,
+            source_rotation: DQuat::IDENTITY,
             hip: DVec3::ZERO,
             leg: TwoBones { upper: half, lower: half, hinge: DVec3::X },
             foot: DQuat::IDENTITY,

@@ -8,13 +8,14 @@ use super::smoothing::ramp;
 use crate::rig::humanoid::{Side, arc};
 
 /// Radians by which a trunk is propped up, for a large head to clear the floor.
-const MOST_LEAN: f64 = 0.5;
-/// How far hair or a cape may hold a lying body up, in legs. The rest of it would give way.
-const MOST_PADDING: f64 = 0.2;
-/// Radians by which an arm gives way to a floor that the source's hand is nowhere near. A long arm
-/// that hangs is not to be seen pointing elsewhere.
-const MOST_DODGE: f64 = 0.14;
-/// How deep a shin may be, in legs. The skin round an ankle is nearly on the floor when it stands.
+const MAX_LEAN: f64 = 0.5;
+/// How far hair or a cape may hold a lying body up, in leg lengths. Any more of it would compress.
+const MAX_PADDING: f64 = 0.2;
+/// Radians by which an arm may move to avoid a floor that the source's hand is nowhere near. A
+/// long, hanging arm must not visibly point elsewhere.
+const MAX_DODGE: f64 = 0.14;
+/// How far a shin may sink below the floor, in leg lengths. The skin around an ankle nearly touches
+/// it when standing.
 const SHIN_SLACK: f64 = 0.015;
 
 /// The floor at one instant, in the model's body space.
@@ -47,7 +48,7 @@ pub fn clear_trunk(posed: &mut Posed, floor: &Floor) {
     let padded = |posed: &Posed, region: Region| {
         let (own, loose) =
             (floor.clearance(posed, &[region]), floor.clearance(posed, &[Region::Loose]));
-        own - lying * (own - loose).max(0.0).min(MOST_PADDING * floor.size)
+        own - lying * (own - loose).max(0.0).min(MAX_PADDING * floor.size)
     };
     let whole = |posed: &Posed| padded(posed, Region::Trunk).min(padded(posed, Region::Head));
     let spare = whole(posed) - (floor.source_clearance - 0.05 * floor.size).max(0.0);
@@ -59,7 +60,7 @@ pub fn clear_trunk(posed: &mut Posed, floor: &Floor) {
     if let Some(axis) = trunk.cross(DVec3::Y).try_normalize().filter(|_| depth > 0.0) {
         // Leaning does nothing for a body that stands on its head.
         let level = ramp(0.3..0.8, trunk.with_y(0.0).length() / trunk.length());
-        posed.lean(DQuat::from_axis_angle(axis, (depth / trunk.length()).min(MOST_LEAN) * level));
+        posed.lean(DQuat::from_axis_angle(axis, (depth / trunk.length()).min(MAX_LEAN) * level));
     }
     posed.raise((-whole(posed)).max(0.0));
 }
@@ -77,8 +78,8 @@ pub fn clear_arm(posed: &mut Posed, floor: &Floor, side: Side) {
     let after = posed.arm(side);
     let angle =
         before.upper.angle_between(after.upper).max(before.lower.angle_between(after.lower));
-    if angle > MOST_DODGE && freedom < 1.0 {
-        let excess = (1.0 - MOST_DODGE / angle) * (1.0 - freedom);
+    if angle > MAX_DODGE && freedom < 1.0 {
+        let excess = (1.0 - MAX_DODGE / angle) * (1.0 - freedom);
         let back = |from: DVec3, to: DVec3| DQuat::IDENTITY.slerp(arc(from, to), excess);
         posed.rotate_arm(side, [back(after.upper, before.upper), back(after.lower, before.lower)]);
     }
@@ -88,16 +89,16 @@ fn bend_arm_clear(posed: &mut Posed, floor: &Floor, side: Side) {
     for _ in 0..3 {
         let depth = -floor.clearance(posed, &[Region::UpperArm(side)]);
         let arm = posed.arm(side);
-        let lever = if posed.has_elbows() { arm.upper } else { arm.span() };
-        // What is round the shoulder cannot be swung clear, so an arm that is level stays so.
-        let droop = (-lever.y / lever.length()).clamp(-1.0, 1.0).asin() + 0.2;
+        let offset = if posed.has_elbows() { arm.upper } else { arm.span() };
+        // The skin around the shoulder cannot be swung clear, so a level arm stays level.
+        let droop = (-offset.y / offset.length()).clamp(-1.0, 1.0).asin() + 0.2;
         if let Some(axis) =
-            lever.cross(DVec3::Y).try_normalize().filter(|_| depth > 0.0 && droop > 0.0)
+            offset.cross(DVec3::Y).try_normalize().filter(|_| depth > 0.0 && droop > 0.0)
         {
-            let sideways = ramp(0.0..0.2, lever.with_y(0.0).length() / lever.length());
+            let sideways = ramp(0.0..0.2, offset.with_y(0.0).length() / offset.length());
             posed.rotate_arm(
                 side,
-                [DQuat::from_axis_angle(axis, (depth / lever.length()).min(droop) * sideways); 2],
+                [DQuat::from_axis_angle(axis, (depth / offset.length()).min(droop) * sideways); 2],
             );
         }
         let hand_depth = -floor.clearance(posed, &[Region::Hand(side)]);
@@ -110,25 +111,25 @@ fn bend_arm_clear(posed: &mut Posed, floor: &Floor, side: Side) {
     }
 }
 
-/// Swings an ear, a tail or a cape up about its root, as far as clears the floor or levels it.
+/// Swings an ear, a tail or a cape up about its root, until it clears the floor or is level.
 pub fn clear_strand(posed: &mut Posed, floor: &Floor, strand: &Strand) {
     if strand.hull.lowest(&posed.joints, &[Region::Loose]) >= floor.height {
         return;
     }
-    let (pivot, lever) =
+    let (pivot, offset) =
         (posed.at(strand.root), posed.joints[strand.root].transform_vector3(strand.centre));
-    let Some(axis) = lever.cross(DVec3::Y).try_normalize() else { return };
+    let Some(axis) = offset.cross(DVec3::Y).try_normalize() else { return };
     let points: Vec<_> = strand.hull.points(&posed.joints).map(|point| point - pivot).collect();
     let is_clear = |angle: f64| {
         let up = DQuat::from_axis_angle(axis, -angle) * DVec3::Y;
         points.iter().all(|point| pivot.y + point.dot(up) >= floor.height)
     };
-    let (mut low, mut high) = (0.0, (lever.angle_between(DVec3::Y) - 1.0).max(0.0));
+    let (mut low, mut high) = (0.0, (offset.angle_between(DVec3::Y) - 1.0).max(0.0));
     for _ in 0..12 {
         let middle = f64::midpoint(low, high);
         *(if is_clear(middle) { &mut high } else { &mut low }) = middle;
     }
-    // One that hangs straight down has no way to fall.
-    let sideways = ramp(0.0..0.3, lever.with_y(0.0).length() / lever.length());
+    // One that hangs straight down has no direction to swing in.
+    let sideways = ramp(0.0..0.3, offset.with_y(0.0).length() / offset.length());
     posed.rotate(strand.root, DQuat::from_axis_angle(axis, high * sideways));
 }

@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
-use super::links::{Link, Twist};
+use super::links::{JointLink, Twist};
 use crate::rig::humanoid::{Body, arc, rotation_of, twist_about};
 use crate::scene::Scene;
 
@@ -11,7 +11,7 @@ pub struct Mapping {
     pub ours: Body,
     pub theirs: Body,
     /// For each of the model's joints.
-    pub links: Vec<Option<Link>>,
+    pub links: Vec<Option<JointLink>>,
     pub twists: Vec<Twist>,
     pub slides: Vec<Slide>,
     /// Each of the model's joints at rest, relative to its carrier.
@@ -25,7 +25,7 @@ pub struct Mapping {
 pub struct Slide {
     pub joint: usize,
     pub partner: usize,
-    /// The source's joint that the translation is measured from, or else the ground.
+    /// The source's joint that the translation is relative to. `None` is the ground.
     pub anchor: Option<usize>,
 }
 
@@ -37,17 +37,17 @@ pub struct SourcePose<'a> {
 
 /// The model at one instant.
 #[derive(Clone)]
-pub struct Frame {
+pub struct FramePose {
     /// The rotation of each joint from its reference, where it has one of its own.
     pub rotations: Vec<Option<DQuat>>,
-    /// The joints that move on their parents, each with its change from rest in its own space.
+    /// The joints that move relative to their parents, each with its change from rest in its own space.
     changes: Vec<(usize, DAffine3)>,
     /// How far each slide's partner has moved.
     translations: Vec<DVec3>,
 }
 
 impl SourcePose<'_> {
-    /// From the reference pose.
+    /// Relative to the reference pose.
     pub fn rotation(&self, joint: usize) -> DQuat {
         rotation_of(&self.joints[joint].matrix3) * self.from_reference[joint]
     }
@@ -57,7 +57,7 @@ impl SourcePose<'_> {
     }
 }
 
-impl Frame {
+impl FramePose {
     /// Adds a rotation, in body space, to a joint that has one of its own.
     pub fn rotate(&mut self, joint: usize, added: DQuat) {
         self.rotations[joint] = self.rotations[joint].map(|rotation| added * rotation);
@@ -65,7 +65,7 @@ impl Frame {
 }
 
 impl Mapping {
-    pub fn new(model: &Scene, [ours, theirs]: [Body; 2], links: Vec<Option<Link>>) -> Self {
+    pub fn new(model: &Scene, [ours, theirs]: [Body; 2], links: Vec<Option<JointLink>>) -> Self {
         let offset =
             |(joint, &carrier): (usize, &Option<usize>)| match (carrier, model.joints.get(joint)) {
                 (None, _) => ours.rest[joint],
@@ -91,7 +91,7 @@ impl Mapping {
         SourcePose { joints, from_reference: &self.from_reference }
     }
 
-    pub fn frame(&self, source: &SourcePose) -> Frame {
+    pub fn frame(&self, source: &SourcePose) -> FramePose {
         let (mut rotations, mut changes) = (vec![None; self.links.len()], Vec::new());
         let carried = |carrier: usize, joint: usize| {
             source.joints[carrier] * self.theirs.rest[carrier].inverse() * self.theirs.rest[joint]
@@ -99,18 +99,18 @@ impl Mapping {
         for (joint, link) in self.links.iter().enumerate() {
             match *link {
                 None => {}
-                Some(Link::Turn { from, share: 0.0, .. }) => {
+                Some(JointLink::Rotation { from, fraction: 0.0, .. }) => {
                     rotations[joint] = Some(source.rotation(from))
                 }
-                Some(Link::Turn { from, to, share }) => {
+                Some(JointLink::Rotation { from, to, fraction }) => {
                     rotations[joint] =
-                        Some(source.rotation(from).slerp(source.rotation(to), share));
+                        Some(source.rotation(from).slerp(source.rotation(to), fraction));
                 }
-                Some(Link::Span { top, end, axis }) => {
+                Some(JointLink::Span { top, end, axis }) => {
                     let own = source.rotation(top);
                     rotations[joint] = Some(arc(own * axis, source.at(end) - source.at(top)) * own);
                 }
-                Some(Link::Local { source: node, change, slides }) => {
+                Some(JointLink::Local { source: node, change, slides }) => {
                     let Some(carrier) = self.theirs.hierarchy.carriers[node] else { continue };
                     let change = DAffine3::from_mat3(change);
                     let mut moved = change.inverse()
@@ -130,23 +130,27 @@ impl Mapping {
                 .filter(|moved| moved.is_finite())
                 .unwrap_or_default()
         };
-        Frame { rotations, changes, translations: self.slides.iter().map(translation).collect() }
+        FramePose {
+            rotations,
+            changes,
+            translations: self.slides.iter().map(translation).collect(),
+        }
     }
 
-    /// Spreads each wrist's roll over its forearm, once the arms are in their places.
-    pub fn spread_roll(&self, Frame { rotations, .. }: &mut Frame) {
-        for &Twist { joint, forearm, hand, share } in &self.twists {
+    /// Spreads each wrist's roll over its forearm, once the arms are posed.
+    pub fn spread_roll(&self, FramePose { rotations, .. }: &mut FramePose) {
+        for &Twist { joint, forearm, hand, fraction } in &self.twists {
             if let (Some(forearm), Some(hand)) = (rotations[forearm], rotations[hand]) {
                 let roll = twist_about(forearm.inverse() * hand, DVec3::X);
-                // A roll of half a turn either way is one roll, so the share fades before it flips.
+                // Rolls of 180 degrees either way are the same, so fade the twist out before it flips.
                 let fade = ((std::f64::consts::PI - roll.abs()) * 2.0).min(1.0);
-                rotations[joint] = Some(forearm * DQuat::from_rotation_x(roll * share * fade));
+                rotations[joint] = Some(forearm * DQuat::from_rotation_x(roll * fraction * fade));
             }
         }
     }
 
     /// Every joint of the model in body space, with the slides' translations times `scale`.
-    pub fn pose(&self, frame: &Frame, scale: f64) -> Vec<DAffine3> {
+    pub fn pose(&self, frame: &FramePose, scale: f64) -> Vec<DAffine3> {
         let Body { rest, hierarchy, to_reference, .. } = &self.ours;
         let (mut pose, mut slid) = (self.offsets.clone(), vec![None; rest.len()]);
         for &(joint, change) in &frame.changes {

@@ -7,11 +7,12 @@ use super::person::Posed;
 use super::two_bones::TwoBones;
 use crate::rig::humanoid::{Limbs, Side};
 
-/// Wrists nearer than this many arms touch, however briefly.
+/// Wrists closer than this many arm lengths are touching, however briefly.
 const TOUCHING: f64 = 0.3;
-/// Wrists further apart than this many arms hold nothing together.
-const FURTHEST: f64 = 1.1;
-/// Hands hold one thing if neither moves by this many arms, as the other sees it, for so many seconds.
+/// Wrists further apart than this many arm lengths do not hold one object.
+const MAX_GRIP_DISTANCE: f64 = 1.1;
+/// Hands hold one object if neither moves relative to the other by this many arm lengths, for
+/// `STEADY_SECONDS`.
 const STEADY: f64 = 0.07;
 const STEADY_SECONDS: f64 = 0.3;
 
@@ -42,7 +43,7 @@ impl Hands {
         Self { gap, right_rotation: source.rotation(arms[1][2]), arm_length, are_in_front }
     }
 
-    /// The left wrist as the right hand sees it, in arms.
+    /// The left wrist in the right hand's space, in arm lengths.
     fn relative(&self) -> DVec3 {
         self.right_rotation.inverse() * self.gap / self.arm_length
     }
@@ -57,7 +58,7 @@ pub fn holds(times: &[f64], hands: &[Hands]) -> Vec<f64> {
         let last = times.partition_point(|&time| time < times[first] + seconds - 1e-9);
         let is_steady = |at: usize| {
             hands[at].are_in_front
-                && relative[at].length() < FURTHEST
+                && relative[at].length() < MAX_GRIP_DISTANCE
                 && relative[at].distance(relative[first]) < STEADY
         };
         if last < times.len() && (first..=last).all(is_steady) {
@@ -67,8 +68,8 @@ pub fn holds(times: &[f64], hands: &[Hands]) -> Vec<f64> {
     holds
 }
 
-/// Moves both wrists, by `weight`, toward having `gap` between them. They share the way so that the arms
-/// turn least, and each makes up for what the other cannot reach.
+/// Moves both wrists, by `weight`, toward having `gap` between them. The correction is split so
+/// that the arms rotate least, and each makes up for what the other cannot reach.
 pub fn close(posed: &mut Posed, gap: DVec3, weight: f64) {
     let arms = Side::BOTH.map(|side| (posed.shoulder(side), posed.arm(side)));
     let [left, right] = arms.map(|(shoulder, arm)| shoulder + arm.span());
@@ -83,8 +84,8 @@ pub fn close(posed: &mut Posed, gap: DVec3, weight: f64) {
     Side::BOTH.into_iter().for_each(|side| posed.reach(side, centre + gap * side.sign() / 2.0));
 }
 
-/// The square of the angle that an arm's bones turn by as its wrist moves, as a quadratic form. A
-/// straight arm turns much more to get shorter than to swing.
+/// The squared angle that an arm's bones rotate by as its wrist moves, as a quadratic form. A
+/// straight arm rotates much more to get shorter than to swing.
 fn stiffness(arm: &TwoBones) -> DMat3 {
     let (along, bend) =
         (arm.span().normalize_or_zero(), (arm.upper.angle_between(arm.lower) / 2.0).sin().max(0.2));

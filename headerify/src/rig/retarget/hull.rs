@@ -8,8 +8,8 @@ use crate::rig::humanoid::{Body, Humanoid, Part, Role, Side};
 use crate::rig::skin::{self, Vertex};
 use crate::scene::Scene;
 
-/// More vertices than this are thinned out.
-const MOST_VERTICES: usize = 60_000;
+/// More vertices than this are subsampled.
+const MAX_VERTICES: usize = 60_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Region {
@@ -25,9 +25,9 @@ pub enum Region {
     Feet,
 }
 
-/// A ball that is fixed to a joint.
+/// A sphere that is fixed to a joint.
 #[derive(Clone, Copy)]
-struct Point {
+struct HullPoint {
     region: Region,
     joint: usize,
     /// In the joint's space.
@@ -35,7 +35,7 @@ struct Point {
     radius: f64,
 }
 
-/// A chain of loose joints, which can give way.
+/// A chain of loose joints, which can swing clear of the floor.
 pub struct Strand {
     pub root: usize,
     /// Its middle, in the root's space.
@@ -43,7 +43,7 @@ pub struct Strand {
     pub hull: Hull,
 }
 
-pub struct Hull(Vec<Point>);
+pub struct Hull(Vec<HullPoint>);
 
 impl Hull {
     /// A skeleton with no skin is given a person's usual thickness.
@@ -91,7 +91,7 @@ impl Hull {
                 _ => 0.05,
             };
             let is_core = !matches!(role.part, Part::Root | Part::Shoulder | Part::Neck);
-            is_core.then_some(Point {
+            is_core.then_some(HullPoint {
                 region,
                 joint,
                 offset: DVec3::ZERO,
@@ -113,7 +113,7 @@ impl Hull {
             .flat_map(|x| steps().flat_map(move |y| steps().map(move |z| DVec3::new(x, y, z))));
         let directions: Vec<_> =
             grid.filter(|direction| direction.abs().max_element() == 2.0).collect();
-        let stride = skin.len().div_ceil(MOST_VERTICES).max(1);
+        let stride = skin.len().div_ceil(MAX_VERTICES).max(1);
         skin.sort_by_key(|(region, vertex)| (vertex.joint, *region == Region::Loose));
         let mut points = Vec::new();
         for group in skin.chunk_by(|a, b| (a.0, a.1.joint) == (b.0, b.1.joint)) {
@@ -135,28 +135,28 @@ impl Hull {
             let offsets =
                 chosen.into_iter().map(|index| into.transform_point3(group[index].1.position));
             let offsets = offsets.filter(|offset| offset.is_finite());
-            points.extend(offsets.map(|offset| Point { region, joint, offset, radius: 0.0 }));
+            points.extend(offsets.map(|offset| HullPoint { region, joint, offset, radius: 0.0 }));
         }
         Self(points)
     }
 
-    /// The loose points, by the highest joint of each chain. A joint that carries a part of the body
-    /// is in none.
+    /// Groups the loose points by the root of each chain. A joint that carries a part of the body
+    /// is in no chain.
     pub fn strands(&self, Humanoid { map, body, .. }: &Humanoid) -> Vec<Strand> {
         let lineage = |joint: usize| {
             std::iter::successors(Some(joint), |&below| body.hierarchy.carriers[below])
         };
-        let mut bears_body = vec![false; body.rest.len()];
+        let mut is_above_body = vec![false; body.rest.len()];
         map.iter()
             .flat_map(|(_, joints)| joints)
             .flat_map(|&joint| lineage(joint))
-            .for_each(|joint| bears_body[joint] = true);
+            .for_each(|joint| is_above_body[joint] = true);
         let mut chains = BTreeMap::<_, Vec<_>>::new();
         for point in self.0.iter().filter(|point| point.region == Region::Loose) {
-            let root = lineage(point.joint).take_while(|&joint| !bears_body[joint]).last();
+            let root = lineage(point.joint).take_while(|&joint| !is_above_body[joint]).last();
             root.into_iter().for_each(|root| chains.entry(root).or_default().push(*point));
         }
-        let strand = |(root, points): (usize, Vec<Point>)| {
+        let strand = |(root, points): (usize, Vec<HullPoint>)| {
             let sum: DVec3 = points
                 .iter()
                 .map(|point| body.rest[point.joint].transform_point3(point.offset))
@@ -178,7 +178,7 @@ impl Hull {
     /// The height of the lowest point of some regions, which is infinite if they have none.
     pub fn lowest(&self, pose: &[DAffine3], regions: &[Region]) -> f64 {
         let mut lowest = f64::INFINITY;
-        for Point { region, joint, offset, radius } in &self.0 {
+        for HullPoint { region, joint, offset, radius } in &self.0 {
             if regions.contains(region) {
                 let DAffine3 { matrix3: axes, translation } = &pose[*joint];
                 let height =

@@ -1,4 +1,4 @@
-//! Turns a run of poses into a clip's tracks.
+//! Records a sequence of poses as a clip's tracks.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use crate::scene::{Interpolation, Keys, Motion, Scene, Track, Trs};
 
 /// A joint's translations, rotations and scales, as changes from its rest.
 #[derive(Clone, Default)]
-struct Channels {
+struct RecordedKeys {
     values: [Vec<[f32; 4]>; 3],
     moves: bool,
 }
@@ -16,27 +16,28 @@ struct Channels {
 pub struct Recorder<'a> {
     scene: &'a Scene,
     /// For each joint that can move, the inverse of its rest transform, and its keys.
-    joints: Vec<Option<(DAffine3, Channels)>>,
-    /// Takes body space to model space.
+    joints: Vec<Option<(DAffine3, RecordedKeys)>>,
+    /// The transform from body space to model space.
     frame: DAffine3,
 }
 
 impl<'a> Recorder<'a> {
     pub fn new(scene: &'a Scene, frame: DMat3, can_move: impl Fn(usize) -> bool) -> Self {
         let joints = scene.joints.iter().enumerate().map(|(index, joint)| {
-            let undo =
-                Some(joint.rest.inverse()).filter(|undo| undo.is_finite() && can_move(index));
-            undo.map(|undo| (undo, Channels::default()))
+            let inverse_rest = Some(joint.rest.inverse())
+                .filter(|inverse_rest| inverse_rest.is_finite() && can_move(index));
+            inverse_rest.map(|inverse_rest| (inverse_rest, RecordedKeys::default()))
         });
         Self { scene, joints: joints.collect(), frame: DAffine3::from_mat3(frame) }
     }
 
-    /// `pose` is every joint in body space. `size` is a length that rounding is tiny beside.
+    /// `pose` is every joint in body space. `size` is the body's, and sets the threshold for
+    /// rounding noise.
     pub fn record(&mut self, pose: &[DAffine3], size: f64) {
         for (joint, slot) in self.joints.iter_mut().enumerate() {
-            let Some((undo, channels)) = slot else { continue };
+            let Some((inverse_rest, channels)) = slot else { continue };
             let into = self.scene.joints[joint].parent.map_or(self.frame, |p| pose[p].inverse());
-            let change = Some(*undo * into * pose[joint]).filter(DAffine3::is_finite);
+            let change = Some(*inverse_rest * into * pose[joint]).filter(DAffine3::is_finite);
             let change = change.unwrap_or_default();
             let (mut scale, mut rotation) = (DVec3::ZERO, DQuat::IDENTITY);
             if change.matrix3.determinant().is_normal() {
@@ -60,7 +61,7 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn finish(self, times: &Arc<[f64]>) -> Vec<Track> {
-        let track = |(joint, slot): (usize, Option<(DAffine3, Channels)>)| {
+        let track = |(joint, slot): (usize, Option<(DAffine3, RecordedKeys)>)| {
             let (_, channels) = slot.filter(|(_, channels)| channels.moves)?;
             let [translation, rotation, scale] = (channels.values)
                 .map(|values| Keys::new(Arc::clone(times), values.into(), Interpolation::Linear));

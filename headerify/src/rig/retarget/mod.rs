@@ -26,7 +26,7 @@ use self::animal::Animals;
 pub use self::animal::{Posture, bodies as paired_bodies};
 use self::frame::Mapping;
 use self::keys::Recorder;
-use self::person::People;
+use self::person::HumanoidPair;
 use self::sole::Sole;
 use super::humanoid::{Body, Humanoid};
 use crate::limits;
@@ -39,29 +39,34 @@ pub struct Retargeter<'a> {
     model: &'a Scene,
     source: &'a Scene,
     mapping: Mapping,
-    kind: Kind,
+    kind: RigKind,
 }
 
-enum Kind {
-    People(Box<People>),
+enum RigKind {
+    Humanoids(Box<HumanoidPair>),
     Animals(Animals),
 }
 
 impl<'a> Retargeter<'a> {
     /// `scenes` and `rigs` are the model's and the source's. `pairs` override the humanoid maps.
     pub fn of_humanoids(scenes: [&'a Scene; 2], rigs: [&Humanoid; 2], pairs: &[Pair]) -> Self {
-        let (mapping, people) = People::new(scenes, rigs, pairs);
-        Self { model: scenes[0], source: scenes[1], mapping, kind: Kind::People(Box::new(people)) }
+        let (mapping, humanoids) = HumanoidPair::new(scenes, rigs, pairs);
+        Self {
+            model: scenes[0],
+            source: scenes[1],
+            mapping,
+            kind: RigKind::Humanoids(Box::new(humanoids)),
+        }
     }
 
     /// `partners` has the source's joint for each of the model's.
     pub fn of_animals(scenes: [&'a Scene; 2], partners: &[Option<usize>], up: DVec3) -> Self {
         let (mapping, animals) = Animals::new(scenes, partners, up);
-        Self { model: scenes[0], source: scenes[1], mapping, kind: Kind::Animals(animals) }
+        Self { model: scenes[0], source: scenes[1], mapping, kind: RigKind::Animals(animals) }
     }
 
     pub fn is_of_humanoids(&self) -> bool {
-        matches!(self.kind, Kind::People(_))
+        matches!(self.kind, RigKind::Humanoids(_))
     }
 
     /// A clip of the source with the model's tracks, and no morphs. `None` if they would be past the
@@ -70,8 +75,8 @@ impl<'a> Retargeter<'a> {
         let (mapping, figure) = (&self.mapping, self.mapping.theirs.figure(self.source));
         let mut into = DAffine3::from_mat3(mapping.theirs.frame.transpose());
         let mut lead_in = 0.0;
-        if let Kind::People(people) = &self.kind {
-            let take = take::Take { figure, limbs: people.source_limbs(), clip, into };
+        if let RigKind::Humanoids(humanoids) = &self.kind {
+            let take = take::MocapTake { figure, limbs: humanoids.source_limbs(), clip, into };
             lead_in = take.lead_in();
             if self.source.stated.is_motion_capture {
                 into = take.to_origin(clip.start + lead_in, mapping.theirs.base) * into;
@@ -91,8 +96,8 @@ impl<'a> Retargeter<'a> {
             Recorder::new(self.model, mapping.ours.frame, |joint| self.can_move(joint));
         let record = |pose: &[DAffine3]| recorder.record(pose, mapping.ours.size);
         match &self.kind {
-            Kind::People(people) => people.play(mapping, &times, sources, record),
-            Kind::Animals(animals) => animals.play(mapping, sources, record),
+            RigKind::Humanoids(humanoids) => humanoids.play(mapping, &times, sources, record),
+            RigKind::Animals(animals) => animals.play(mapping, sources, record),
         }
         let tracks = recorder.finish(&times);
         Some(Clip {
@@ -109,7 +114,7 @@ impl<'a> Retargeter<'a> {
         let Mapping { links, twists, ours, .. } = &self.mapping;
         links[joint].is_some()
             || twists.iter().any(|twist| twist.joint == joint)
-            || matches!(&self.kind, Kind::People(people) if people.moves(joint))
+            || matches!(&self.kind, RigKind::Humanoids(humanoids) if humanoids.moves(joint))
             || ours.hierarchy.carriers[joint] != self.model.joints[joint].parent
     }
 }

@@ -3,26 +3,26 @@
 use glam::{DAffine3, DQuat, DVec3};
 
 use super::Pair;
-use super::feet::{Feet, LegPose, Placement};
+use super::feet::{FootSolver, LegPose, Placement};
 use super::floor::{self, Floor};
-use super::frame::{Frame, Mapping, Slide, SourcePose};
+use super::frame::{FramePose, Mapping, Slide, SourcePose};
 use super::grip::{self, Hands};
 use super::hull::{Hull, Region, Strand};
-use super::links::{self, Link};
+use super::links::{self, JointLink};
 use super::smoothing::ramp;
 use super::sole::{Sole, usual_ball};
 use super::two_bones::TwoBones;
 use crate::rig::humanoid::{Body, Humanoid, Limbs, Part, Side, arc};
 use crate::scene::Scene;
 
-/// Hip joints further apart than this many legs are wider than any person's.
+/// Hip joints further apart than this many leg lengths are wider than any person's.
 const WIDE_HIPS: f64 = 0.5;
 
-pub struct People {
+pub struct HumanoidPair {
     hips: usize,
     strands: Vec<Strand>,
-    ours: Person,
-    theirs: Person,
+    ours: HumanoidRig,
+    theirs: HumanoidRig,
     soles: [Sole; 2],
     /// For each of the model's joints, whether the hips carry it.
     is_in_body: Vec<bool>,
@@ -30,7 +30,7 @@ pub struct People {
     upper_body: Vec<usize>,
 }
 
-struct Person {
+struct HumanoidRig {
     limbs: Limbs,
     toes: [Option<usize>; 2],
     head: usize,
@@ -41,7 +41,7 @@ struct Person {
     stature: f64,
 }
 
-impl Person {
+impl HumanoidRig {
     fn new(scene: &Scene, rig: &Humanoid) -> Self {
         let Humanoid { map, limbs, body } = rig;
         let [hips, shoulders] =
@@ -60,18 +60,18 @@ impl Person {
 
 /// The model at one instant, while its contacts are restored.
 pub struct Posed<'a> {
-    people: &'a People,
+    humanoids: &'a HumanoidPair,
     mapping: &'a Mapping,
-    frame: Frame,
-    /// Of the root's travel.
+    frame: FramePose,
+    /// The scale of the root's travel.
     scale: f64,
     /// The point between the hips.
     hips: DVec3,
-    /// Every joint in body space. It follows each change.
+    /// Every joint in body space, kept up to date after each change.
     pub joints: Vec<DAffine3>,
 }
 
-impl People {
+impl HumanoidPair {
     pub fn new(scenes: [&Scene; 2], rigs: [&Humanoid; 2], pairs: &[Pair]) -> (Mapping, Self) {
         let ([model, source], [ours, theirs]) = (scenes, rigs);
         let mut links = links::by_role(ours, theirs);
@@ -79,22 +79,26 @@ impl People {
         links::through_twist_joints(ours, theirs, &mut links);
         let mut twists = links::twists(ours, theirs, &links);
         for &(joint, partner) in pairs {
-            links[joint] = partner.map(Link::follow);
+            links[joint] = partner.map(JointLink::follow);
             twists.retain(|twist| twist.joint != joint);
         }
         let root = ours.map.joint(Part::Root).and_then(|joint| match links[joint] {
-            Some(Link::Turn { from, .. }) => Some(Slide { joint, partner: from, anchor: None }),
+            Some(JointLink::Rotation { from, .. }) => {
+                Some(Slide { joint, partner: from, anchor: None })
+            }
             _ => None,
         });
         let mut mapping = Mapping::new(model, [ours.body.clone(), theirs.body.clone()], links);
         (mapping.twists, mapping.slides) = (twists, Vec::from_iter(root));
 
-        let (person, hips) =
-            (Person::new(model, ours), ours.map.joint(Part::Hips).expect("a humanoid has hips"));
+        let (person, hips) = (
+            HumanoidRig::new(model, ours),
+            ours.map.joint(Part::Hips).expect("a humanoid has hips"),
+        );
         let is_in_body = ours.body.hierarchy.carried_by(hips);
         let in_legs = ours.limbs.legs.map(|[thigh, ..]| ours.body.hierarchy.carried_by(thigh));
         let is_upper = |&joint: &usize| is_in_body[joint] && in_legs.iter().all(|leg| !leg[joint]);
-        let people = Self {
+        let humanoids = Self {
             hips,
             strands: person.hull.strands(ours),
             soles: [0, 1].map(|side| {
@@ -103,9 +107,9 @@ impl People {
             upper_body: (0..is_in_body.len()).filter(is_upper).collect(),
             is_in_body,
             ours: person,
-            theirs: Person::new(source, theirs),
+            theirs: HumanoidRig::new(source, theirs),
         };
-        (mapping, people)
+        (mapping, humanoids)
     }
 
     /// Whether a joint may move though it has no partner.
@@ -117,7 +121,7 @@ impl People {
         self.theirs.limbs
     }
 
-    /// Hands `record` the model's pose for each of the source's.
+    /// Passes `record` the model's pose for each of the source's.
     pub fn play<'a>(
         &self,
         mapping: &Mapping,
@@ -136,16 +140,16 @@ impl People {
                 Side::BOTH.map(|side| lowest(&[Region::Hand(side), Region::UpperArm(side)]));
             frames.push((frame, lowest(&[Region::Trunk, Region::Head]), hands));
         }
-        let feet = Feet { model: &mapping.ours, source: &mapping.theirs, soles: &self.soles };
+        let feet = FootSolver { model: &mapping.ours, source: &mapping.theirs, soles: &self.soles };
         let scale = mapping.ours.size / feet.source_size(&legs);
-        let (placements, timeline) = feet.place(times, &legs);
-        let grips = timeline.envelope(&grip::holds(times, &hands));
+        let (placements, smoother) = feet.solve(times, &legs);
+        let grips = smoother.envelope(&grip::holds(times, &hands));
 
         for (at, ((frame, source_lowest, source_hands), placement)) in
             frames.into_iter().zip(&placements).enumerate()
         {
             let mut posed = Posed {
-                people: self,
+                humanoids: self,
                 mapping,
                 frame,
                 scale,
@@ -177,10 +181,11 @@ impl People {
         }
     }
 
-    /// A pelvis that rolls as far as a much narrower one would lift one short leg off the ground and
-    /// fold the other. So the slight roll of a stride is reduced, and that of a tumble is kept.
-    fn level_wide_hips(&self, mapping: &Mapping, frame: &mut Frame) {
-        let width = |person: &Person, body: &Body| {
+    /// A wide pelvis that rolls as far as a much narrower one would lift one short leg off the
+    /// ground and fold the other. So the slight roll of a stride is reduced, and that of a tumble
+    /// is kept.
+    fn level_wide_hips(&self, mapping: &Mapping, frame: &mut FramePose) {
+        let width = |person: &HumanoidRig, body: &Body| {
             let [[left, ..], [right, ..]] = person.limbs.legs;
             body.rest[left].translation.distance(body.rest[right].translation) / body.size
         };
@@ -190,8 +195,8 @@ impl People {
         let Some(left) = frame.rotations[self.hips].map(|rotation| rotation * DVec3::X) else {
             return;
         };
-        let share = excess.max(0.0) * (1.0 - ramp(0.2..0.8, left.y.abs()));
-        frame.rotate(self.hips, DQuat::IDENTITY.slerp(arc(left, left.with_y(0.0)), share));
+        let fraction = excess.max(0.0) * (1.0 - ramp(0.2..0.8, left.y.abs()));
+        frame.rotate(self.hips, DQuat::IDENTITY.slerp(arc(left, left.with_y(0.0)), fraction));
     }
 
     /// Puts the trunk and the legs on the floor.
@@ -199,7 +204,7 @@ impl People {
         &self,
         posed: &mut Posed,
         floor: &Floor,
-        feet: &Feet,
+        feet: &FootSolver,
         placement: &Placement,
         legs: &[LegPose; 2],
     ) {
@@ -237,8 +242,9 @@ impl People {
         [0, 1].map(|side| {
             let (ours, theirs) = (self.ours.limbs.legs[side], self.theirs.limbs.legs[side]);
             let [source_hip, source_knee, source_ankle] = theirs.map(|joint| source.at(joint));
-            let source_turn = source.rotation(theirs[2]);
-            let to_toes = |toes: usize| source_turn.inverse() * (source.at(toes) - source_ankle);
+            let source_rotation = source.rotation(theirs[2]);
+            let to_toes =
+                |toes: usize| source_rotation.inverse() * (source.at(toes) - source_ankle);
             LegPose {
                 source_hip,
                 source_ankle,
@@ -246,7 +252,7 @@ impl People {
                     + source_knee.distance(source_ankle),
                 source_ball: self.theirs.toes[side]
                     .map_or(usual_ball(&mapping.theirs, theirs[2]), to_toes),
-                source_turn,
+                source_rotation,
                 hip: pose[ours[0]].translation - Limbs::middle(self.ours.limbs.legs, 0, pose),
                 leg: two_bones(mapping, pose, ours, DVec3::X),
                 foot: mapping.rotation_in(pose, ours[2]),
@@ -269,11 +275,11 @@ fn two_bones(mapping: &Mapping, pose: &[DAffine3], limb: [usize; 3], hinge: DVec
 impl Posed<'_> {
     fn refresh(&mut self) {
         self.joints = self.mapping.pose(&self.frame, self.scale);
-        self.shift(self.hips - Limbs::middle(self.people.ours.limbs.legs, 0, &self.joints));
+        self.translate(self.hips - Limbs::middle(self.humanoids.ours.limbs.legs, 0, &self.joints));
     }
 
-    fn shift(&mut self, by: DVec3) {
-        let body = self.joints.iter_mut().zip(&self.people.is_in_body).filter(|(_, is)| **is);
+    fn translate(&mut self, by: DVec3) {
+        let body = self.joints.iter_mut().zip(&self.humanoids.is_in_body).filter(|(_, is)| **is);
         body.for_each(|(joint, _)| joint.translation += by);
     }
 
@@ -283,26 +289,26 @@ impl Posed<'_> {
 
     pub fn raise(&mut self, lift: f64) {
         self.hips.y += lift;
-        self.shift(DVec3::Y * lift);
+        self.translate(DVec3::Y * lift);
     }
 
     /// From the point between the hips to the head.
     pub fn trunk(&self) -> DVec3 {
-        self.at(self.people.ours.head) - self.hips
+        self.at(self.humanoids.ours.head) - self.hips
     }
 
     /// Rotates all that is above the legs about the hips.
     pub fn lean(&mut self, rotation: DQuat) {
-        self.people.upper_body.iter().for_each(|&joint| self.frame.rotate(joint, rotation));
+        self.humanoids.upper_body.iter().for_each(|&joint| self.frame.rotate(joint, rotation));
         self.refresh();
     }
 
     pub fn shoulder(&self, side: Side) -> DVec3 {
-        self.at(self.people.ours.limbs.arms[side as usize][0])
+        self.at(self.humanoids.ours.limbs.arms[side as usize][0])
     }
 
     pub fn arm(&self, side: Side) -> TwoBones {
-        let limb = self.people.ours.limbs.arms[side as usize];
+        let limb = self.humanoids.ours.limbs.arms[side as usize];
         two_bones(self.mapping, &self.joints, limb, DVec3::NEG_Y * side.sign())
     }
 
@@ -316,17 +322,17 @@ impl Posed<'_> {
     /// Brings a wrist to `goal`, or as near as the arm allows.
     pub fn reach(&mut self, side: Side, goal: DVec3) {
         let (arm, goal) = (self.arm(side), goal - self.shoulder(side));
-        let bent = self.people.ours.has_elbows.then(|| arm.reach(goal, arm.span()));
+        let bent = self.humanoids.ours.has_elbows.then(|| arm.reach(goal, arm.span()));
         self.rotate_arm(side, bent.unwrap_or([arc(arm.span(), goal); 2]));
     }
 
     pub fn has_elbows(&self) -> bool {
-        self.people.ours.has_elbows
+        self.humanoids.ours.has_elbows
     }
 
     /// Adds a rotation to the upper arm and one to the forearm. The hand keeps its own.
     pub fn rotate_arm(&mut self, side: Side, rotations: [DQuat; 2]) {
-        let joints = self.people.ours.limbs.arms[side as usize].into_iter();
+        let joints = self.humanoids.ours.limbs.arms[side as usize].into_iter();
         joints.zip(rotations).for_each(|(joint, rotation)| self.frame.rotate(joint, rotation));
         self.refresh();
     }

@@ -1,4 +1,4 @@
-//! Spreads corrections over time, so that they neither pop nor open a loop.
+//! Spreads corrections over time, so that they neither pop nor break a loop's seam.
 
 use glam::DVec3;
 
@@ -7,14 +7,14 @@ const FADE: f64 = 0.4;
 /// Seconds on each side over which the hips ease down.
 const EASE: f64 = 0.12;
 
-/// A clip's instants. Those of a loop are laid out three times, and the middle lap is kept.
-pub struct Timeline {
+/// A clip's key times. A loop's are repeated three times, and the middle lap is kept.
+pub struct Smoother {
     times: Vec<f64>,
     steps: usize,
     is_loop: bool,
 }
 
-impl Timeline {
+impl Smoother {
     pub fn new(times: &[f64], is_loop: bool) -> Self {
         let steps = times.len() - 1;
         let is_loop = is_loop && steps > 0;
@@ -29,8 +29,8 @@ impl Timeline {
         if self.is_loop { self.steps..=2 * self.steps } else { 0..=self.steps }
     }
 
-    /// An offset for each instant. It changes by `changes` over the steps that have one, is as
-    /// small as that allows but at most `limit`, and eases between such runs.
+    /// Integrates `changes` into an offset for each key time. Each run of changes is centred on
+    /// zero and clamped to `limit`, and the offset eases between runs.
     pub fn integrate(&self, changes: &[Option<DVec3>], limit: f64) -> Vec<DVec3> {
         let count = self.times.len();
         let whole_lap = changes.iter().copied().sum::<Option<DVec3>>().filter(|_| self.is_loop);
@@ -64,7 +64,7 @@ impl Timeline {
         self.kept().map(|at| held[at].unwrap_or_else(|| offset(at))).collect()
     }
 
-    /// A smooth curve that is nowhere below `needs`, of which there is one for each instant.
+    /// A smooth upper envelope of `needs`, which has a value for each key time.
     pub fn envelope(&self, needs: &[f64]) -> Vec<f64> {
         let need = |at: usize| if self.is_loop { needs[at % self.steps] } else { needs[at] };
         let highest = |at: usize| {
@@ -78,7 +78,7 @@ impl Timeline {
     }
 }
 
-/// Rises smoothly from 0 to 1 over a range.
+/// Smoothstep: rises from 0 to 1 over a range.
 pub fn ramp(range: std::ops::Range<f64>, x: f64) -> f64 {
     let x = ((x - range.start) / (range.end - range.start)).clamp(0.0, 1.0);
     x * x * (3.0 - 2.0 * x)

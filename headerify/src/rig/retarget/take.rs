@@ -1,25 +1,25 @@
-//! What motion capture leaves in a take: a T-pose ahead of it, and its place on the stage.
+//! Cleans up a motion capture take: a leading T-pose, and the performer's position on the stage.
 
 use glam::{DAffine3, DVec3};
 
 use crate::rig::humanoid::{Figure, Limbs};
-use crate::scene::{Clip, Side};
+use crate::scene::{Clip, KeySide};
 
 /// The longest frame of any take, in seconds.
-const LONGEST_FRAME: f64 = 0.11;
+const MAX_FRAME_SECONDS: f64 = 0.11;
 
-pub struct Take<'a> {
+pub struct MocapTake<'a> {
     pub figure: Figure<'a>,
     pub limbs: Limbs,
     pub clip: &'a Clip,
-    /// Takes model space to body space.
+    /// The transform from model space to body space.
     pub into: DAffine3,
 }
 
-impl Take<'_> {
+impl MocapTake<'_> {
     fn pose(&self, time: f64) -> Vec<DAffine3> {
         self.figure
-            .pose(self.clip, time, Side::After)
+            .pose(self.clip, time, KeySide::After)
             .into_iter()
             .map(|joint| self.into * joint)
             .collect()
@@ -28,7 +28,7 @@ impl Take<'_> {
     /// The length of the first frame, if it is a symmetrical pose that the take jumps away from.
     pub fn lead_in(&self) -> f64 {
         let (Self { clip, limbs, .. }, mut knots) = (self, Vec::new());
-        let until = clip.end.min(clip.start + LONGEST_FRAME);
+        let until = clip.end.min(clip.start + MAX_FRAME_SECONDS);
         clip.tracks.iter().for_each(|track| track.motion.knots(clip.start, until, &mut knots));
         // A jump may have knots inside it, so the longest gap is the frame.
         knots.sort_by(|a, b| a.time.total_cmp(&b.time));

@@ -31,9 +31,12 @@ impl TwoBones {
             .map(|rotation| rotation.as_dquat().normalize())
     }
 
-    /// The larger of the angles by which `reach` would turn the two bones.
+    /// The larger of the angles by which `reach` would rotate the two bones.
     pub fn strain(&self, goal: DVec3) -> f64 {
-        let turns = self.reach(goal, goal);
-        turns.map(|turn| turn.angle_between(DQuat::IDENTITY)).into_iter().fold(0.0, f64::max)
+        let rotations = self.reach(goal, goal);
+        rotations
+            .map(|rotation| rotation.angle_between(DQuat::IDENTITY))
+            .into_iter()
+            .fold(0.0, f64::max)
     }
 }

@@ -85,7 +85,7 @@ pub fn ktx2(file: &[u8]) -> Result<Pixels> {
         145 | 146 => Layout::Blocks(7),
         _ => return Err(UNKNOWN.into()),
     };
-    let (level, most) = (
+    let (level, max_bytes) = (
         file.get(word(file, 80)? as usize..).ok_or(CUT_SHORT)?,
         4 * size[0] * size[1] + 16 * (size[0] + size[1]),
     );
@@ -93,10 +93,12 @@ pub fn ktx2(file: &[u8]) -> Result<Pixels> {
     match word(file, 44)? {
         0 => return unpack(size, layout, level),
         2 => drop(
-            ruzstd::StreamingDecoder::new(level)?.take(most as u64).read_to_end(&mut unpacked)?,
+            ruzstd::StreamingDecoder::new(level)?
+                .take(max_bytes as u64)
+                .read_to_end(&mut unpacked)?,
         ),
         3 => {
-            unpacked = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(level, most)
+            unpacked = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(level, max_bytes)
                 .map_err(|error| error.to_string())?
         }
         _ => return Err(UNKNOWN.into()),

@@ -2,32 +2,32 @@
 
 use skin_runtime::internal::LANES;
 
-use super::field::Field;
-use super::track::{Encoding, Lane, Track};
+use super::field::BitField;
+use super::track::{Encoding, GroupTrack, Lane};
 use crate::bake::clip::curves::Curves;
-use crate::bake::clip::lever::Levers;
-use crate::bake::clip::table::{Still, Table, components};
+use crate::bake::clip::sensitivity::ErrorSensitivities;
+use crate::bake::clip::table::{ConstantChannel, Table, components};
 use crate::bake::clip::timeline::Timeline;
 use crate::bake::local::{CHANNELS, Local};
 use crate::bake::rest::Rig;
 
-/// A single pose is packed this much more exactly than the budget, since every clip builds on it.
-const POSE_SHARE: f32 = 0.05;
+/// The fraction of the budget for a single pose. It is small, since every clip builds on the pose.
+const POSE_FRACTION: f32 = 0.05;
 
 /// A window's frames, arranged to be packed at any tolerance.
 pub struct Packer {
     joints: usize,
     pub(super) times: Vec<f32>,
     /// Each group's channels, in order.
-    pub(super) tracks: Vec<Track>,
+    pub(super) tracks: Vec<GroupTrack>,
 }
 
 /// One pose, as a clip of no length. `weights` may be empty, for the defaults.
 pub fn pack_pose(rig: &Rig, locals: &[Local], weights: &[f32]) -> Vec<u32> {
-    let levers = Levers::new(rig, [(locals, &rig.rest_bones[..])].into_iter());
+    let sensitivities = ErrorSensitivities::new(rig, [(locals, &rig.rest_bones[..])].into_iter());
     // Errors add up along a chain.
-    let tolerance = rig.budget * POSE_SHARE / (locals.len() as f32 / 100.0).max(1.0);
-    let packer = Packer::of_poses(vec![0.0; 2], &[locals], &levers);
+    let tolerance = rig.budget * POSE_FRACTION / (locals.len() as f32 / 100.0).max(1.0);
+    let packer = Packer::of_poses(vec![0.0; 2], &[locals], &sensitivities);
     let mut words = packer.pack(&packer.encode(tolerance));
     Curves::constant(weights).append_to(&mut words, &[], rig, 0);
     words
@@ -39,37 +39,40 @@ impl Packer {
         Self::of_poses(
             timeline.frames().map(|frame| frame.time).collect(),
             &poses,
-            &timeline.levers,
+            &timeline.sensitivities,
         )
     }
 
-    fn of_poses(times: Vec<f32>, poses: &[&[Local]], levers: &Levers) -> Self {
+    fn of_poses(times: Vec<f32>, poses: &[&[Local]], sensitivities: &ErrorSensitivities) -> Self {
         let joints = poses[0].len();
         let track = |first: usize, channel| {
             let lane = |joint: usize| {
-                Lane::new(poses.iter().map(|pose| pose[joint][channel]), levers.of(joint, channel))
+                Lane::new(
+                    poses.iter().map(|pose| pose[joint][channel]),
+                    sensitivities.of(joint, channel),
+                )
             };
-            Track { channel, lanes: (first..joints.min(first + LANES)).map(lane).collect() }
+            GroupTrack { channel, lanes: (first..joints.min(first + LANES)).map(lane).collect() }
         };
         let groups = (0..joints).step_by(LANES);
         let tracks = groups.flat_map(|first| CHANNELS.map(|channel| track(first, channel)));
         Self { joints, times, tracks: tracks.collect() }
     }
 
-    /// For each group's channels, in order, their value if they do not move.
-    pub fn still_channels(&self, tolerance: f32) -> Vec<Option<Still>> {
-        self.tracks.iter().map(|track| track.still(tolerance)).collect()
+    /// For each group's channels, in order, their value if they are constant.
+    pub fn constant_channels(&self, tolerance: f32) -> Vec<Option<ConstantChannel>> {
+        self.tracks.iter().map(|track| track.constant(tolerance)).collect()
     }
 
-    /// The words that keys take before any are put back, which is the least that they can take.
-    /// It stops counting once that is more than `enough`.
-    pub fn least_words(&self, tolerance: f32, enough: usize) -> usize {
+    /// A lower bound on the packed size: the words used before any keys are restored. It stops
+    /// counting past `enough`.
+    pub fn min_words(&self, tolerance: f32, enough: usize) -> usize {
         let mut words = Table::new(self.joints).words.len();
         for track in &self.tracks {
             let components = components(track.channel);
             words += match track.encode(&self.times, tolerance) {
-                Encoding::Still(Still::Identity) => 0,
-                Encoding::Still(Still::Constant(_)) => components * LANES,
+                Encoding::Constant(ConstantChannel::Identity) => 0,
+                Encoding::Constant(ConstantChannel::Constant(_)) => components * LANES,
                 Encoding::Animated { width, keys, .. } => {
                     3 * components * LANES + keys.len() * (width * LANES + 1)
                 }
@@ -91,7 +94,7 @@ impl Packer {
         let mut table = Table::new(self.joints);
         for (track, encoding) in self.tracks.iter().zip(encodings) {
             match encoding {
-                Encoding::Still(still) => table.push_still(track.channel, still),
+                Encoding::Constant(constant) => table.push_constant(track.channel, constant),
                 Encoding::Animated { width, fields, keys } => {
                     frames.extend(keys);
                     table.push_entry(*width as u32);
@@ -117,14 +120,14 @@ impl Packer {
 
 fn push_rows(
     words: &mut Vec<u32>,
-    track: &Track,
+    track: &GroupTrack,
     width: usize,
-    fields: &[[Field; 4]; LANES],
+    fields: &[[BitField; 4]; LANES],
     keys: &[usize],
 ) {
     let components = components(track.channel);
-    let parts: [fn(&Field) -> u32; 3] =
-        [|field| field.offset().to_bits(), |field| field.step().to_bits(), Field::mask];
+    let parts: [fn(&BitField) -> u32; 3] =
+        [|field| field.offset().to_bits(), |field| field.step().to_bits(), BitField::mask];
     for part in parts {
         words.extend((0..components).flat_map(|c| fields.each_ref().map(|lane| part(&lane[c]))));
     }

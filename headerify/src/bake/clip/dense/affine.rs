@@ -39,17 +39,17 @@ fn row_product(&[x, y, z, w]: &[f32; 4], [a, b, c]: &Affine) -> [f32; 4] {
     ]
 }
 
-/// The larger of `floor` and the squared distance between where `a` and `b` put any corner of a
-/// box. `shape` takes the cube from -1 to 1 to that box.
+/// The larger of `floor` and the greatest squared distance between a box's corner under `a` and
+/// under `b`. `cube_to_box` maps the cube from -1 to 1 to that box.
 #[inline]
-pub fn squared_gap(a: &Affine, b: &Affine, shape: &Affine, floor: f32) -> f32 {
+pub fn squared_gap(a: &Affine, b: &Affine, cube_to_box: &Affine, floor: f32) -> f32 {
     let row = |a: &[f32; 4], b: &[f32; 4]| {
-        row_product(&[a[0] - b[0], a[1] - b[1], a[2] - b[2], a[3] - b[3]], shape)
+        row_product(&[a[0] - b[0], a[1] - b[1], a[2] - b[2], a[3] - b[3]], cube_to_box)
     };
     let (x, y, z) = (row(&a[0], &b[0]), row(&a[1], &b[1]), row(&a[2], &b[2]));
     let dot = |i: usize, j: usize| x[i] * x[j] + y[i] * y[j] + z[i] * z[j];
     let own = dot(0, 0) + dot(1, 1) + dot(2, 2) + dot(3, 3);
-    // Four vectors add up to at most twice the root of their squares.
+    // The squared length of a sum of four vectors is at most four times the sum of their squares.
     if 4.0 * own <= floor {
         return floor;
     }
@@ -58,18 +58,18 @@ pub fn squared_gap(a: &Affine, b: &Affine, shape: &Affine, floor: f32) -> f32 {
     let larger = |a: f32, b: f32| if a > b { a } else { b };
     let same = larger(ab + ac + bc + (ad + bd + cd).abs(), ab - ac - bc + (ad + bd - cd).abs());
     let opposite = larger(ac - ab - bc + (ad - bd + cd).abs(), bc - ab - ac + (ad - bd - cd).abs());
-    let most = own + 2.0 * larger(same, opposite);
-    // A NaN is as far apart as can be.
-    if most <= floor {
+    let largest = own + 2.0 * larger(same, opposite);
+    // A NaN counts as infinitely far.
+    if largest <= floor {
         floor
-    } else if most > floor {
-        most
+    } else if largest > floor {
+        largest
     } else {
         f32::INFINITY
     }
 }
 
-/// The middle of the box around some vectors.
+/// The centre of the vectors' bounding box.
 pub fn middle(vectors: impl Iterator<Item = [f32; 3]>) -> [f32; 3] {
     let (mut min, mut max) = ([f32::MAX; 3], [f32::MIN; 3]);
     for [x, y, z] in vectors {

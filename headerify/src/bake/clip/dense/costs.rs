@@ -10,29 +10,29 @@ use skin_runtime::internal::Channel;
 
 use super::affine::{self, Affine};
 use super::playback::{added, boxes};
-use crate::bake::clip::lever::Levers;
+use crate::bake::clip::sensitivity::ErrorSensitivities;
 use crate::bake::clip::timeline::Timeline;
 use crate::bake::local::{CHANNELS, Local};
 use crate::bake::rest::Rig;
 
-/// The poses of a window that levers are averaged over.
+/// How many poses of a window the sensitivities are averaged over.
 const POSES: usize = 4;
-/// What the whole budget is worth at first, in bytes for each key of each track.
-const BYTES_A_KEY: f32 = 0.6;
-/// The part of its subtree's price that a joint gains in the first round that finds it too coarse.
-const RAISE: f32 = 0.25;
-/// The least lever that any axis counts with, as a part of the outstretched limb's, squared. A twist
-/// that this clip hides shows once a layer bends the joint below.
-const LEAST_LEVER: f32 = 0.02;
+/// The initial cost of the whole error budget, in bytes per key of each track.
+const BYTES_PER_KEY: f32 = 0.6;
+/// The fraction of its subtree's cost that a joint gains in the first round that finds it too coarse.
+const RAISE_FRACTION: f32 = 0.25;
+/// The minimum squared sensitivity of any axis, as a fraction of the fully extended limb's. A twist
+/// that this clip hides shows once a layer bends the child joint.
+const MIN_SENSITIVITY: f32 = 0.02;
 
 pub struct BitCosts<'a> {
     parents: &'a [Option<usize>],
-    levers: &'a Levers,
+    sensitivities: &'a ErrorSensitivities,
     /// For each joint, the mean of p pᵀ over the corners p of its boxes.
     moments: Vec<Mat4>,
     /// For each pose, each joint's local matrix and scale.
     poses: Vec<Vec<(Mat4, Vec3)>>,
-    /// The price at each joint's vertices.
+    /// The cost of error at each joint's vertices.
     costs: Vec<f32>,
 }
 
@@ -43,8 +43,9 @@ fn to_mat4([x, y, z]: &Affine, last: Vec4) -> Mat4 {
 impl<'a> BitCosts<'a> {
     pub fn new(rig: &'a Rig, timeline: &'a Timeline, reference: Option<&[Local]>) -> Self {
         let moment = |boxes: &Vec<Affine>| {
-            let shapes = boxes.iter().map(|shape| to_mat4(shape, Vec4::W));
-            shapes.map(|shape| shape * shape.transpose()).sum::<Mat4>() / boxes.len() as f32
+            let matrices = boxes.iter().map(|cube_to_box| to_mat4(cube_to_box, Vec4::W));
+            matrices.map(|cube_to_box| cube_to_box * cube_to_box.transpose()).sum::<Mat4>()
+                / boxes.len() as f32
         };
         let pose = |index: usize| {
             let sample = &timeline.samples[timeline.samples.len() * (2 * index + 1) / (2 * POSES)];
@@ -58,44 +59,43 @@ impl<'a> BitCosts<'a> {
             sample.locals.iter().enumerate().map(local).collect()
         };
         // Errors are mostly worst at the tips.
-        let mut shares = vec![1.0_f32; rig.parents.len()];
-        rig.parents.iter().flatten().for_each(|&parent| shares[parent] = 0.05);
+        let mut weights = vec![1.0_f32; rig.parents.len()];
+        rig.parents.iter().flatten().for_each(|&parent| weights[parent] = 0.05);
         Self {
             parents: &rig.parents,
-            levers: &timeline.levers,
+            sensitivities: &timeline.sensitivities,
             moments: boxes(rig).iter().map(moment).collect(),
             poses: (0..POSES).map(pose).collect(),
-            costs: shares,
+            costs: weights,
         }
     }
 
-    /// For each joint and channel, how far a unit of error in each component moves the vertices below
-    /// it, squared.
-    pub fn levers(&self) -> Vec<[[f32; 3]; 4]> {
+    /// For each joint and channel, the squared error sensitivity of each component.
+    pub fn sensitivities(&self) -> Vec<[[f32; 3]; 4]> {
         let costs = self.of_channels().into_iter().zip(self.subtree_totals());
         costs
-            .map(|(channels, total)| channels.map(|costs| costs.map(|price| price / total)))
+            .map(|(channels, total)| channels.map(|costs| costs.map(|cost| cost / total)))
             .collect()
     }
 
-    /// Sets the first costs, for tracks that have `keys` between them.
+    /// Sets the initial costs, for tracks that have `keys` in total.
     pub fn start(&mut self, keys: usize, budget: f32) {
         let scale =
-            BYTES_A_KEY * keys.max(1) as f32 / (budget * budget) / self.costs.iter().sum::<f32>();
-        self.costs.iter_mut().for_each(|price| *price *= scale);
+            BYTES_PER_KEY * keys.max(1) as f32 / (budget * budget) / self.costs.iter().sum::<f32>();
+        self.costs.iter_mut().for_each(|cost| *cost *= scale);
     }
 
-    /// For each joint and channel, the price of a squared unit of error in each component.
+    /// For each joint and channel, the cost of a squared unit of error in each component.
     pub fn of_channels(&self) -> Vec<[[f32; 3]; 4]> {
-        // For each joint, the squares of the coordinates of all that it moves, by price: in its own
-        // space, and once it has scaled them.
+        // For each joint, the cost-weighted sum of the squared coordinates of all that it moves, in
+        // its own space, before and after its scale.
         let mut squares = vec![(Vec3::ZERO, Vec3::ZERO); self.parents.len()];
         for pose in &self.poses {
             let mut moments: Vec<Mat4> = self
                 .moments
                 .iter()
                 .zip(&self.costs)
-                .map(|(moment, &price)| *moment * price)
+                .map(|(moment, &cost)| *moment * cost)
                 .collect();
             for (joint, &(local, scale)) in pose.iter().enumerate().rev() {
                 let moment = moments[joint];
@@ -108,8 +108,8 @@ impl<'a> BitCosts<'a> {
             }
         }
         let of_joint = |(joint, (&(own, scaled), total)): (usize, (&(Vec3, Vec3), f32))| {
-            let lever = |channel| self.levers.of(joint, channel).powi(2);
-            let above = lever(Channel::Translation);
+            let sensitivity = |channel| self.sensitivities.of(joint, channel).powi(2);
+            let above = sensitivity(Channel::Translation);
             let costs = [
                 // A rotation's offset is half of its angle.
                 4.0 * (scaled.element_sum() - scaled),
@@ -119,18 +119,18 @@ impl<'a> BitCosts<'a> {
             ];
             CHANNELS.map(|channel| {
                 (costs[channel as usize] * above)
-                    .max(Vec3::splat(LEAST_LEVER * total * lever(channel)))
+                    .max(Vec3::splat(MIN_SENSITIVITY * total * sensitivity(channel)))
                     .into()
             })
         };
         squares.iter().zip(self.subtree_totals()).enumerate().map(of_joint).collect()
     }
 
-    /// Raises the costs at joints whose rounding is too coarse, and by more in a later round.
+    /// Raises the costs of joints that are quantised too coarsely, by more in later rounds.
     pub fn raise(&mut self, joints: &BTreeSet<usize>, round: usize) {
         let totals = self.subtree_totals();
         for &joint in joints {
-            self.costs[joint] += totals[joint] * RAISE * (1 + round) as f32;
+            self.costs[joint] += totals[joint] * RAISE_FRACTION * (1 + round) as f32;
         }
     }
 

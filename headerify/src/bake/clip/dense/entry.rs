@@ -4,44 +4,44 @@ use std::ops::Range;
 
 use super::grid::Grid;
 use super::least_squares::LeastSquares;
-use super::track::{Blend, Track};
+use super::track::{Blend, JointTrack};
 use crate::bake::clip::reduce::reduce;
-use crate::bake::clip::source::Role;
+use crate::bake::clip::source::SampleKind;
 
-/// A span of more points than this is checked only where keys may stand, while keys are first chosen.
+/// During the first key reduction, a span of more points than this is checked only at possible keys.
 const SHORT_SPAN: usize = 12;
 
-pub struct Entry {
-    pub tracks: Vec<Track>,
+pub struct GroupChannel {
+    pub tracks: Vec<JointTrack>,
     /// Points of the grid, ascending, with the first and the last.
     pub keys: Vec<usize>,
     /// For each point. Empty from when the keys change until the next update.
     pub blends: Vec<Blend>,
 }
 
-impl Entry {
-    /// With few keys, but so that no joint moves a vertex by much more than `tolerance`.
-    pub fn new(tracks: Vec<Track>, grid: &Grid, tolerance: f32) -> Self {
-        let moving: Vec<&Track> = tracks.iter().filter(|track| track.moves()).collect();
+impl GroupChannel {
+    /// Reduces keys, so that no joint moves a vertex by much more than `tolerance`.
+    pub fn new(tracks: Vec<JointTrack>, grid: &Grid, tolerance: f32) -> Self {
+        let moving: Vec<&JointTrack> = tracks.iter().filter(|track| track.moves()).collect();
         // A key costs more where more joints share it, so those get fewer.
         let tolerance = tolerance * (moving.len() as f32 / 4.0).sqrt().sqrt();
         let fits =
-            |start, end| moving.iter().all(|track| follows(track, grid, start..end, tolerance));
-        let reduced = |points: Range<usize>, finest: Role| {
+            |start, end| moving.iter().all(|track| lerp_fits(track, grid, start..end, tolerance));
+        let reduced = |points: Range<usize>, finest: SampleKind| {
             let is_allowed =
-                |&point: &usize| [Role::Key, finest].contains(&grid.points[point].role);
+                |&point: &usize| [SampleKind::Key, finest].contains(&grid.points[point].kind);
             let allowed: Vec<usize> = points.filter(is_allowed).collect();
             let kept = reduce(allowed.len(), |start, end| fits(allowed[start], allowed[end]));
             kept.into_iter().map(move |key| allowed[key])
         };
         // The file's own frames are mostly evenly spaced, and then need no table of times.
         let mut keys = vec![0];
-        for key in reduced(0..grid.points.len(), Role::Key).skip(1) {
+        for key in reduced(0..grid.points.len(), SampleKind::Key).skip(1) {
             let start = keys[keys.len() - 1];
             let is_one_frame =
-                grid.points[start + 1..key].iter().all(|point| point.role != Role::Key);
+                grid.points[start + 1..key].iter().all(|point| point.kind != SampleKind::Key);
             if is_one_frame && !fits(start, key) {
-                keys.extend(reduced(start..key + 1, Role::Division).skip(1));
+                keys.extend(reduced(start..key + 1, SampleKind::Division).skip(1));
             } else {
                 keys.push(key);
             }
@@ -49,7 +49,7 @@ impl Entry {
         Self { tracks, keys, blends: Vec::new() }
     }
 
-    /// The keys of all its moving tracks together.
+    /// The total number of keys in its animated tracks.
     pub fn point_count(&self) -> usize {
         self.keys.len() * self.tracks.iter().filter(|track| track.moves()).count()
     }
@@ -64,13 +64,13 @@ impl Entry {
         self.blends.clear();
     }
 
-    /// Fits the tracks to the keys, at the bit rates that `costs` ask for. Each track that this
-    /// changes is given to `changed`, with its values as they are now decoded.
+    /// Fits the tracks to the keys, at the bit rates that are cheapest under `costs`. Calls
+    /// `changed` with each track that changes, and its decoded values.
     pub fn update(
         &mut self,
         grid: &Grid,
         costs: &[[[f32; 3]; 4]],
-        mut changed: impl FnMut(&Track, Vec<[f32; 4]>),
+        mut changed: impl FnMut(&JointTrack, Vec<[f32; 4]>),
     ) {
         let solver = self.blends.is_empty().then(|| {
             self.blends = blends(grid, &self.keys);
@@ -79,12 +79,12 @@ impl Entry {
         for track in &mut self.tracks {
             let is_new = track.levels.is_empty();
             if let Some(solver) = &solver {
-                // A still track takes bits only where its base is rounded too coarsely.
-                let still = || vec![track.offsets[0]; self.keys.len()];
+                // A constant track needs bits only if its base is quantised too coarsely.
+                let constant = || vec![track.offsets[0]; self.keys.len()];
                 track.set_keys(if track.moves() {
                     solver.fit(&self.blends, &track.offsets)
                 } else {
-                    still()
+                    constant()
                 });
             }
             let finer = track.choose_bits(costs[track.joint][track.channel as usize]);
@@ -113,14 +113,20 @@ fn blends(grid: &Grid, keys: &[usize]) -> Vec<Blend> {
     blends
 }
 
-/// Whether a line between a span's two ends is within `tolerance` of the track.
-fn follows(track: &Track, grid: &Grid, Range { start, end }: Range<usize>, tolerance: f32) -> bool {
-    let (points, offsets, [lx, ly, lz]) = (&grid.points[..], &track.offsets[..], track.levers);
+/// Whether interpolating a span's two ends stays within `tolerance` of the track.
+fn lerp_fits(
+    track: &JointTrack,
+    grid: &Grid,
+    Range { start, end }: Range<usize>,
+    tolerance: f32,
+) -> bool {
+    let (points, offsets, [lx, ly, lz]) =
+        (&grid.points[..], &track.offsets[..], track.sensitivities);
     let (origin, rate) = (points[start].time, 1.0 / (points[end].time - points[start].time));
     let (a, b) = (&offsets[start], &offsets[end]);
     let (mut point, is_short) = (start + 1, end - start <= SHORT_SPAN);
     while point < end {
-        if is_short || !matches!(points[point].role, Role::Probe) {
+        if is_short || !matches!(points[point].kind, SampleKind::Probe) {
             let (alpha, v) = ((points[point].time - origin) * rate, &offsets[point]);
             let x = a[0] + (b[0] - a[0]) * alpha - v[0];
             let y = a[1] + (b[1] - a[1]) * alpha - v[1];

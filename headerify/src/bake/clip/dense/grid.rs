@@ -2,44 +2,44 @@
 
 use skin_runtime::internal::Channel;
 
-use crate::bake::clip::source::Role;
+use crate::bake::clip::source::SampleKind;
 use crate::bake::clip::timeline::Timeline;
 
-pub struct Point {
+pub struct GridPoint {
     pub time: f32,
-    /// Whether the file has a key here, or a key may stand here, or it only checks.
-    pub role: Role,
-    /// The timeline's sample before it, and how far it is towards the next.
+    /// Whether the file has a key here, a key may be added here, or it is only for measuring error.
+    pub kind: SampleKind,
+    /// The index of the sample before it. `alpha` is the fraction of the way to the next.
     sample: usize,
     alpha: f32,
 }
 
-/// The timeline's frames, each cut in equal parts. Keys may stand at every second cut, since the
-/// straight line between two dense keys is not quite the one that the frames were chosen for. So
-/// the middle of every span is checked.
+/// The timeline's frames, each cut into equal parts. Every second cut can become a key, since dense
+/// keys interpolate slightly differently from what the frames were chosen for. The other cuts check
+/// the middle of every span.
 pub struct Grid {
     pub cuts: usize,
     /// Ascending, from the window's start to its end. A jump is two points at one time.
-    pub points: Vec<Point>,
+    pub points: Vec<GridPoint>,
 }
 
 impl Grid {
     pub fn new(timeline: &Timeline, cuts: usize) -> Self {
-        let (samples, mut points) = (&timeline.samples, Vec::<Point>::new());
-        let point = |sample: usize, time: f32, role| {
+        let (samples, mut points) = (&timeline.samples, Vec::<GridPoint>::new());
+        let point = |sample: usize, time: f32, kind| {
             let (start, end) = (samples[sample].time, samples[sample + 1].time);
-            Point {
+            GridPoint {
                 time,
-                role,
+                kind,
                 sample,
                 alpha: if time > start { (time - start) / (end - start) } else { 0.0 },
             }
         };
         let frames: Vec<usize> =
-            (0..samples.len()).filter(|&at| samples[at].role != Role::Probe).collect();
+            (0..samples.len()).filter(|&at| samples[at].kind != SampleKind::Probe).collect();
         for span in frames.windows(2) {
             let (mut sample, start, end) = (span[0], samples[span[0]].time, samples[span[1]].time);
-            points.push(point(sample, start, samples[sample].role));
+            points.push(point(sample, start, samples[sample].kind));
             for cut in 1..cuts {
                 let time = start + (end - start) * (cut as f32 / cuts as f32);
                 if points[points.len() - 1].time < time && time < end {
@@ -48,15 +48,15 @@ impl Grid {
                     points.push(point(
                         sample,
                         time,
-                        if cut % 2 == 0 { Role::Division } else { Role::Probe },
+                        if cut % 2 == 0 { SampleKind::Division } else { SampleKind::Probe },
                     ));
                 }
             }
         }
-        points[0].role = Role::Key;
-        points.push(Point {
+        points[0].kind = SampleKind::Key;
+        points.push(GridPoint {
             time: timeline.end(),
-            role: Role::Key,
+            kind: SampleKind::Key,
             sample: samples.len() - 2,
             alpha: 1.0,
         });
@@ -68,7 +68,7 @@ impl Grid {
         let (samples, first) = (&timeline.samples, timeline.samples[0].locals[joint][channel]);
         let known: Vec<[f32; 4]> =
             samples.iter().map(|sample| sample.locals[joint][channel]).collect();
-        // Splitting a matrix leaves noise in the last place or two.
+        // Decomposing a matrix leaves an ULP or two of noise.
         let noise = 4.0
             * f32::EPSILON
             * (first[0].abs() + first[1].abs() + first[2].abs() + first[3].abs());
@@ -82,7 +82,7 @@ impl Grid {
         if known.iter().all(is_first) {
             return vec![first];
         }
-        let between = |&Point { sample, alpha, .. }: &Point| {
+        let between = |&GridPoint { sample, alpha, .. }: &GridPoint| {
             let (a, b) = (&known[sample], &known[sample + 1]);
             [
                 a[0] + (b[0] - a[0]) * alpha,

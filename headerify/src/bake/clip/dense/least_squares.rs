@@ -1,6 +1,7 @@
-//! Finds the keys' values whose straight lines come nearest to a track.
+//! Fits key values to a track by linear least squares.
 //!
-//! A chord lies wholly inside a curve. The nearest line crosses it, and is off by a third less.
+//! A chord lies wholly on one side of a curve. The best-fit line crosses it, and has a third less
+//! error.
 
 use super::track::Blend;
 
@@ -61,7 +62,7 @@ impl LeastSquares {
     }
 }
 
-/// The weight of the first and last points, beside 1 for the others.
+/// The weight of the first and last points. The others have weight 1.
 const PINNED: f64 = 1e9;
 
 #[inline(always)]

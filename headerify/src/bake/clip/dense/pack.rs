@@ -3,27 +3,27 @@
 use skin_runtime::internal::{Channel, LANES};
 use skin_runtime::internal::{DENSE, KeyIndex};
 
-use super::entry::Entry;
+use super::entry::GroupChannel;
 use super::grid::Grid;
 use super::key_layout::KeyLayout;
 use super::rotation;
-use crate::bake::clip::source::Role;
-use crate::bake::clip::table::{Still, Table};
+use crate::bake::clip::source::SampleKind;
+use crate::bake::clip::table::{ConstantChannel, Table};
 use crate::bake::local::CHANNELS;
 
-/// Frames count as evenly spaced if each is within this part of a frame of its place.
+/// Frames count as evenly spaced if each is within this fraction of a frame of its nominal time.
 const JITTER: f32 = 2e-4;
 const BLOCK_FRAMES: usize = 64;
 
-/// A window's words, and its frames a second if they are evenly spaced. Each of the window's
-/// channels is `still`, or one of `entries`. `None` if it has more frames or words than can be named.
+/// A window's words, and its frame rate if the frames are evenly spaced. Each channel is in either
+/// `constant` or `entries`. `None` if it has too many frames or words for the format's indices.
 pub fn pack(
     joints: usize,
-    still: &[Option<Still>],
-    entries: &[Option<Entry>],
+    constant: &[Option<ConstantChannel>],
+    entries: &[Option<GroupChannel>],
     grid: &Grid,
 ) -> Option<(Vec<u32>, f32)> {
-    let moving = |entry: &&Entry| entry.key_bits() > 0;
+    let moving = |entry: &&GroupChannel| entry.key_bits() > 0;
     let layouts: Vec<_> =
         entries.iter().map(|entry| entry.as_ref().filter(moving).map(KeyLayout::new)).collect();
     let frames = Frames::new(grid, layouts.iter().flatten().map(|layout| layout.entry));
@@ -45,9 +45,11 @@ pub fn pack(
         let bases = std::array::from_fn(|lane| {
             tracks.get(lane).map_or(channel.identity(), |track| track.base)
         });
-        match (&still[index], &layouts[index]) {
-            (Some(still), _) => table.push_still(channel, still),
-            (None, None) => table.push_still(channel, &Still::Constant(Box::new(bases))),
+        match (&constant[index], &layouts[index]) {
+            (Some(constant), _) => table.push_constant(channel, constant),
+            (None, None) => {
+                table.push_constant(channel, &ConstantChannel::Constant(Box::new(bases)))
+            }
             (None, Some(layout)) => {
                 table.push_entry(DENSE + layout.passes.len() as u32);
                 table.words.extend(layout.passes.iter().flatten().flatten());
@@ -89,23 +91,24 @@ struct Frames {
 }
 
 impl Frames {
-    fn new<'a>(grid: &Grid, entries: impl Iterator<Item = &'a Entry>) -> Self {
+    fn new<'a>(grid: &Grid, entries: impl Iterator<Item = &'a GroupChannel>) -> Self {
         let time = |point: usize| grid.points[point].time;
         let mut keyed: Vec<usize> = entries.flat_map(|entry| &entry.keys).copied().collect();
         keyed.extend([0, grid.points.len() - 1]);
         keyed.sort_unstable();
         keyed.dedup();
 
-        let own: Vec<usize> =
-            (0..grid.points.len()).filter(|&point| grid.points[point].role == Role::Key).collect();
+        let own: Vec<usize> = (0..grid.points.len())
+            .filter(|&point| grid.points[point].kind == SampleKind::Key)
+            .collect();
         let (start, end) = (time(0), time(grid.points.len() - 1));
         let per_second = (own.len() - 1) as f32 / (end - start);
-        let is_in_place = |point: &usize| {
+        let is_on_time = |point: &usize| {
             let (time, frame) = (time(*point), own.binary_search(point));
             let allowed = JITTER + 2.0 * (time.next_up() - time) * per_second;
             frame.is_ok_and(|frame| ((time - start) * per_second - frame as f32).abs() <= allowed)
         };
-        if keyed.iter().all(is_in_place) {
+        if keyed.iter().all(is_on_time) {
             Self { points: own, per_second }
         } else {
             Self { points: keyed, per_second: 0.0 }

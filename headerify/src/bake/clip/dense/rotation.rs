@@ -1,11 +1,12 @@
-//! Rotations as three numbers from a base, as `skin_runtime`'s `format/v2/layout.rs` describes.
+//! Encodes a rotation as a three-component offset from a base rotation, as `skin_runtime`'s
+//! `format/v2/layout.rs` describes.
 
 use super::affine::middle;
 
 pub type Quaternion = [f32; 4];
 
-/// A base's components are stored in these parts.
-const PARTS: f32 = 32768.0;
+/// The fixed-point scale of a base's components.
+const FIXED_POINT_SCALE: f32 = 32768.0;
 
 pub fn product(&[a, b, c, d]: &Quaternion, &[x, y, z, w]: &Quaternion) -> Quaternion {
     [
@@ -16,12 +17,13 @@ pub fn product(&[a, b, c, d]: &Quaternion, &[x, y, z, w]: &Quaternion) -> Quater
     ]
 }
 
-/// It is not of unit length.
+/// The result is not normalised.
 pub fn from_offset(base: &Quaternion, &[x, y, z]: &[f32; 3]) -> Quaternion {
     product(base, &[x, y, z, 1.0 - (x * x + y * y + z * z) / 3.0])
 }
 
-/// The offset that gives a multiple of `rotation`. It grows without bound towards a whole turn.
+/// The offset that decodes to a multiple of `rotation`. It grows without bound as the angle nears
+/// 360 degrees.
 pub fn to_offset(&[a, b, c, d]: &Quaternion, rotation: &Quaternion) -> [f32; 3] {
     let [x, y, z, w] = product(&[-a, -b, -c, d], rotation);
     let scale = 2.0 / (w + (w * w + (x * x + y * y + z * z) * (4.0 / 3.0)).sqrt() + 1e-6);
@@ -31,18 +33,21 @@ pub fn to_offset(&[a, b, c, d]: &Quaternion, rotation: &Quaternion) -> [f32; 3] 
 /// A base in the middle of `rotations`, rounded as it is stored.
 pub fn base(rotations: &[Quaternion]) -> Quaternion {
     let mut base = rotations[rotations.len() / 2];
-    // Each pass centres the box around the offsets. A few dozen of them show the box well enough.
+    // Each pass recentres the offsets' bounding box. A few dozen samples estimate the box well enough.
     for _ in 0..3 {
         let some = rotations.iter().step_by(rotations.len().div_ceil(48));
         let middle = middle(some.map(|rotation| to_offset(&base, rotation)));
-        base = glam::Vec4::from(from_offset(&base, &middle.map(|part| part.clamp(-2.0, 2.0))))
-            .normalize()
-            .into();
+        base = glam::Vec4::from(from_offset(
+            &base,
+            &middle.map(|component| component.clamp(-2.0, 2.0)),
+        ))
+        .normalize()
+        .into();
     }
-    base.map(|part| (part * (PARTS - 1.0)).round() / PARTS)
+    base.map(|component| (component * (FIXED_POINT_SCALE - 1.0)).round() / FIXED_POINT_SCALE)
 }
 
 /// A component of a base, as its 16 bits.
-pub fn stored(part: f32) -> u32 {
-    u32::from((part * PARTS) as i16 as u16)
+pub fn stored(component: f32) -> u32 {
+    u32::from((component * FIXED_POINT_SCALE) as i16 as u16)
 }

@@ -8,42 +8,47 @@ use super::affine::middle;
 use super::rotation;
 
 /// More bits than an `f32` has would be lost in decoding.
-const MOST_BITS: u32 = 23;
+const MAX_BITS: u32 = 23;
 /// The bits of a joint that one pass of the decoder reads.
 pub const PASS_BITS: u32 = 32;
-/// The bytes that it is worth paying to keep a track in one pass: a pass's rows, and its time.
+/// The cost in bytes of a second decoder pass, for its rows and its time.
 const PASS_PENALTY: f32 = 256.0;
 
-/// The two keys that make a point's value: the first of them, and how far the point is towards the next.
+/// Where a point lies between two keys: the first key's index, and the fraction of the way to the next.
 #[derive(Clone, Copy)]
 pub struct Blend {
     pub key: usize,
     pub alpha: f32,
 }
 
-pub struct Track {
+pub struct JointTrack {
     pub joint: usize,
     pub channel: Channel,
     /// The value at each point of the grid, or one if it never changes.
     pub values: Vec<[f32; 4]>,
     pub base: [f32; 4],
-    /// Each value from the base, which is what keys hold.
+    /// Each value relative to the base, which is what keys store.
     pub offsets: Vec<[f32; 3]>,
-    /// How far a unit of error in each component moves a vertex, squared.
-    pub levers: [f32; 3],
-    /// Each key's offset, before and after rounding.
+    /// The squared error sensitivity of each component.
+    pub sensitivities: [f32; 3],
+    /// Each key's offset, before and after quantisation.
     exact: Vec<[f32; 3]>,
     rounded: Vec<[f32; 3]>,
-    /// How far the keys reach from the base.
+    /// The keys' greatest offset from the base, in each component.
     extent: [f32; 3],
     pub bits: [u32; 3],
     pub steps: [f32; 3],
-    /// Each key's fields.
+    /// Each key's quantised integers.
     pub levels: Vec<[u32; 3]>,
 }
 
-impl Track {
-    pub fn new(joint: usize, channel: Channel, values: Vec<[f32; 4]>, levers: [f32; 3]) -> Self {
+impl JointTrack {
+    pub fn new(
+        joint: usize,
+        channel: Channel,
+        values: Vec<[f32; 4]>,
+        sensitivities: [f32; 3],
+    ) -> Self {
         let (base, offsets): (_, Vec<_>) = if channel == Channel::Rotation {
             let base = rotation::base(&values);
             (base, values.iter().map(|value| rotation::to_offset(&base, value)).collect())
@@ -59,7 +64,7 @@ impl Track {
             values,
             base,
             offsets,
-            levers,
+            sensitivities,
             exact,
             rounded,
             extent,
@@ -85,8 +90,8 @@ impl Track {
         self.exact = keys;
     }
 
-    /// Takes the bit rates with the least bytes plus squared errors, each times its component's
-    /// price. They never fall. Returns whether they rose.
+    /// Chooses the bit rates that minimise bytes plus squared errors, weighted by `costs`. Rates
+    /// never fall. Returns whether they rose.
     pub fn choose_bits(&mut self, costs: [f32; 3]) -> bool {
         let bit_cost = self.exact.len() as f32 / 8.0;
         // One more bit takes three quarters off the squared error.
@@ -95,7 +100,7 @@ impl Track {
         };
         let (mut bits, mut in_one_pass, mut profit) = (self.bits, None, 0.0);
         loop {
-            let open = (0..3).filter(|&c| bits[c] < MOST_BITS).map(|c| (gain(c, bits[c]), c));
+            let open = (0..3).filter(|&c| bits[c] < MAX_BITS).map(|c| (gain(c, bits[c]), c));
             let Some((gain, c)) =
                 open.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > bit_cost)
             else {
@@ -111,7 +116,7 @@ impl Track {
         std::mem::replace(&mut self.bits, bits) != bits
     }
 
-    /// Rounds the keys to their bit rates.
+    /// Quantises the keys at their bit rates.
     pub fn round(&mut self) {
         // A step is stored as the high half of an `f32`, rounded up so that the levels cover the extent.
         let step = |c: usize| {
@@ -135,7 +140,7 @@ impl Track {
         self.steps = steps;
     }
 
-    /// What the runtime makes of the keys at each point; one value if it never changes.
+    /// The values that the runtime decodes at each point, or one value if the track is constant.
     pub fn decoded(&self, blends: &[Blend]) -> Vec<[f32; 4]> {
         let (base, keys) = (&self.base, &self.rounded[..]);
         if self.bits == [0; 3] {
@@ -151,14 +156,14 @@ impl Track {
         }
     }
 
-    /// How far the track moves a vertex at a point: for want of a key, and by rounding.
-    pub fn blame(&self, point: usize, blend: Blend) -> ErrorShare {
+    /// The track's vertex error at a point, split into what key reduction and quantisation cause.
+    pub fn error_parts(&self, point: usize, blend: Blend) -> ErrorParts {
         let distance = |a: [f32; 3], b: [f32; 3]| {
-            (0..3).map(|c| self.levers[c] * (a[c] - b[c]).powi(2)).sum::<f32>().sqrt()
+            (0..3).map(|c| self.sensitivities[c] * (a[c] - b[c]).powi(2)).sum::<f32>().sqrt()
         };
         let (wanted, exact) =
             (self.offsets[point.min(self.offsets.len() - 1)], between(&self.exact, blend));
-        ErrorShare {
+        ErrorParts {
             keys: distance(wanted, exact),
             rounding: distance(exact, between(&self.rounded, blend)),
         }
@@ -166,7 +171,7 @@ impl Track {
 }
 
 #[derive(Clone, Copy)]
-pub struct ErrorShare {
+pub struct ErrorParts {
     pub keys: f32,
     pub rounding: f32,
 }

@@ -1,37 +1,42 @@
-//! Adds frames between a file's keys, until straight lines between them follow the motion.
+//! Subdivides the spans between a file's keys, until linear interpolation follows the motion.
 
 use skin_runtime::internal::Channel;
 
-use super::frames::Frame;
-use crate::bake::clip::lever::Levers;
+use super::frames::TimedSample;
 use crate::bake::clip::root::Ground;
-use crate::bake::clip::source::{Role, Sample, Source};
+use crate::bake::clip::sensitivity::ErrorSensitivities;
+use crate::bake::clip::source::{Sample, SampleKind, SourceClip};
 use crate::bake::clip::timeline::Timeline;
-use crate::bake::local::{CHANNELS, miss};
-use crate::scene::Side;
+use crate::bake::local::{CHANNELS, squared_lerp_error};
+use crate::scene::KeySide;
 
-/// The part of the budget that straight lines between frames may use, over a whole limb.
-const STRAIGHTNESS: f32 = 0.3;
-/// A span of fewer seconds is not divided.
-const SHORTEST: f32 = 1e-8;
+/// The fraction of the budget allowed for interpolating between frames, over a whole limb.
+const LINEARITY_FRACTION: f32 = 0.3;
+/// A shorter span is not divided.
+const MIN_SPAN_SECONDS: f32 = 1e-8;
 /// The samples that cutting a span in three adds: two frames, and two probes for each.
-const SAMPLES_A_DIVISION: usize = 6;
+const SAMPLES_PER_DIVISION: usize = 6;
 
 pub struct Subdivider<'a> {
-    source: &'a Source<'a>,
+    source: &'a SourceClip<'a>,
     tolerance: f32,
     /// The samples that fill a window.
     window: usize,
-    /// The samples that dividing may still add, and how many more each of the file's keys allows.
-    /// When they run out, spans stay curved and their probes show the error.
-    spare: usize,
-    share: usize,
+    /// The samples that subdivision may still add. When they run out, spans stay curved and their
+    /// probes show the error.
+    spare_samples: usize,
+    extra_per_key: usize,
     origin: Option<Ground>,
     samples: Vec<Sample>,
 }
 
 impl<'a> Subdivider<'a> {
-    pub fn new(source: &'a Source<'a>, window: usize, share: usize, spare: usize) -> Self {
+    pub fn new(
+        source: &'a SourceClip<'a>,
+        window: usize,
+        extra_per_key: usize,
+        spare_samples: usize,
+    ) -> Self {
         let parents = &source.rig.parents;
         let mut depths = vec![0_u16; parents.len()];
         source.moved().for_each(|joint| depths[joint] = 1);
@@ -39,79 +44,106 @@ impl<'a> Subdivider<'a> {
             depths[joint] += parent.map_or(0, |parent| depths[parent]);
         }
         let depth = depths.into_iter().max().unwrap_or(0).max(1);
-        let tolerance = source.rig.budget * STRAIGHTNESS / f32::from(depth);
-        Self { source, tolerance, window, spare, share, origin: None, samples: Vec::new() }
+        let tolerance = source.rig.budget * LINEARITY_FRACTION / f32::from(depth);
+        Self {
+            source,
+            tolerance,
+            window,
+            spare_samples,
+            extra_per_key,
+            origin: None,
+            samples: Vec::new(),
+        }
     }
 
-    /// Hands `take` one or more windows that cover `frames`.
-    pub fn divide(&mut self, frames: Vec<Frame>, levers: Levers, take: &mut dyn FnMut(Timeline)) {
+    /// Passes `take` one or more windows that cover `frames`.
+    pub fn divide(
+        &mut self,
+        frames: Vec<TimedSample>,
+        sensitivities: ErrorSensitivities,
+        take: &mut dyn FnMut(Timeline),
+    ) {
         let mut frames = frames.into_iter();
         let Some(first) = frames.next() else { return };
         let mut start = first.at;
         self.origin.get_or_insert(first.sample.ground);
         self.samples.push(first.sample);
         for frame in frames {
-            self.spare = self.spare.saturating_add(self.share);
+            self.spare_samples = self.spare_samples.saturating_add(self.extra_per_key);
             let at = frame.at;
-            self.advance(start, frame, &levers, take);
+            self.advance(start, frame, &sensitivities, take);
             start = at;
         }
-        take(self.finish_window(levers));
+        take(self.finish_window(sensitivities));
     }
 
-    fn finish_window(&mut self, levers: Levers) -> Timeline {
+    fn finish_window(&mut self, sensitivities: ErrorSensitivities) -> Timeline {
         let mut samples = std::mem::take(&mut self.samples);
         for index in 1..samples.len() {
             let (earlier, later) = samples.split_at_mut(index);
             let (last, next) = (&earlier[index - 1], &mut later[0]);
             self.source.moved().for_each(|joint| next.locals[joint].follow(&last.locals[joint]));
         }
-        Timeline { samples, levers, origin: self.origin.unwrap_or_default() }
+        Timeline { samples, sensitivities, origin: self.origin.unwrap_or_default() }
     }
 
     /// Adds the samples from the last one, taken at `start`, up to `end`.
     ///
-    /// A span is probed at its thirds. Its middle would not do: an eased curve, and a quaternion
-    /// interpolated in a straight line, are both exact there.
-    fn advance(&mut self, start: f64, end: Frame, levers: &Levers, take: &mut dyn FnMut(Timeline)) {
+    /// A span is probed at its thirds, since both an eased curve and nlerp are exact at its middle.
+    fn advance(
+        &mut self,
+        start: f64,
+        end: TimedSample,
+        sensitivities: &ErrorSensitivities,
+        take: &mut dyn FnMut(Timeline),
+    ) {
         let from = self.samples[self.samples.len() - 1].time;
         let length = end.sample.time - from;
         if length > 0.0 && self.samples.len() > self.window + self.window / 4 {
             let shared = self.samples[self.samples.len() - 1].clone();
-            take(self.finish_window(levers.clone()));
+            take(self.finish_window(sensitivities.clone()));
             self.samples.push(shared);
         }
         let last = &self.samples[self.samples.len() - 1];
-        // Each probe is taken at a time that an `f32` holds. A very short span has fewer of those.
+        // Probe times must be distinct `f32`s, so a very short span may have fewer probes.
         let mut times = vec![from + length / 3.0, from + length * (2.0 / 3.0)];
         times.dedup();
-        times.retain(|&time| length > SHORTEST && from < time && time < end.sample.time);
+        times.retain(|&time| length > MIN_SPAN_SECONDS && from < time && time < end.sample.time);
         let probe = |&time: &f32| {
             let at = (self.source.plan.start + f64::from(time)).clamp(start, end.at.max(start));
-            let sample =
-                self.source.sample(at, if at < end.at { Side::After } else { Side::Before }, last);
-            Frame { at, sample: Sample { time, role: Role::Division, ..sample } }
+            let sample = self.source.sample(
+                at,
+                if at < end.at { KeySide::After } else { KeySide::Before },
+                last,
+            );
+            TimedSample { at, sample: Sample { time, kind: SampleKind::Division, ..sample } }
         };
-        let probes: Vec<Frame> = times.iter().map(probe).collect();
+        let probes: Vec<TimedSample> = times.iter().map(probe).collect();
         let is_straight =
-            |probe: &Frame| self.is_straight(last, &end.sample, &probe.sample, levers);
-        if self.spare < SAMPLES_A_DIVISION || probes.iter().all(is_straight) {
+            |probe: &TimedSample| self.is_straight(last, &end.sample, &probe.sample, sensitivities);
+        if self.spare_samples < SAMPLES_PER_DIVISION || probes.iter().all(is_straight) {
             let checks =
-                probes.into_iter().map(|probe| Sample { role: Role::Probe, ..probe.sample });
+                probes.into_iter().map(|probe| Sample { kind: SampleKind::Probe, ..probe.sample });
             self.samples.extend(checks);
             self.samples.push(end.sample);
             return;
         }
-        self.spare -= SAMPLES_A_DIVISION;
+        self.spare_samples -= SAMPLES_PER_DIVISION;
         let mut start = start;
         for frame in probes.into_iter().chain([end]) {
             let at = frame.at;
-            self.advance(start, frame, levers, take);
+            self.advance(start, frame, sensitivities, take);
             start = at;
         }
     }
 
-    fn is_straight(&self, a: &Sample, b: &Sample, probe: &Sample, levers: &Levers) -> bool {
+    fn is_straight(
+        &self,
+        a: &Sample,
+        b: &Sample,
+        probe: &Sample,
+        sensitivities: &ErrorSensitivities,
+    ) -> bool {
         let alpha = (probe.time - a.time) / (b.time - a.time);
         let joint_fits = |joint: usize| {
             let (a, mut b, mut probe) = (&a.locals[joint], b.locals[joint], probe.locals[joint]);
@@ -122,24 +154,29 @@ impl<'a> Subdivider<'a> {
             probe.follow(a);
             CHANNELS.iter().all(|&channel| {
                 let wanted = &probe[channel];
-                // Dividing cannot fix what an f32 rounds away.
+                // Subdividing cannot fix `f32` rounding.
                 let size = wanted[0].abs() + wanted[1].abs() + wanted[2].abs() + wanted[3].abs();
                 let rounding = 4.0 * f32::EPSILON * (size + 1e-2);
-                let allowed = (self.tolerance / levers.of(joint, channel)).max(rounding);
-                miss(&a[channel], &b[channel], alpha, wanted, matches!(channel, Channel::Rotation))
-                    <= allowed * allowed
+                let allowed = (self.tolerance / sensitivities.of(joint, channel)).max(rounding);
+                squared_lerp_error(
+                    &a[channel],
+                    &b[channel],
+                    alpha,
+                    wanted,
+                    matches!(channel, Channel::Rotation),
+                ) <= allowed * allowed
             })
         };
-        let fits = |a: f64, b: f64, probe: f64, lever: f32| {
+        let fits = |a: f64, b: f64, probe: f64, sensitivity: f32| {
             (a + (b - a) * f64::from(alpha) - probe).abs()
-                <= f64::from(self.tolerance / lever).max(probe.abs() * 1e-6)
+                <= f64::from(self.tolerance / sensitivity).max(probe.abs() * 1e-6)
         };
         let weight_fits = |m: usize| {
             fits(
                 a.weights[m].into(),
                 b.weights[m].into(),
                 probe.weights[m].into(),
-                levers.of_morph(m),
+                sensitivities.of_morph(m),
             )
         };
         let (from, to, on) = (a.ground, b.ground, probe.ground);

@@ -1,4 +1,4 @@
-//! What a sampler says that its curve does outside its keys.
+//! A sampler's extrapolation: what its curve does outside its keys.
 
 use crate::read::collada::element::Element;
 use crate::read::common::{Behaviour, Extrapolation};

@@ -1,18 +1,18 @@
-//! Which of a document's nodes and morphs stand for which of the scene's.
+//! Maps a document's nodes and morphs to the scene's.
 
 use std::collections::{HashMap, HashSet};
 
 use roxmltree::NodeId;
 
-use crate::read::collada::document::Document;
+use crate::read::collada::document::ColladaDocument;
 use crate::read::collada::element::Element;
 
 /// A mesh, and one of its morphs.
 type MorphIndex = (usize, usize);
 
-pub struct Binding<'a> {
+pub struct TargetBinding<'a> {
     /// Where channels find their targets.
-    pub document: &'a Document<'a>,
+    pub document: &'a ColladaDocument<'a>,
     /// For each joint, its node, unless its channels are not wanted.
     pub nodes: Vec<Option<Element<'a>>>,
     /// Whether a joint that no channel drives gets a track too, as it does in a clip file.
@@ -21,13 +21,13 @@ pub struct Binding<'a> {
     joints: HashMap<NodeId, Vec<usize>>,
     /// The nodes that a skin names.
     bones: HashSet<NodeId>,
-    /// For each `<morph>`, what each of its targets stands for.
+    /// For each `<morph>`, the scene's morphs that each of its targets drives.
     morphs: HashMap<NodeId, Vec<Vec<MorphIndex>>>,
 }
 
-impl<'a> Binding<'a> {
+impl<'a> TargetBinding<'a> {
     pub fn new(
-        document: &'a Document<'a>,
+        document: &'a ColladaDocument<'a>,
         nodes: Vec<Option<Element<'a>>>,
         poses_every_joint: bool,
     ) -> Self {
@@ -45,7 +45,7 @@ impl<'a> Binding<'a> {
         }
     }
 
-    /// Has a target of `element`, which is a `<morph>`, drive one of the scene's morphs.
+    /// Binds a target of `element`, which is a `<morph>`, to one of the scene's morphs.
     pub fn add_morph(&mut self, element: Element, target: usize, morph: MorphIndex) {
         let targets = self.morphs.entry(element.key()).or_default();
         targets.resize(targets.len().max(target + 1), Vec::new());

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::channel::Channel;
+use super::channel::ColladaChannel;
 use crate::diagnostic::{WarningKind, short};
 use crate::read::collada::Result;
-use crate::read::collada::document::Document;
+use crate::read::collada::document::ColladaDocument;
 use crate::read::collada::element::Element;
 use crate::read::collada::numbers::parse_number;
 use crate::read::common::{Quota, Site};
@@ -13,20 +13,20 @@ use crate::read::common::{Quota, Site};
 /// The channels of one clip.
 pub struct Group<'a, 'b> {
     pub name: String,
-    /// What a fault in the clip as a whole points at.
+    /// The element that errors about the whole clip point at.
     pub element: Element<'a>,
-    pub channels: Vec<&'b Channel<'a>>,
+    pub channels: Vec<&'b ColladaChannel<'a>>,
     pub start: Option<f64>,
     pub end: Option<f64>,
     pub is_leftover: bool,
 }
 
 impl<'a, 'b> Group<'a, 'b> {
-    pub fn new(name: String, element: Element<'a>, channels: Vec<&'b Channel<'a>>) -> Self {
+    pub fn new(name: String, element: Element<'a>, channels: Vec<&'b ColladaChannel<'a>>) -> Self {
         Self { name, element, channels, start: None, end: None, is_leftover: false }
     }
 
-    fn of(name: Option<&str>, channels: &[&'b Channel<'a>]) -> Self {
+    fn of(name: Option<&str>, channels: &[&'b ColladaChannel<'a>]) -> Self {
         let top = channels[0].top;
         let name = name.map_or_else(|| top.document.reading.file.stem(), str::to_owned);
         Self::new(name, top, channels.to_vec())
@@ -35,8 +35,8 @@ impl<'a, 'b> Group<'a, 'b> {
 
 /// `channels` are in document order, and so are the clips.
 pub fn group<'a, 'b>(
-    document: &'a Document<'a>,
-    channels: &'b [Channel<'a>],
+    document: &'a ColladaDocument<'a>,
+    channels: &'b [ColladaChannel<'a>],
 ) -> Result<Vec<Group<'a, 'b>>> {
     let clips: Vec<_> = document.library("library_animation_clips", "animation_clip").collect();
     if !clips.is_empty() {
@@ -45,10 +45,10 @@ pub fn group<'a, 'b>(
     undeclared(&channels.iter().collect::<Vec<_>>(), channels)
 }
 
-/// The clips that some of `all` the channels make by themselves.
+/// Groups into clips the `channels`, out of `all`, that no `<animation_clip>` uses.
 fn undeclared<'a, 'b>(
-    channels: &[&'b Channel<'a>],
-    all: &[Channel<'a>],
+    channels: &[&'b ColladaChannel<'a>],
+    all: &[ColladaChannel<'a>],
 ) -> Result<Vec<Group<'a, 'b>>> {
     let takes = takes(channels);
     if takes.len() <= 1 && channels.len() == all.len() || takes.is_empty() {
@@ -66,7 +66,7 @@ fn undeclared<'a, 'b>(
 
 /// Cuts channels into runs in which no number is driven twice. Scripts that export every action of
 /// a rig write them one after another, with or without an `<animation>` around each.
-fn takes<'a, 'b, 'c>(channels: &'c [&'b Channel<'a>]) -> Vec<&'c [&'b Channel<'a>]> {
+fn takes<'a, 'b, 'c>(channels: &'c [&'b ColladaChannel<'a>]) -> Vec<&'c [&'b ColladaChannel<'a>]> {
     let (mut takes, mut start) = (Vec::new(), 0);
     let mut driven = HashSet::new();
     for (at, channel) in channels.iter().enumerate() {
@@ -84,9 +84,10 @@ fn takes<'a, 'b, 'c>(channels: &'c [&'b Channel<'a>]) -> Vec<&'c [&'b Channel<'a
 
 /// Exporters that write a top-level `<animation>` for each joint write the same list again for each
 /// action.
-fn is_flat_list_of_takes(tops: &[&[&Channel]], takes: &[&[&Channel]]) -> bool {
-    let node = |channel: &&Channel| channel.target.node().map(Element::key);
-    let same_nodes = |a: &[&Channel], b: &[&Channel]| a.iter().map(node).eq(b.iter().map(node));
+fn is_flat_list_of_takes(tops: &[&[&ColladaChannel]], takes: &[&[&ColladaChannel]]) -> bool {
+    let node = |channel: &&ColladaChannel| channel.target.node().map(Element::key);
+    let same_nodes =
+        |a: &[&ColladaChannel], b: &[&ColladaChannel]| a.iter().map(node).eq(b.iter().map(node));
     tops.iter().all(|top| top.iter().all(|channel| node(channel) == node(&top[0])))
         && takes.iter().all(|take| same_nodes(take, takes[0]))
         && takes[0].iter().any(|channel| node(channel) != node(&takes[0][0]))
@@ -94,7 +95,7 @@ fn is_flat_list_of_takes(tops: &[&[&Channel]], takes: &[&[&Channel]]) -> bool {
 
 /// The name of the outermost `<animation>` that holds all of `part` and no other channel, else what
 /// the ids of its animations start with.
-fn name_of<'a>(part: &[&Channel<'a>], all: &[Channel<'a>]) -> Option<&'a str> {
+fn name_of<'a>(part: &[&ColladaChannel<'a>], all: &[ColladaChannel<'a>]) -> Option<&'a str> {
     let (first, last) = (part[0].element, part[part.len() - 1].element);
     let around = first.ancestors().skip(1).take_while(|element| element.tag() == "animation");
     let own = around.filter(|&animation| {
@@ -112,7 +113,7 @@ fn name_of<'a>(part: &[&Channel<'a>], all: &[Channel<'a>]) -> Option<&'a str> {
 }
 
 /// The range of the channels that an `<animation>` holds.
-fn inside(animation: Element, channels: &[Channel]) -> std::ops::Range<usize> {
+fn inside(animation: Element, channels: &[ColladaChannel]) -> std::ops::Range<usize> {
     let start =
         channels.partition_point(|channel| channel.element.key().get() < animation.key().get());
     start..start + channels[start..].partition_point(|channel| animation.contains(channel.element))
@@ -120,7 +121,7 @@ fn inside(animation: Element, channels: &[Channel]) -> std::ops::Range<usize> {
 
 fn declared<'a, 'b>(
     clips: &[Element<'a>],
-    channels: &'b [Channel<'a>],
+    channels: &'b [ColladaChannel<'a>],
 ) -> Result<Vec<Group<'a, 'b>>> {
     let mut groups = Vec::new();
     let mut used = vec![false; channels.len()];
@@ -139,7 +140,7 @@ fn declared<'a, 'b>(
             Quota::Steps.spend(8 * range.len(), instance)?;
             members.extend(range);
         }
-        // Some exporters only mark stretches of one time line.
+        // Some exporters only mark ranges of one time line.
         if clip.child("instance_animation").is_none() {
             Quota::Steps.spend(8 * channels.len(), clip)?;
             members.extend(0..channels.len());

@@ -4,20 +4,20 @@ use std::collections::{BTreeMap, HashMap};
 
 use roxmltree::NodeId;
 
-use super::channel::Channel;
+use super::channel::ColladaChannel;
 use crate::read::collada::Result;
 use crate::read::collada::element::Element;
-use crate::read::collada::graph::{self, Graph};
-use crate::read::collada::material::effect::{self, Keyed};
-use crate::read::common::{Switch, knots_of, material_tracks, visibility_tracks};
-use crate::scene::{Curve, CurveTrack, Side};
+use crate::read::collada::graph::{self, ColladaGraph};
+use crate::read::collada::material::effect::{self, AnimatedValues};
+use crate::read::common::{NodeVisibility, knots_of, material_tracks, visibility_tracks};
+use crate::scene::{Curve, CurveTrack, KeySide};
 
-/// The scene's meshes and materials, as channels can aim at them.
-pub struct Looks<'a, 'g> {
-    graph: &'g Graph<'a>,
+/// The scene's meshes and materials, as targets for channels.
+pub struct MaterialTargets<'a, 'g> {
+    graph: &'g ColladaGraph<'a>,
     /// For each mesh, its node.
     owners: Vec<usize>,
-    /// Each of the scene's materials with its element, under that element and under its effect.
+    /// The scene's materials with their elements, keyed both by that element and by its effect.
     materials: HashMap<NodeId, Vec<(usize, Element<'a>)>>,
 }
 
@@ -25,14 +25,18 @@ pub fn has_mesh(node: Element) -> bool {
     node.child("instance_geometry").or(node.child("instance_controller")).is_some()
 }
 
-/// The node whose visibility an element holds. The FBX exporter aims at the node itself.
+/// The node whose visibility an element holds. The FBX exporter targets the node itself.
 fn hidden_node(element: Element<'_>) -> Option<Element<'_>> {
     let is_flag = matches!(element.tag(), "visibility" | "node");
     element.ancestors().take(4).find(|owner| is_flag && owner.tag() == "node")
 }
 
-impl<'a, 'g> Looks<'a, 'g> {
-    pub fn new(graph: &'g Graph<'a>, owners: Vec<usize>, sources: &[(usize, Element<'a>)]) -> Self {
+impl<'a, 'g> MaterialTargets<'a, 'g> {
+    pub fn new(
+        graph: &'g ColladaGraph<'a>,
+        owners: Vec<usize>,
+        sources: &[(usize, Element<'a>)],
+    ) -> Self {
         let mut materials = HashMap::<_, Vec<_>>::new();
         for &(index, material) in sources {
             for scope in effect::element_of(material).into_iter().chain([material]) {
@@ -63,7 +67,7 @@ impl<'a, 'g> Looks<'a, 'g> {
 
     pub fn tracks(
         &self,
-        channels: &[&Channel<'a>],
+        channels: &[&ColladaChannel<'a>],
         [start, end]: [f64; 2],
         clip: Element,
     ) -> Result<Vec<CurveTrack>> {
@@ -85,7 +89,7 @@ impl<'a, 'g> Looks<'a, 'g> {
         }
         let mut tracks = Vec::new();
         if !flags.is_empty() {
-            let switch = |node: &graph::Node| Switch {
+            let switch = |node: &graph::Node| NodeVisibility {
                 parent: node.parent,
                 is_on: !graph::is_hidden(node.element),
                 keys: flags.get(&node.element.key()).cloned(),
@@ -112,14 +116,14 @@ impl<'a, 'g> Looks<'a, 'g> {
 }
 
 /// Each curve drives one number of an element.
-fn keyed_at(curves: &[(Element, usize, Curve)], time: f64) -> Option<Keyed> {
-    let mut keyed = Keyed::new();
+fn keyed_at(curves: &[(Element, usize, Curve)], time: f64) -> Option<AnimatedValues> {
+    let mut keyed = AnimatedValues::new();
     for (element, index, curve) in curves {
         let numbers = keyed.entry(element.key()).or_insert(element.numbers().ok()?.to_vec());
         numbers
             .get_mut(*index)
             .into_iter()
-            .for_each(|number| *number = curve.at(time, Side::After));
+            .for_each(|number| *number = curve.at(time, KeySide::After));
     }
     Some(keyed)
 }

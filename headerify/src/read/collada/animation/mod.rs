@@ -12,22 +12,23 @@ use std::collections::{BTreeMap, HashMap};
 
 use roxmltree::NodeId;
 
-pub use self::binding::Binding;
-use self::channel::Channel;
+pub use self::binding::TargetBinding;
+use self::channel::ColladaChannel;
 use self::grouping::Group;
-pub use self::looks::{Looks, has_mesh};
-use super::document::Document;
+pub use self::looks::{MaterialTargets, has_mesh};
+use super::document::ColladaDocument;
 use super::element::Element;
 use super::transform::Transform;
 use super::{Result, blender};
 use crate::read::common::{Quota, check_motion, check_span};
 use crate::scene::{Clip, Curve, Motion, Operation, Track, WeightTrack};
 
-/// The clips of `document`, whose channels `binding` leads to joints and morphs, and `looks` to the rest.
+/// The clips of `document`. `binding` resolves channels to joints and morphs, and `looks` to
+/// visibility and materials.
 pub fn clips<'a>(
-    document: &'a Document<'a>,
-    binding: &Binding<'a>,
-    looks: &Looks<'a, '_>,
+    document: &'a ColladaDocument<'a>,
+    binding: &TargetBinding<'a>,
+    looks: &MaterialTargets<'a, '_>,
 ) -> Result<Vec<Clip>> {
     let channels = channel::read_all(document, binding, looks)?;
     let mut groups = grouping::group(document, &channels)?;
@@ -40,8 +41,8 @@ pub fn clips<'a>(
     }
     let clip = |group: Group<'a, '_>| {
         let (start, end) = span(&group)?;
-        let mut keyed = Keyed { channels: HashMap::new(), start, end, clip: group.element };
-        let (values, others): (Vec<&Channel>, Vec<_>) =
+        let mut keyed = ClipChannels { channels: HashMap::new(), start, end, clip: group.element };
+        let (values, others): (Vec<&ColladaChannel>, Vec<_>) =
             group.channels.iter().copied().partition(|channel| channel.target.is_look);
         for channel in others {
             keyed.channels.entry(channel.target.element.key()).or_default().push(channel);
@@ -64,23 +65,23 @@ fn span(group: &Group) -> Result<(f64, f64)> {
     let last = group.channels.iter().max_by(|a, b| a.span().1.total_cmp(&b.span().1));
     let start = group.start.or(first).unwrap_or(0.0);
     let end = group.end.unwrap_or_else(|| last.map_or(start, |last| last.span().1.max(start)));
-    let blamed =
+    let site =
         last.filter(|_| group.end.is_none()).map_or(group.element, |last| last.sampler.times);
-    check_span(&group.name, start, end, blamed)?;
+    check_span(&group.name, start, end, site)?;
     Ok((start, end))
 }
 
 /// One clip's channels.
-struct Keyed<'a, 'b> {
+struct ClipChannels<'a, 'b> {
     /// By the element that they drive, in document order.
-    channels: HashMap<NodeId, Vec<&'b Channel<'a>>>,
+    channels: HashMap<NodeId, Vec<&'b ColladaChannel<'a>>>,
     start: f64,
     end: f64,
     clip: Element<'a>,
 }
 
-impl Keyed<'_, '_> {
-    fn tracks(&self, binding: &Binding, group: &Group) -> Result<Vec<Track>> {
+impl ClipChannels<'_, '_> {
+    fn tracks(&self, binding: &TargetBinding, group: &Group) -> Result<Vec<Track>> {
         let mut joints: Vec<usize> = if binding.poses_every_joint {
             (0..binding.nodes.len()).collect()
         } else {
@@ -104,7 +105,7 @@ impl Keyed<'_, '_> {
 
     fn push_node(&self, node: Element, motion: &mut Motion) -> Result<()> {
         Quota::Keys.spend(16 + node.node.children().count(), self.clip)?;
-        if let Some(step) = blender::step_to_bone_tail(node)? {
+        if let Some(step) = blender::bone_tail_offset(node)? {
             motion.push_fixed(step);
         }
         let Some(channels) = self.channels.get(&node.key()) else {
@@ -135,7 +136,7 @@ impl Keyed<'_, '_> {
             rest[..operation.width()].iter().copied().map(Curve::constant).collect();
         let basis = element.basis();
         for channel in self.channels.get(&element.key()).into_iter().flatten() {
-            // An animation has units and axes of its own, by its <asset> or by its file's.
+            // An animation has its own units and axes, from its <asset> or its file's.
             let keyed = channel.sampler.values.basis();
             let change = (keyed != basis).then(|| basis.matrix3.inverse() * keyed.matrix3);
             for (column, at) in channel.components() {
@@ -144,9 +145,10 @@ impl Keyed<'_, '_> {
                 };
                 let curve = channel.curve(column, self.start, self.end)?;
                 if operation.angle() == Some(at) {
-                    Quota::Keys.spend(curve.turn_knot_count() as usize, channel.element)?;
+                    Quota::Keys.spend(curve.rotation_knot_count() as usize, channel.element)?;
                 }
-                let (at, factor) = change.map_or((at, 1.0), |change| operation.carry(at, &change));
+                let (at, factor) =
+                    change.map_or((at, 1.0), |change| operation.remap_component(at, &change));
                 curves[at] = curve.scaled(factor);
             }
         }
@@ -154,7 +156,7 @@ impl Keyed<'_, '_> {
         Ok(())
     }
 
-    fn weights(&self, binding: &Binding, group: &Group) -> Result<Vec<WeightTrack>> {
+    fn weights(&self, binding: &TargetBinding, group: &Group) -> Result<Vec<WeightTrack>> {
         let mut curves = BTreeMap::new();
         for channel in group.channels.iter().filter(|channel| channel.target.node().is_none()) {
             for (column, at) in channel.components() {

@@ -1,6 +1,6 @@
 //! A channel's `target`: an id, a path of sids, and a member or indices.
 
-use super::binding::Binding;
+use super::binding::TargetBinding;
 use crate::read::collada::element::Element;
 use crate::read::collada::element::is_joint;
 use crate::read::collada::escape::unescape_id;
@@ -11,7 +11,7 @@ use crate::scene::Operation;
 
 /// The numbers that a channel drives.
 #[derive(Clone, Copy)]
-pub struct Target<'a> {
+pub struct ChannelTarget<'a> {
     /// A transform; a `<node>`, for its whole stack as one matrix or for one of
     /// [`blender::PARTS`]; or a `<morph>`, for its weights.
     pub element: Element<'a>,
@@ -21,14 +21,14 @@ pub struct Target<'a> {
     pub is_look: bool,
 }
 
-pub enum Aim<'a> {
-    Playable(Target<'a>),
+pub enum ResolvedTarget<'a> {
+    Playable(ChannelTarget<'a>),
     /// A colour, a camera's lens, a node's visibility and the like.
-    Other(Target<'a>),
+    Other(ChannelTarget<'a>),
     Nothing,
 }
 
-impl<'a> Target<'a> {
+impl<'a> ChannelTarget<'a> {
     const fn new(element: Element<'a>, index: Option<usize>) -> Self {
         Self { element, index, is_look: false }
     }
@@ -44,7 +44,7 @@ impl<'a> Target<'a> {
     }
 
     /// Whether it moves anything in the scene.
-    pub fn is_bound(self, binding: &Binding) -> bool {
+    pub fn is_bound(self, binding: &TargetBinding) -> bool {
         match (self.node(), self.index) {
             (Some(node), _) => !binding.joints_of(node).is_empty(),
             (None, Some(index)) => !binding.morphs_of(self.element, index).is_empty(),
@@ -95,9 +95,12 @@ fn split_selector(text: &str) -> Option<(&str, Selector<'_>)> {
     }
 }
 
-/// What `channel` aims at. Where an id repeats it means a JOINT, then a node that a skin
-/// names, and then any node of the model.
-pub fn aim<'a>(channel: Element<'a>, binding: &Binding<'a>) -> Result<Aim<'a>> {
+/// Resolves the target of `channel`. Where an id repeats, it prefers a JOINT, then a node that a
+/// skin names, and then any node of the model.
+pub fn resolve_target<'a>(
+    channel: Element<'a>,
+    binding: &TargetBinding<'a>,
+) -> Result<ResolvedTarget<'a>> {
     let document = binding.document;
     let text = channel.attribute("target").unwrap_or_default().trim_start_matches('#');
     // Ids and sids hold dots, brackets and slashes too, so every way to split is tried.
@@ -136,19 +139,23 @@ pub fn aim<'a>(channel: Element<'a>, binding: &Binding<'a>) -> Result<Aim<'a>> {
     }
     // A transform deeper down is another node's, and so the last resort.
     Ok(match bare_node.map(|(node, sid)| without_element(node, sid)) {
-        None | Some(Aim::Nothing) => deeper.unwrap_or(Aim::Nothing),
-        Some(aim) => aim,
+        None | Some(ResolvedTarget::Nothing) => deeper.unwrap_or(ResolvedTarget::Nothing),
+        Some(resolve_target) => resolve_target,
     })
 }
 
-/// Blender can aim matrices at a node's `transform` where it wrote that node as translate, rotate
-/// and scale. They stand for the whole stack. The FBX exporter aims at a `visibility` with no sid.
-fn without_element<'a>(node: Element<'a>, sid: &str) -> Aim<'a> {
+/// Targets that have no element. Blender can target a node's `transform` with matrices where it
+/// wrote that node as translate, rotate and scale; they replace the whole stack. The FBX exporter
+/// targets a `visibility` with no sid.
+fn without_element<'a>(node: Element<'a>, sid: &str) -> ResolvedTarget<'a> {
     match sid {
-        "transform" | "matrix" => Aim::Playable(Target::new(node, None)),
-        "visibility" => Aim::Other(Target { element: node, index: None, is_look: true }),
-        _ => part_index(sid)
-            .map_or(Aim::Nothing, |index| Aim::Playable(Target::new(node, Some(index)))),
+        "transform" | "matrix" => ResolvedTarget::Playable(ChannelTarget::new(node, None)),
+        "visibility" => {
+            ResolvedTarget::Other(ChannelTarget { element: node, index: None, is_look: true })
+        }
+        _ => part_index(sid).map_or(ResolvedTarget::Nothing, |index| {
+            ResolvedTarget::Playable(ChannelTarget::new(node, Some(index)))
+        }),
     }
 }
 
@@ -158,7 +165,7 @@ fn part_index(path: &str) -> Option<usize> {
     Some(first + member_index(member, operation)?)
 }
 
-/// What a path of sids leads to, and whether that is no transform of some node below.
+/// The element at a path of sids, and false if the path reaches a transform of a descendant node.
 fn descend<'a>(mut scope: Element<'a>, sids: &'a str) -> Result<Option<(Element<'a>, bool)>> {
     let (document, mut is_own) = (scope.document, true);
     if let Some(found) =
@@ -175,11 +182,13 @@ fn descend<'a>(mut scope: Element<'a>, sids: &'a str) -> Result<Option<(Element<
     Ok(Some((scope, is_own)))
 }
 
-fn classify<'a>(element: Element<'a>, selector: Selector) -> Aim<'a> {
+fn classify<'a>(element: Element<'a>, selector: Selector) -> ResolvedTarget<'a> {
     let in_node = element.parent().is_some_and(|parent| parent.tag() == "node");
     if let Some(Transform { operation, .. }) = Transform::of(element).filter(|_| in_node) {
         let index = match (selector, operation) {
-            (Selector::All, _) => return Aim::Playable(Target::new(element, None)),
+            (Selector::All, _) => {
+                return ResolvedTarget::Playable(ChannelTarget::new(element, None));
+            }
             (Selector::Index(index), _) => Some(index),
             (Selector::Cell(column @ ..4, row @ ..4), Operation::Matrix) => Some(row * 4 + column),
             (Selector::Cell(index, 0), _) => Some(index),
@@ -187,14 +196,19 @@ fn classify<'a>(element: Element<'a>, selector: Selector) -> Aim<'a> {
             (Selector::Member(member), _) => member_index(member, operation),
         };
         let index = index.filter(|&index| index < written_width(operation));
-        return index
-            .map_or(Aim::Nothing, |index| Aim::Playable(Target::new(element, Some(index))));
+        return index.map_or(ResolvedTarget::Nothing, |index| {
+            ResolvedTarget::Playable(ChannelTarget::new(element, Some(index)))
+        });
     }
     // A morph's weights are named by their source, or by the array in it.
     let morph = element.ancestors().take(3).find(|ancestor| ancestor.tag() == "morph");
     match (morph, selector) {
-        (Some(element), Selector::All) => Aim::Playable(Target::new(element, None)),
-        (Some(element), Selector::Index(index)) => Aim::Playable(Target::new(element, Some(index))),
+        (Some(element), Selector::All) => {
+            ResolvedTarget::Playable(ChannelTarget::new(element, None))
+        }
+        (Some(element), Selector::Index(index)) => {
+            ResolvedTarget::Playable(ChannelTarget::new(element, Some(index)))
+        }
         _ => {
             let index = match selector {
                 Selector::All => None,
@@ -202,7 +216,11 @@ fn classify<'a>(element: Element<'a>, selector: Selector) -> Aim<'a> {
                 Selector::Index(index) | Selector::Cell(index, _) => Some(index),
             };
             // A channel for a whole node says nothing of its visibility.
-            Aim::Other(Target { element, index, is_look: element.tag() != "node" })
+            ResolvedTarget::Other(ChannelTarget {
+                element,
+                index,
+                is_look: element.tag() != "node",
+            })
         }
     }
 }

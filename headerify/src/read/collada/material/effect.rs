@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use roxmltree::NodeId;
 use skin_runtime::internal::Factors;
 
-use super::image::Images;
+use super::image::ImageLibrary;
 use super::sampler;
 use crate::diagnostic::{WarningKind, short};
 use crate::read::collada::Result;
@@ -24,17 +24,17 @@ struct Effect<'a> {
     element: Element<'a>,
     /// The `<phong>`, `<blinn>`, `<lambert>` or `<constant>`.
     shader: Element<'a>,
-    keyed: Option<&'a Keyed>,
+    keyed: Option<&'a AnimatedValues>,
 }
 
-/// The numbers that a clip gives some elements at one time.
-pub type Keyed = HashMap<NodeId, Vec<f64>>;
+/// The values of animated elements at one time.
+pub type AnimatedValues = HashMap<NodeId, Vec<f64>>;
 
 /// With no `images`, none is loaded.
 pub fn read(
     material: Element,
-    keyed: Option<&Keyed>,
-    mut images: Option<&mut Images>,
+    keyed: Option<&AnimatedValues>,
+    mut images: Option<&mut ImageLibrary>,
 ) -> Result<Material> {
     let plain = Material::plain(material.label().unwrap_or("material"));
     let Some(effect) = Effect::of(material)? else {
@@ -82,7 +82,7 @@ pub fn element_of(material: Element<'_>) -> Option<Element<'_>> {
     Some(Effect::of(material).ok()??.element)
 }
 
-/// What each of a material's maps calls its coordinates.
+/// The `texcoord` name of each of a material's maps.
 pub fn coordinates(material: Element<'_>) -> Vec<(MapKind, &str)> {
     let Ok(Some(effect)) = Effect::of(material) else { return Vec::new() };
     let named = effect
@@ -141,7 +141,7 @@ impl<'a> Effect<'a> {
         slots.into_iter().filter_map(|(kind, slot)| Some((kind, slot?.child("texture")?)))
     }
 
-    /// The parameters of this name, the one that counts first: the material's `<setparam>`, then the
+    /// The parameters of this name, in order of precedence: the material's `<setparam>`, then the
     /// nearest `<newparam>` around the shader. Another profile's is the last resort.
     fn parameters(&self, name: &str) -> impl Iterator<Item = Element<'a>> {
         let set = self
@@ -185,7 +185,7 @@ impl<'a> Effect<'a> {
         Ok(Some(values))
     }
 
-    /// A colour multiplies its map, so it is white where a texture stands in its place.
+    /// A colour multiplies its map, so it is white where the slot holds a texture.
     fn color(&self, tag: &'static str) -> Result<Option<[f32; 3]>> {
         match self.slot(tag).and_then(|slot| slot.child("texture")) {
             // There is no ambient map, and white would wash the model out.
@@ -253,10 +253,10 @@ impl<'a> Effect<'a> {
         if is_reversed && factor < 1.0 { 1.0 - factor } else { factor }
     }
 
-    /// The `opaque` mode says which part of a `<transparent>` texture counts, and which way round.
-    /// Exporters name the diffuse map there, in any mode, to say that its alpha counts; the FBX
+    /// The `opaque` mode says which channel of a `<transparent>` texture to use, and whether to
+    /// invert it. Exporters name the diffuse map there, in any mode, to mean its alpha; the FBX
     /// exporter and Mixamo write `RGB_ZERO` for a map in which white is opaque.
-    fn choose_opacity_channel(&self, material: &mut Material, images: &Images) {
+    fn choose_opacity_channel(&self, material: &mut Material, images: &ImageLibrary) {
         let Some(mut map) = material.maps[MapKind::Opacity].take() else { return };
         if material.maps[MapKind::Diffuse].is_some_and(|diffuse| diffuse.image == map.image) {
             return;
@@ -274,7 +274,7 @@ impl<'a> Effect<'a> {
 
     /// Follows 1.4's sampler and surface, or 1.5's `<instance_image>` or `<sampler_image>`. The FBX
     /// exporter skips them all, and names the image itself.
-    fn map(&self, texture: Element, images: Option<&mut Images>) -> Result<Option<Map>> {
+    fn map(&self, texture: Element, images: Option<&mut ImageLibrary>) -> Result<Option<Map>> {
         let mut name = texture.attribute("texture").unwrap_or_default().to_owned();
         let samplers: Vec<_> = self.parameters(&name).collect();
         for link in ["source", "init_from"] {

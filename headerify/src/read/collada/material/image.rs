@@ -10,12 +10,12 @@ use crate::read::common;
 
 /// The images that materials use, each loaded once.
 #[derive(Default)]
-pub struct Images {
+pub struct ImageLibrary {
     pub loaded: common::Images,
     by_element: HashMap<NodeId, usize>,
 }
 
-impl Images {
+impl ImageLibrary {
     pub fn index(&mut self, element: Element) -> Result<usize> {
         if let Some(&index) = self.by_element.get(&element.key()) {
             return Ok(index);

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use roxmltree::NodeId;
 
-use self::image::Images;
+use self::image::ImageLibrary;
 use super::Result;
 use super::element::Element;
 use crate::diagnostic::{WarningKind, short};
@@ -17,19 +17,19 @@ use crate::scene::{Image, MapKind, Material, Submesh};
 
 /// The materials that faces use, each read once.
 #[derive(Default)]
-pub struct Materials<'a> {
+pub struct ColladaMaterials<'a> {
     list: Vec<Material>,
     /// The element of each that has one.
     pub sources: Vec<(usize, Element<'a>)>,
     /// By element, and by the maps that read the second UV set. `None` is the material of faces
     /// that have none.
     indices: HashMap<(Option<NodeId>, Vec<MapKind>), usize>,
-    /// What each material's maps call their coordinates.
+    /// The `texcoord` names of each material's maps.
     coordinates: HashMap<NodeId, Vec<(MapKind, &'a str)>>,
-    images: Images,
+    images: ImageLibrary,
 }
 
-impl<'a> Materials<'a> {
+impl<'a> ColladaMaterials<'a> {
     pub fn finish(self) -> (Vec<Material>, Vec<Image>) {
         (self.list, self.images.loaded.finish())
     }
@@ -52,7 +52,7 @@ impl<'a> Materials<'a> {
         Ok(self.list.len() - 1)
     }
 
-    /// Maya and older Blenders say on a geometry, not on its material, that both sides show.
+    /// Maya and older Blenders put the double-sided flag on a geometry, not on its material.
     pub fn inherit_sides(&mut self, geometry: Element, submeshes: &[Submesh]) -> Result<()> {
         Quota::Steps.spend(geometry.node.children().count(), geometry)?;
         for extra in geometry.children("extra") {
@@ -80,7 +80,7 @@ pub struct Bindings<'a> {
 }
 
 impl<'a> Bindings<'a> {
-    pub fn read(instance: Element<'a>, materials: &mut Materials<'a>) -> Result<Self> {
+    pub fn read(instance: Element<'a>, materials: &mut ColladaMaterials<'a>) -> Result<Self> {
         Quota::Steps.spend(16 * instance.node.descendants().len(), instance)?;
         let (mut bound, mut uv_sets) = (HashMap::new(), BTreeMap::new());
         for binding in instance.descendants("instance_material") {
@@ -107,7 +107,7 @@ impl<'a> Bindings<'a> {
     }
 
     /// The index of the material for faces with this symbol, which is empty if they have none.
-    pub fn material(&self, symbol: &str, materials: &mut Materials<'a>) -> Result<usize> {
+    pub fn material(&self, symbol: &str, materials: &mut ColladaMaterials<'a>) -> Result<usize> {
         Quota::Steps.spend(64, self.instance)?;
         // Scripts leave out the symbol of a mesh's only material, or the binding of one whose
         // symbol is its id.

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2};
 
-use super::effect::Keyed;
+use super::effect::AnimatedValues;
 use crate::read::collada::element::Element;
 use crate::read::collada::numbers::parse_number;
 use crate::read::common::is_usable;
@@ -34,7 +34,7 @@ pub fn apply_states(parameter: Element, map: &mut Map) {
 }
 
 /// Maya, 3ds Max and the FBX exporter keep a texture's placement in Maya's terms, in an `<extra>`.
-pub fn apply_placement(texture: Element, keyed: Option<&Keyed>, map: &mut Map) {
+pub fn apply_placement(texture: Element, keyed: Option<&AnimatedValues>, map: &mut Map) {
     let number = |tag| {
         let element = texture.descendants(tag).next()?;
         if let Some(numbers) = keyed.and_then(|keyed| keyed.get(&element.key())) {

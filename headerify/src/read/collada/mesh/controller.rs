@@ -6,17 +6,17 @@ use roxmltree::NodeId;
 
 use crate::read::collada::Result;
 use crate::read::collada::asset::Exporter;
-use crate::read::collada::document::Document;
+use crate::read::collada::document::ColladaDocument;
 use crate::read::collada::element::Element;
 use crate::read::common::Site;
 
-/// The most morphs on one geometry. A longer chain is a circle.
-const MORPHS: usize = 16;
-const SHAPES: [&str; 2] = ["geometry", "controller"];
+/// The most morphs on one geometry. A longer chain is taken to be a cycle.
+const MAX_MORPHS: usize = 16;
+const MESH_TAGS: [&str; 2] = ["geometry", "controller"];
 
 /// What a mesh is made of.
 #[derive(Clone)]
-pub struct Recipe<'a> {
+pub struct MeshSources<'a> {
     /// The geometry or controller that the instance names.
     pub instantiated: Element<'a>,
     pub geometry: Element<'a>,
@@ -28,57 +28,57 @@ pub struct Recipe<'a> {
 pub struct Controllers<'a> {
     /// The morphs that nothing refers to, by their base geometry.
     unreferenced: HashMap<NodeId, Element<'a>>,
-    recipes: HashMap<NodeId, Recipe<'a>>,
+    mesh_sources: HashMap<NodeId, MeshSources<'a>>,
 }
 
 impl<'a> Controllers<'a> {
-    pub fn new(document: &'a Document<'a>) -> Self {
-        Self { unreferenced: unreferenced_morphs(document), recipes: HashMap::new() }
+    pub fn new(document: &'a ColladaDocument<'a>) -> Self {
+        Self { unreferenced: unreferenced_morphs(document), mesh_sources: HashMap::new() }
     }
 
-    pub fn recipe(&mut self, instance: Element<'a>) -> Result<Recipe<'a>> {
-        // A geometry and its controller can share an id, so the instance's kind goes first.
+    pub fn sources(&mut self, instance: Element<'a>) -> Result<MeshSources<'a>> {
+        // A geometry and its controller can share an id, so prefer the instance's kind.
         let kind = instance.tag().trim_start_matches("instance_");
         let instantiated = prefer(instance, "url", kind)?;
-        if let Some(recipe) = self.recipes.get(&instantiated.key()) {
-            return Ok(recipe.clone());
+        if let Some(sources) = self.mesh_sources.get(&instantiated.key()) {
+            return Ok(sources.clone());
         }
-        let mut recipe =
-            Recipe { instantiated, geometry: instantiated, skin: None, morphs: Vec::new() };
-        while recipe.geometry.tag() == "controller" {
-            let controller = recipe.geometry;
+        let mut sources =
+            MeshSources { instantiated, geometry: instantiated, skin: None, morphs: Vec::new() };
+        while sources.geometry.tag() == "controller" {
+            let controller = sources.geometry;
             let morph = controller.child("morph");
             let element = morph.map_or_else(|| controller.required_child("skin"), Ok)?;
-            recipe.morphs.splice(..0, morph);
-            if recipe.morphs.len() > MORPHS
-                || morph.is_none() && recipe.skin.replace(element).is_some()
+            sources.morphs.splice(..0, morph);
+            if sources.morphs.len() > MAX_MORPHS
+                || morph.is_none() && sources.skin.replace(element).is_some()
             {
                 let cause =
                     format!("{instantiated} puts one <{}> on top of another", element.tag());
                 let help = "a mesh can have one skin and a few morphs: merge them before exporting";
                 return Err(element.error(cause).help(help.to_owned()));
             }
-            recipe.geometry = prefer(element, "source", "geometry")?;
+            sources.geometry = prefer(element, "source", "geometry")?;
         }
-        if recipe.skin.is_some() || matches!(instance.document.exporter, Exporter::Blender(..)) {
-            let lost = self.unreferenced.get(&recipe.geometry.key());
-            recipe.morphs.extend(lost.filter(|_| recipe.morphs.is_empty()));
+        if sources.skin.is_some() || matches!(instance.document.exporter, Exporter::Blender(..)) {
+            let lost = self.unreferenced.get(&sources.geometry.key());
+            sources.morphs.extend(lost.filter(|_| sources.morphs.is_empty()));
         }
-        self.recipes.insert(instantiated.key(), recipe.clone());
-        Ok(recipe)
+        self.mesh_sources.insert(instantiated.key(), sources.clone());
+        Ok(sources)
     }
 }
 
 /// The geometry or controller that an attribute refers to; one with `tag` if there is a choice.
 fn prefer<'a>(element: Element<'a>, attribute: &str, tag: &str) -> Result<Element<'a>> {
     let found = element.find(element.attribute(attribute).unwrap_or_default(), &[tag])?;
-    let tags = if tag == SHAPES[0] { SHAPES } else { [SHAPES[1], SHAPES[0]] };
+    let tags = if tag == MESH_TAGS[0] { MESH_TAGS } else { [MESH_TAGS[1], MESH_TAGS[0]] };
     found.map_or_else(|| element.follow(attribute, &tags), Ok)
 }
 
 /// Blender writes shape keys as a morph that nothing refers to. It belongs to the mesh with the
 /// same geometry.
-fn unreferenced_morphs<'a>(document: &'a Document<'a>) -> HashMap<NodeId, Element<'a>> {
+fn unreferenced_morphs<'a>(document: &'a ColladaDocument<'a>) -> HashMap<NodeId, Element<'a>> {
     let controllers = || document.library("library_controllers", "controller");
     let morphs: Vec<_> = controllers().filter_map(|controller| controller.child("morph")).collect();
     if morphs.is_empty() {

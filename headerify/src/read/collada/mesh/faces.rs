@@ -9,7 +9,7 @@ use crate::diagnostic::WarningKind;
 use crate::read::common::{Adjacency, Facets, Site};
 
 /// A geometry's primitives, cut into triangles.
-pub struct Faces<'a> {
+pub struct GeometryFaces<'a> {
     pub primitives: Vec<Primitive<'a>>,
     /// For each primitive, triples of its corners.
     pub triangles: Vec<Vec<[u32; 3]>>,
@@ -21,11 +21,11 @@ pub struct Faces<'a> {
 pub struct Provenance {
     pub primitive: usize,
     pub corner: usize,
-    /// Its place among the corners of all triangles.
+    /// Its index among the corners of all triangles.
     pub ordinal: usize,
 }
 
-impl<'a> Faces<'a> {
+impl<'a> GeometryFaces<'a> {
     pub fn new(primitives: Vec<Primitive<'a>>, triangles: Vec<Vec<[u32; 3]>>) -> Self {
         Self { primitives, triangles, smoothing: OnceCell::new() }
     }

@@ -5,27 +5,28 @@ use std::ops::Range;
 use crate::read::collada::Result;
 use crate::read::collada::element::Element;
 use crate::read::collada::escape::unescape_id;
-use crate::read::collada::graph::{Graph, Handle};
+use crate::read::collada::graph::{ColladaGraph, Handle};
 use crate::read::common::Quota;
 
 /// Where one `<instance_controller>` looks for its joints.
 pub struct JointFinder<'a> {
-    graph: &'a Graph<'a>,
+    graph: &'a ColladaGraph<'a>,
     instance: Element<'a>,
     /// The node that holds the instance.
     user: usize,
-    /// The subtrees of its `<skeleton>` elements: ascending, and apart.
+    /// The subtrees of its `<skeleton>` elements: ascending and disjoint.
     skeletons: Vec<Range<usize>>,
 }
 
 impl<'a> JointFinder<'a> {
-    pub fn new(graph: &'a Graph<'a>, instance: Element<'a>, user: usize) -> Result<Self> {
+    pub fn new(graph: &'a ColladaGraph<'a>, instance: Element<'a>, user: usize) -> Result<Self> {
         let mut finder = Self { graph, instance, user, skeletons: Vec::new() };
         let mut roots = Vec::new();
         for skeleton in instance.children("skeleton") {
             let url = skeleton.text();
             Quota::Steps.spend(16 + url.len(), skeleton)?;
-            // This refuses a root in another file. One that is merely missing narrows nothing.
+            // A root in another file is an error. One that is merely missing does not restrict the
+            // search.
             let found = skeleton.find(url.trim(), &["node"])?.and_then(|root| root.attribute("id"));
             let id = found.unwrap_or(url.trim().trim_start_matches('#'));
             roots.extend(finder.search(id, [Handle::Id, Handle::Sid, Handle::Name], false)?);
@@ -39,7 +40,7 @@ impl<'a> JointFinder<'a> {
         Ok(finder)
     }
 
-    /// Whether any node is called this.
+    /// Whether any node has this sid, id or name.
     pub fn knows(&self, name: &str) -> bool {
         let handles = [Handle::Sid, Handle::Id, Handle::Name];
         handles.into_iter().any(|handle| !self.graph.called(handle, name).is_empty())
@@ -59,7 +60,7 @@ impl<'a> JointFinder<'a> {
             }
             _ => (name, [Handle::Sid, Handle::Id, Handle::Name]),
         };
-        // An id means the same node wherever it stands.
+        // A unique id means the same node, in or out of the skeleton.
         let scoped = array.tag() != "IDREF_array" || self.graph.called(Handle::Id, name).len() != 1;
         for (name, in_skeleton) in [(name, scoped), (name, false), (&unescape_id(name), false)] {
             if let Some(node) = self.search(name, order, in_skeleton)? {

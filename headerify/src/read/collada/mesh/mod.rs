@@ -15,22 +15,24 @@ use std::collections::HashMap;
 use glam::DAffine3;
 use roxmltree::NodeId;
 
-use self::controller::{Controllers, Recipe};
+use self::controller::{Controllers, MeshSources};
 pub use self::morph::{is_relative, target_names};
-use self::skin::Skin;
+use self::skin::ColladaSkin;
 pub use self::stacked::fade_inner;
-use self::surface::{Surface, UvChoice};
+use self::surface::{UvChoice, WeldedGeometry};
 use super::Result;
 use super::element::Element;
-use super::graph::Graph;
-use super::material::{Bindings, Materials};
+use super::graph::ColladaGraph;
+use super::material::{Bindings, ColladaMaterials};
 use crate::diagnostic::WarningKind;
-use crate::read::common::{Quota, Site, bind_rigidly, merge_submeshes, place, spend_on_copy};
+use crate::read::common::{
+    Quota, Site, bind_rigidly, merge_submeshes, spend_on_copy, transform_mesh,
+};
 use crate::scene::{Mesh, Scene};
 
 /// What the meshes need of the skeleton and the clips.
 #[derive(Default)]
-pub struct Uses<'a> {
+pub struct MeshUses<'a> {
     /// The nodes that carry a mesh, or that a skin names.
     pub nodes: Vec<usize>,
     /// Those that a skin names.
@@ -45,21 +47,21 @@ pub struct Uses<'a> {
 pub struct MorphUse<'a> {
     pub morph: Element<'a>,
     pub mesh: usize,
-    /// Where they stand among its morphs.
+    /// Their indices among its morphs.
     pub targets: std::ops::Range<usize>,
 }
 
 /// Instances with the same key have the same vertices.
 #[derive(PartialEq, Eq, Hash)]
-struct ShapeKey<'a> {
+struct InstanceKey<'a> {
     instantiated: NodeId,
     bind_shape: [u64; 12],
     uvs: UvChoice<'a>,
 }
 
-/// The first instance of a shape, which later ones copy.
+/// The first instance of a mesh, which later ones copy.
 #[derive(Clone)]
-struct Shape<'a> {
+struct SharedMesh<'a> {
     mesh: usize,
     /// The material symbol of each submesh.
     symbols: Vec<&'a str>,
@@ -68,25 +70,25 @@ struct Shape<'a> {
     target_counts: Vec<usize>,
 }
 
-struct Reader<'a, 'b> {
-    graph: &'b Graph<'a>,
+struct MeshReader<'a, 'b> {
+    graph: &'b ColladaGraph<'a>,
     controllers: Controllers<'a>,
-    materials: Materials<'a>,
-    /// `None` for a shape with no faces.
-    shapes: HashMap<ShapeKey<'a>, Option<Shape<'a>>>,
+    materials: ColladaMaterials<'a>,
+    /// `None` for a geometry with no faces.
+    shared_meshes: HashMap<InstanceKey<'a>, Option<SharedMesh<'a>>>,
     meshes: Vec<Mesh>,
-    uses: Uses<'a>,
+    uses: MeshUses<'a>,
 }
 
 /// Fills in the scene's meshes, materials and images. Binds name nodes, not yet joints.
-pub fn read_all<'a>(graph: &Graph<'a>, scene: &mut Scene) -> Result<Uses<'a>> {
-    let mut reader = Reader {
+pub fn read_all<'a>(graph: &ColladaGraph<'a>, scene: &mut Scene) -> Result<MeshUses<'a>> {
+    let mut reader = MeshReader {
         graph,
         controllers: Controllers::new(graph.document),
-        materials: Materials::default(),
-        shapes: HashMap::new(),
+        materials: ColladaMaterials::default(),
+        shared_meshes: HashMap::new(),
         meshes: Vec::new(),
-        uses: Uses::default(),
+        uses: MeshUses::default(),
     };
     for (index, node) in graph.nodes.iter().enumerate() {
         let is_mesh =
@@ -98,7 +100,7 @@ pub fn read_all<'a>(graph: &Graph<'a>, scene: &mut Scene) -> Result<Uses<'a>> {
             reader.instantiate(instance, index, name)?;
         }
     }
-    if reader.shapes.is_empty()
+    if reader.shared_meshes.is_empty()
         && let Some(geometry) = graph.document.library("library_geometries", "geometry").next()
     {
         geometry.warn(WarningKind::SkippedGeometry, || {
@@ -112,7 +114,7 @@ pub fn read_all<'a>(graph: &Graph<'a>, scene: &mut Scene) -> Result<Uses<'a>> {
     Ok(reader.uses)
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> MeshReader<'a, '_> {
     fn instantiate(
         &mut self,
         instance: Element<'a>,
@@ -120,40 +122,42 @@ impl<'a> Reader<'a, '_> {
         name: Option<&str>,
     ) -> Result<()> {
         Quota::Meshes.spend(1, instance)?;
-        let recipe = self.controllers.recipe(instance)?;
+        let sources = self.controllers.sources(instance)?;
         let bindings = Bindings::read(instance, &mut self.materials)?;
-        let skin =
-            recipe.skin.map(|skin| Skin::read(skin, instance, node, self.graph)).transpose()?;
+        let skin = sources
+            .skin
+            .map(|skin| ColladaSkin::read(skin, instance, node, self.graph))
+            .transpose()?;
         let bind_shape = skin.as_ref().map_or(DAffine3::IDENTITY, |skin| skin.bind_shape);
-        let key = ShapeKey {
-            instantiated: recipe.instantiated.key(),
+        let key = InstanceKey {
+            instantiated: sources.instantiated.key(),
             bind_shape: bind_shape.to_cols_array().map(f64::to_bits),
             uvs: bindings.uv_sets.clone(),
         };
-        let shape = match self.shapes.get(&key) {
+        let shared = match self.shared_meshes.get(&key) {
             Some(None) => None,
-            Some(Some(shape)) => {
-                spend_on_copy(&self.meshes[shape.mesh], &instance)?;
-                self.meshes.push(self.meshes[shape.mesh].clone());
-                Some(shape.clone())
+            Some(Some(shared)) => {
+                spend_on_copy(&self.meshes[shared.mesh], &instance)?;
+                self.meshes.push(self.meshes[shared.mesh].clone());
+                Some(shared.clone())
             }
             None => {
-                let shape = self.build(&recipe, skin.as_ref(), bind_shape, &key.uvs)?;
-                self.shapes.insert(key, shape.clone());
-                shape
+                let shared = self.build(&sources, skin.as_ref(), bind_shape, &key.uvs)?;
+                self.shared_meshes.insert(key, shared.clone());
+                shared
             }
         };
-        let Some(shape) = shape else { return Ok(()) };
+        let Some(shared) = shared else { return Ok(()) };
 
         let index = self.meshes.len() - 1;
         let mesh = &mut self.meshes[index];
-        mesh.name = name.or(recipe.geometry.label()).unwrap_or("mesh").to_owned();
-        for (submesh, symbol) in mesh.submeshes.iter_mut().zip(shape.symbols) {
+        mesh.name = name.or(sources.geometry.label()).unwrap_or("mesh").to_owned();
+        for (submesh, symbol) in mesh.submeshes.iter_mut().zip(shared.symbols) {
             submesh.material = bindings.material(symbol, &mut self.materials)?;
         }
-        self.materials.inherit_sides(recipe.geometry, &mesh.submeshes)?;
+        self.materials.inherit_sides(sources.geometry, &mesh.submeshes)?;
         if let Some(skin) = skin {
-            mesh.binds = shape.slots.iter().map(|&slot| skin.bind(slot)).collect::<Result<_>>()?;
+            mesh.binds = shared.slots.iter().map(|&slot| skin.bind(slot)).collect::<Result<_>>()?;
             self.uses.nodes.extend(skin.nodes());
             self.uses.bones.extend(skin.nodes());
         } else {
@@ -163,7 +167,7 @@ impl<'a> Reader<'a, '_> {
         self.uses.owners.push(node);
         mesh.is_hidden = self.graph.nodes[node].is_hidden;
         let mut first = 0;
-        for (morph, count) in recipe.morphs.into_iter().zip(shape.target_counts) {
+        for (morph, count) in sources.morphs.into_iter().zip(shared.target_counts) {
             self.uses.morphs.push(MorphUse { morph, mesh: index, targets: first..first + count });
             first += count;
         }
@@ -173,19 +177,19 @@ impl<'a> Reader<'a, '_> {
     /// Adds a mesh that lacks only its name, binds and materials.
     fn build(
         &mut self,
-        recipe: &Recipe<'a>,
-        skin: Option<&Skin>,
+        sources: &MeshSources<'a>,
+        skin: Option<&ColladaSkin>,
         bind_shape: DAffine3,
         uvs: &UvChoice,
-    ) -> Result<Option<Shape<'a>>> {
-        let Some(Surface { mut mesh, origins, symbols, target_counts }) =
-            Surface::read(recipe, uvs)?
+    ) -> Result<Option<SharedMesh<'a>>> {
+        let Some(WeldedGeometry { mut mesh, origins, symbols, target_counts }) =
+            WeldedGeometry::read(sources, uvs)?
         else {
             return Ok(None);
         };
-        place(&mut mesh, bind_shape * recipe.geometry.basis(), recipe.geometry)?;
+        transform_mesh(&mut mesh, bind_shape * sources.geometry.basis(), sources.geometry)?;
         let slots = skin.map_or(Ok(Vec::new()), |skin| skin.weigh(&origins, &mut mesh))?;
         self.meshes.push(mesh);
-        Ok(Some(Shape { mesh: self.meshes.len() - 1, symbols, slots, target_counts }))
+        Ok(Some(SharedMesh { mesh: self.meshes.len() - 1, symbols, slots, target_counts }))
     }
 }

@@ -18,7 +18,8 @@ impl Primitive<'_> {
                     (element.required_child("vcount")?, Vec::new(), 0);
                 vcount.indices(&mut sizes)?;
                 let wanted: u64 = sizes.iter().copied().map(u64::from).sum();
-                // Twice as many would rather mean that each corner has an index for a missing input.
+                // Twice as many corners more likely means that each has an index for an undeclared
+                // input.
                 let found = self.corners() as u64;
                 if found < wanted || found >= 2 * wanted {
                     return Err(self.miscounted(format!("its <vcount> adds up to {wanted}")));
@@ -73,7 +74,8 @@ impl<'a> Triangulator<'a> {
         Ok(self.triangles)
     }
 
-    /// One that names a position twice has no area in any pose. Strips are joined with those.
+    /// Skips a triangle that repeats a position, since it has no area in any pose. Strips are
+    /// joined with those.
     pub fn triangle(&mut self, [a, b, c]: [usize; 3]) -> Result<()> {
         let primitive = self.primitive;
         let (p, q, r) = (primitive.origin(a), primitive.origin(b), primitive.origin(c));

@@ -8,12 +8,12 @@ use crate::diagnostic::WarningKind;
 use crate::read::collada::Result;
 use crate::read::collada::element::Element;
 use crate::read::collada::numbers::NO_INDEX;
-use crate::read::collada::source::Source;
+use crate::read::collada::source::NumberSource;
 use crate::read::common::{Quota, Site};
 
 /// A source, and which of a corner's indices chooses its row.
 pub struct Input<'a> {
-    pub source: Source<'a>,
+    pub source: NumberSource<'a>,
     pub set: Option<usize>,
     offset: usize,
 }
@@ -54,7 +54,7 @@ pub fn read_all(mesh: Element<'_>) -> Result<Vec<Primitive<'_>>> {
 fn inputs(element: Element<'_>) -> Result<Vec<(Element<'_>, usize)>> {
     let (mut own, mut shared) = (Vec::new(), Vec::new());
     for input in element.children("input") {
-        let offset = input.whole("offset")?.unwrap_or(0);
+        let offset = input.integer_attribute("offset")?.unwrap_or(0);
         own.push((input, offset));
         if input.attribute("semantic") == Some("VERTEX") {
             let url = input.attribute("source").unwrap_or_default();
@@ -106,7 +106,7 @@ impl<'a> Primitive<'a> {
             }
             found.sort_by_key(|&(set, ..)| set);
             found.into_iter().map(move |(set, input, offset)| {
-                Result::Ok(Input { source: Source::of(input, width)?, set, offset })
+                Result::Ok(Input { source: NumberSource::of(input, width)?, set, offset })
             })
         };
         // Exporters declare attributes that the mesh lacks, with an empty source.
@@ -139,9 +139,9 @@ impl<'a> Primitive<'a> {
         Ok(Some(primitive))
     }
 
-    /// The first index past an input's rows: its list, its place in that, and what to say.
+    /// The first index past an input's rows: its list, its offset in that list, and the message.
     fn stray_index(&self, input: &Input, optional: bool) -> Option<(Element<'a>, usize, String)> {
-        let Source { element, rows, .. } = input.source;
+        let NumberSource { element, rows, .. } = input.source;
         let is_stray = |index: u32| index as usize >= rows && !(optional && index == NO_INDEX);
         let corner = (0..self.corners()).find(|&corner| is_stray(self.index(input, corner)))?;
         let (list, range) =
@@ -173,7 +173,7 @@ impl<'a> Primitive<'a> {
         (row < input.source.rows).then(|| input.source.row(row, defaults))
     }
 
-    /// The index of a corner's position, which skins and morphs go by.
+    /// The index of a corner's position, which skins and morphs refer to.
     pub fn origin(&self, corner: usize) -> u32 {
         self.index(&self.positions, corner)
     }

@@ -9,49 +9,49 @@ use crate::diagnostic::{WarningKind, nearest, short};
 use crate::limits;
 use crate::read::collada::Result;
 use crate::read::collada::element::{Element, is_recent_blender};
-use crate::read::collada::graph::{Graph, Node};
+use crate::read::collada::graph::{ColladaGraph, Node};
 use crate::read::collada::numbers::NO_INDEX;
-use crate::read::collada::source::{Names, Source};
+use crate::read::collada::source::{NameSource, NumberSource};
 use crate::read::collada::transform::{Transform, convert};
 use crate::read::common::{Quota, Site, Weights};
 use crate::scene::{Bind, Mesh, Operation, is_moderate};
 
 /// An entry in a skin's list of joints. One that no vertex uses need not exist.
-struct Slot {
+struct SkinJoint {
     name: String,
-    /// The place of the name in its array.
+    /// The index of the name's first word in its array.
     word: usize,
     node: Option<usize>,
 }
 
 /// A skin, as one instance sees it.
-pub struct Skin<'a> {
+pub struct ColladaSkin<'a> {
     /// In the output's space.
     pub bind_shape: DAffine3,
     element: Element<'a>,
-    graph: &'a Graph<'a>,
+    graph: &'a ColladaGraph<'a>,
     finder: JointFinder<'a>,
     names: Element<'a>,
-    slots: Vec<Slot>,
-    inverse_binds: Source<'a>,
+    slots: Vec<SkinJoint>,
+    inverse_binds: NumberSource<'a>,
 }
 
-impl<'a> Skin<'a> {
+impl<'a> ColladaSkin<'a> {
     pub fn read(
         element: Element<'a>,
         instance: Element<'a>,
         user: usize,
-        graph: &'a Graph<'a>,
+        graph: &'a ColladaGraph<'a>,
     ) -> Result<Self> {
         Quota::Steps.spend(element.node.children().count(), instance)?;
         let joints = element.required_child("joints")?;
         let finder = JointFinder::new(graph, instance, user)?;
-        let names = Names::of(joints.required_input("JOINT")?)?;
+        let names = NameSource::of(joints.required_input("JOINT")?)?;
         let mut slots = Vec::new();
         for (word, name) in names.list(|name| finder.knows(name))? {
-            slots.push(Slot { node: finder.find(&name, names.array)?, name, word });
+            slots.push(SkinJoint { node: finder.find(&name, names.array)?, name, word });
         }
-        let inverse_binds = Source::of(joints.required_input("INV_BIND_MATRIX")?, 16)?;
+        let inverse_binds = NumberSource::of(joints.required_input("INV_BIND_MATRIX")?, 16)?;
         let inverse_binds = inverse_binds.regroup(slots.len(), 16).at_least(12)?;
         let bind_shape = match element.child("bind_shape_matrix").and_then(Transform::of) {
             Some(matrix) if !matrix.element.numbers()?.is_empty() => matrix.matrix()?,
@@ -66,7 +66,8 @@ impl<'a> Skin<'a> {
     }
 
     /// Blender from 2.80 on writes the bind shape relative to the mesh's parent. This is that
-    /// parent's world matrix. An armature may have moved since, but its joints' inverse binds tell.
+    /// parent's world matrix. An armature may have moved since, so its matrix is recovered from its
+    /// joints' inverse binds.
     fn blender_parent_at_bind_time(&self, user: usize) -> Result<Option<DAffine3>> {
         let graph = self.graph;
         let parent = graph.nodes[user].parent.filter(|_| is_recent_blender(self.element));
@@ -92,7 +93,7 @@ impl<'a> Skin<'a> {
         let Some(slot) = slot else {
             return Ok(Bind { joint: None, inverse_bind: DAffine3::IDENTITY });
         };
-        let Slot { name, word, node } = &self.slots[slot];
+        let SkinJoint { name, word, node } = &self.slots[slot];
         if node.is_none() {
             let cause = format!(
                 "the skin names the joint `{}`, but no node of the scene is called that",
@@ -131,9 +132,9 @@ impl<'a> Skin<'a> {
         Ok(weights.finish())
     }
 
-    /// The slot of each joint in the list that `<vertex_weights>` indexes, which may be its own.
+    /// Maps the joint list that `<vertex_weights>` indexes, which may differ from the skin's, to slots.
     fn slots_for(&self, input: Element) -> Result<Vec<usize>> {
-        let names = Names::of(input)?;
+        let names = NameSource::of(input)?;
         if names.array.key() == self.names.key() {
             return Ok((0..self.slots.len()).collect());
         }
@@ -161,15 +162,15 @@ struct WeightTable<'a> {
     joint_offset: usize,
     weight_offset: usize,
     slots: Vec<usize>,
-    weights: Source<'a>,
+    weights: NumberSource<'a>,
 }
 
 impl<'a> WeightTable<'a> {
-    fn read(skin: &Skin<'a>) -> Result<Self> {
+    fn read(skin: &ColladaSkin<'a>) -> Result<Self> {
         let element = skin.element.required_child("vertex_weights")?;
         element.count()?;
         let (joint, weight) = (element.required_input("JOINT")?, element.required_input("WEIGHT")?);
-        let offset = |input: Element| Ok(input.whole("offset")?.unwrap_or(0));
+        let offset = |input: Element| Ok(input.integer_attribute("offset")?.unwrap_or(0));
         let stride = element
             .children("input")
             .try_fold(1, |stride, input| Ok(stride.max(offset(input)? + 1)))?;
@@ -197,7 +198,7 @@ impl<'a> WeightTable<'a> {
             joint_offset: offset(joint)?,
             weight_offset: offset(weight)?,
             slots: skin.slots_for(joint)?,
-            weights: Source::of(weight, 1)?,
+            weights: NumberSource::of(weight, 1)?,
         })
     }
 

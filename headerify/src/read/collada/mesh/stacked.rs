@@ -1,16 +1,16 @@
 //! A morph whose base is another morph.
 //!
-//! A `NORMALIZED` morph takes its weights' sum away from its base, so it fades the morphs under it.
-//! Ours simply add, so those get their weights multiplied by what is left.
+//! A `NORMALIZED` morph scales its base by one minus its weights' sum, which fades the morphs under
+//! it. Ours are additive, so the inner morphs' weights are multiplied by that factor.
 
 use std::ops::Range;
 
 use crate::read::collada::Result;
 use crate::read::collada::element::Element;
 use crate::read::common::{Quota, is_usable};
-use crate::scene::{Clip, Curve, Knot, Morph, Side, WeightTrack};
+use crate::scene::{Clip, Curve, KeySide, Knot, Morph, WeightTrack};
 
-/// Straight pieces between two keys of a product of weights, which is a parabola there.
+/// Linear segments between two keys of a product of weights, which is a parabola there.
 const PIECES: usize = 32;
 
 /// `outer` are the targets of `morph` among `morphs`, which are those of the scene's mesh `mesh`.
@@ -38,14 +38,15 @@ pub fn fade_inner(
         times.dedup();
         Quota::Keys.spend(times.len() * (PIECES + 1) * outer.end, morph)?;
 
-        let mut moments = vec![(clip.start, Side::After)];
+        let mut moments = vec![(clip.start, KeySide::After)];
         for &[from, to] in times.array_windows() {
             moments.extend(
-                (1..PIECES).map(|n| (from + (to - from) * n as f64 / PIECES as f64, Side::After)),
+                (1..PIECES)
+                    .map(|n| (from + (to - from) * n as f64 / PIECES as f64, KeySide::After)),
             );
-            moments.extend([(to, Side::Before), (to, Side::After)]);
+            moments.extend([(to, KeySide::Before), (to, KeySide::After)]);
         }
-        let left = |&(time, side): &(f64, Side)| {
+        let left = |&(time, side): &(f64, KeySide)| {
             1.0 - weights[outer.clone()].iter().map(|curve| curve.at(time, side)).sum::<f64>()
         };
         let lefts: Vec<_> = moments.iter().map(left).collect();

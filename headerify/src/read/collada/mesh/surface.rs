@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::controller::Recipe;
-use super::faces::{Faces, Provenance};
+use super::controller::MeshSources;
+use super::faces::{GeometryFaces, Provenance};
 use super::morph;
 use super::primitive::{self, Input, Primitive};
 use crate::diagnostic::WarningKind;
@@ -12,7 +12,8 @@ use crate::read::collada::asset::Exporter;
 use crate::read::collada::element::Element;
 use crate::read::collada::numbers::NO_INDEX;
 use crate::read::common::{
-    Attributes, Quota, Site, Streams, Welder, decode_srgb_colors, is_usable, repair_inside_out,
+    CornerAttributes, Quota, Site, Streams, Welder, decode_srgb_colors, is_usable,
+    repair_inside_out,
 };
 use crate::scene::{Mesh, Submesh};
 
@@ -20,7 +21,7 @@ use crate::scene::{Mesh, Submesh};
 pub type UvChoice<'a> = BTreeMap<&'a str, [Option<usize>; 2]>;
 
 /// A mesh in its geometry's own space, with a submesh for each primitive, and no weights.
-pub struct Surface<'a> {
+pub struct WeldedGeometry<'a> {
     pub mesh: Mesh,
     /// For each vertex, the index of its position in the file.
     pub origins: Vec<u32>,
@@ -30,10 +31,10 @@ pub struct Surface<'a> {
     pub target_counts: Vec<usize>,
 }
 
-impl<'a> Surface<'a> {
+impl<'a> WeldedGeometry<'a> {
     /// `None` if it has no faces.
-    pub fn read(recipe: &Recipe<'a>, choice: &UvChoice) -> Result<Option<Self>> {
-        let geometry = recipe.geometry;
+    pub fn read(sources: &MeshSources<'a>, choice: &UvChoice) -> Result<Option<Self>> {
+        let geometry = sources.geometry;
         let Some(element) = geometry.child("mesh") else {
             geometry.warn(WarningKind::SkippedGeometry, || {
                 format!("{geometry} is left out: it has no <mesh>")
@@ -67,9 +68,9 @@ impl<'a> Surface<'a> {
             });
             return Ok(None);
         }
-        let faces = Faces::new(primitives, triangles);
-        let (mut surface, provenance) = Self::weld(&faces, !recipe.morphs.is_empty(), geometry)?;
-        for &element in &recipe.morphs {
+        let faces = GeometryFaces::new(primitives, triangles);
+        let (mut surface, provenance) = Self::weld(&faces, !sources.morphs.is_empty(), geometry)?;
+        for &element in &sources.morphs {
             let welded = morph::Welded {
                 origins: &surface.origins,
                 normals: &surface.mesh.normals,
@@ -87,7 +88,11 @@ impl<'a> Surface<'a> {
     }
 
     /// Gives each vertex's provenance too, if the mesh `morphs`.
-    fn weld(faces: &Faces<'a>, morphs: bool, geometry: Element) -> Result<(Self, Vec<Provenance>)> {
+    fn weld(
+        faces: &GeometryFaces<'a>,
+        morphs: bool,
+        geometry: Element,
+    ) -> Result<(Self, Vec<Provenance>)> {
         let positions = &faces.primitives[0].positions.source;
         Quota::Steps.spend(positions.rows / 16, geometry)?;
         let uv_sets = faces.primitives.iter().map(|primitive| primitive.uvs.len()).max();
@@ -124,7 +129,7 @@ fn symbol<'a>(primitive: &Primitive<'a>) -> &'a str {
     primitive.element.attribute("material").unwrap_or_default()
 }
 
-fn attributes(faces: &Faces, at: Provenance) -> Attributes {
+fn attributes(faces: &GeometryFaces, at: Provenance) -> CornerAttributes {
     let primitive = &faces.primitives[at.primitive];
     let uv = |set: usize| {
         let [u, v] = value_or(primitive, primitive.uvs.get(set), at.corner, [0.0; 2]);
@@ -132,7 +137,7 @@ fn attributes(faces: &Faces, at: Provenance) -> Attributes {
     };
     let color = value_or(primitive, primitive.colors.as_ref(), at.corner, [1.0; 4]);
     let normals = primitive.normals.as_ref();
-    Attributes {
+    CornerAttributes {
         normal: faces.normal(at),
         uvs: [uv(0), uv(1)],
         color: color.map(|part| part.clamp(0.0, 1.0) as f32),

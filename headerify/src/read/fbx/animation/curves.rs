@@ -1,13 +1,13 @@
-//! What a take does to visibility, to materials, and to the properties that an artist added.
+//! A take's curves for visibility, materials and custom properties.
 
 use std::collections::{BTreeSet, HashMap};
 
 use ufbx::{Element, PropFlags, PropType};
 
-use super::Binding;
-use super::take::Take;
-use crate::read::common::{Quota, Result, Switch, material_tracks, visibility_tracks};
-use crate::read::fbx::graph::{Graph, Node};
+use super::ClipTargets;
+use super::take::FbxTake;
+use crate::read::common::{NodeVisibility, Quota, Result, material_tracks, visibility_tracks};
+use crate::read::fbx::graph::{FbxGraph, FbxNode};
 use crate::read::fbx::material::values_in;
 use crate::scene::{Curve, CurveTrack, Target};
 
@@ -15,13 +15,13 @@ use crate::scene::{Curve, CurveTrack, Target};
 pub struct CustomProperty<'a> {
     node: &'a Element,
     property: &'a ufbx::Prop,
-    /// The property's name, after its node's if another node has it too.
+    /// The property's name, prefixed with its node's if another node has it too.
     name: String,
 }
 
 impl<'a> CustomProperty<'a> {
     /// Those that some take changes. Exporters key every property, and most keep their value.
-    pub fn all(takes: &[Take<'a>], graph: &'a Graph<'a>) -> Result<Vec<Self>> {
+    pub fn all(takes: &[FbxTake<'a>], graph: &'a FbxGraph<'a>) -> Result<Vec<Self>> {
         let (mut found, mut counts) = (Vec::new(), HashMap::<&str, usize>::new());
         for node in graph.nodes.iter().map(|node| &node.fbx.element) {
             Quota::Steps.spend(takes.len(), graph.document.file())?;
@@ -67,15 +67,19 @@ pub fn parts_of(material: &ufbx::Material) -> impl Iterator<Item = &Element> {
 }
 
 pub fn read<'a>(
-    take: &Take<'a>,
-    graph: &'a Graph<'a>,
-    binding: &Binding<'a>,
+    take: &FbxTake<'a>,
+    graph: &'a FbxGraph<'a>,
+    binding: &ClipTargets<'a>,
     properties: &[CustomProperty<'a>],
 ) -> Result<Vec<CurveTrack>> {
-    let switch = |node: &Node<'a>| {
+    let switch = |node: &FbxNode<'a>| {
         let keys =
             if node.is_excluded { None } else { number(take, &node.fbx.element, "Visibility")? };
-        Ok(Switch { parent: node.hider, is_on: node.is_visible && !node.is_excluded, keys })
+        Ok(NodeVisibility {
+            parent: node.visibility_parent,
+            is_on: node.is_visible && !node.is_excluded,
+            keys,
+        })
     };
     let switches = graph.nodes.iter().map(switch).collect::<Result<_>>()?;
     let mut tracks =
@@ -118,7 +122,7 @@ pub fn read<'a>(
 }
 
 /// The keys of a property of one number, from the highest layer that has any.
-fn number<'a>(take: &Take<'a>, object: &'a Element, property: &'a str) -> Result<Option<Curve>> {
+fn number<'a>(take: &FbxTake<'a>, object: &'a Element, property: &'a str) -> Result<Option<Curve>> {
     let driver = take
         .drivers(object, &[property])?
         .into_iter()

@@ -8,9 +8,9 @@ mod weights;
 
 use self::curves::CustomProperty;
 use self::motion::NodeSampler;
-use self::take::Take;
-use super::blend::Channel;
-use super::graph::Graph;
+use self::take::FbxTake;
+use super::blend::FbxBlendChannel;
+use super::graph::FbxGraph;
 use crate::diagnostic::WarningKind;
 use crate::read::common::{Quota, Result, Site, check_motion, check_span};
 use crate::scene::{Clip, Track, WeightTrack};
@@ -20,11 +20,11 @@ const MIXAMO_TAKE: &str = "mixamo.com";
 
 /// What the clips move.
 #[derive(Default)]
-pub struct Binding<'a> {
+pub struct ClipTargets<'a> {
     /// For each joint, its node, unless its motion is not wanted.
     pub nodes: Vec<Option<usize>>,
     /// For each mesh.
-    pub channels: Vec<Vec<Channel<'a>>>,
+    pub channels: Vec<Vec<FbxBlendChannel<'a>>>,
     /// For each mesh, its node.
     pub owners: Vec<usize>,
     /// The scene's materials, each with the file's.
@@ -34,16 +34,16 @@ pub struct Binding<'a> {
 }
 
 /// A clip for each take that has a key, in the file's order.
-pub fn clips<'a>(graph: &'a Graph<'a>, binding: &Binding<'a>) -> Result<Vec<Clip>> {
+pub fn clips<'a>(graph: &'a FbxGraph<'a>, binding: &ClipTargets<'a>) -> Result<Vec<Clip>> {
     let mut takes = Vec::new();
     for stack in &graph.document.fbx.anim_stacks {
-        let Some(mut take) = Take::read(stack, graph.document)? else { continue };
+        let Some(mut take) = FbxTake::read(stack, graph.document)? else { continue };
         Quota::Clips.spend(1, take.site)?;
         let nodes = binding.nodes.iter().flatten().map(|&node| &graph.nodes[node].fbx.element);
         let channels = binding.channels.iter().flatten().map(|channel| &channel.fbx.element);
         let meshes = binding.owners.iter().map(|&node| &graph.nodes[node].fbx.element);
         let looks = binding.materials.iter().flat_map(|(_, material)| curves::parts_of(material));
-        take.settle_span(nodes.chain(channels).chain(meshes).chain(looks));
+        take.resolve_span(nodes.chain(channels).chain(meshes).chain(looks));
         takes.push(take);
     }
     let properties = CustomProperty::all(&takes, graph)?;
@@ -56,18 +56,22 @@ pub fn clips<'a>(graph: &'a Graph<'a>, binding: &Binding<'a>) -> Result<Vec<Clip
     takes.iter().map(clip).collect()
 }
 
-fn clip<'a>(take: &'a Take<'a>, graph: &'a Graph<'a>, binding: &Binding<'a>) -> Result<Clip> {
+fn clip<'a>(
+    take: &'a FbxTake<'a>,
+    graph: &'a FbxGraph<'a>,
+    binding: &ClipTargets<'a>,
+) -> Result<Clip> {
     let name = match take.site.name_or(MIXAMO_TAKE)? {
         MIXAMO_TAKE => graph.document.reading.file.stem(),
         name => name.to_owned(),
     };
     check_span(&name, take.start, take.end, take.site)?;
 
-    let mover = NodeSampler::new(graph, take, binding.nodes.iter().flatten().copied())?;
+    let sampler = NodeSampler::new(graph, take, binding.nodes.iter().flatten().copied())?;
     let mut tracks = Vec::new();
     for (joint, node) in binding.nodes.iter().enumerate() {
         let Some(node) = *node else { continue };
-        if let Some(motion) = mover.motion(node)? {
+        if let Some(motion) = sampler.motion(node)? {
             Quota::Keys.spend(16, take.site)?;
             check_motion(&motion, graph.site(node))?;
             tracks.push(Track { joint, motion });
@@ -86,7 +90,7 @@ fn clip<'a>(take: &'a Take<'a>, graph: &'a Graph<'a>, binding: &Binding<'a>) -> 
     Ok(Clip { tracks, weights, ..Clip::new(name, take.start, take.end) })
 }
 
-fn warn_of_unmatched<'a>(take: &Take<'a>, unmatched: &[&'a ufbx::Element]) -> Result<()> {
+fn warn_of_unmatched<'a>(take: &FbxTake<'a>, unmatched: &[&'a ufbx::Element]) -> Result<()> {
     Quota::Steps.spend(unmatched.len(), take.site)?;
     for object in unmatched {
         if take.own_drivers(object).iter().any(|driver| driver.changes()) {

@@ -7,12 +7,12 @@
 use glam::{DAffine3, DMat3, DVec3, EulerRot};
 use ufbx::RotationOrder;
 
-use super::take::{Driver, Take, turn};
+use super::take::{Driver, FbxTake, axis_rotation};
 use crate::read::common::{Item, Quota, Result};
 use crate::read::common::{Signal, fit};
-use crate::read::fbx::graph::{Graph, LEAST_SCALE};
+use crate::read::fbx::graph::{FbxGraph, MIN_SCALE};
 use crate::read::fbx::math::property;
-use crate::scene::{Curve, Motion, Operation, Side};
+use crate::scene::{Curve, KeySide, Motion, Operation};
 
 const TRANSLATION: &str = "Lcl Translation";
 const ROTATION: &str = "Lcl Rotation";
@@ -31,29 +31,29 @@ const TRANSFORM: [&str; 10] = [
     "ScalingPivot",
 ];
 
-/// Scales that differ by this part of their size differ only by an `f32`'s rounding.
+/// Scales that differ by this fraction differ only by an `f32`'s rounding.
 const SCALE_NOISE: f64 = 2e-6;
 
-/// What a take does to a node's whole scale.
+/// What a take does to a node's total scale.
 #[derive(Clone, Copy)]
-struct WholeScale {
+struct TotalScale {
     is_driven: bool,
     /// `None` if it changes.
     steady: Option<DVec3>,
 }
 
 pub struct NodeSampler<'a> {
-    graph: &'a Graph<'a>,
-    take: &'a Take<'a>,
+    graph: &'a FbxGraph<'a>,
+    take: &'a FbxTake<'a>,
     /// For each node whose scale a wanted node undoes.
-    scales: Vec<WholeScale>,
+    scales: Vec<TotalScale>,
 }
 
 impl<'a> NodeSampler<'a> {
-    /// Reads no curve that has no bearing on the `wanted` nodes.
+    /// Reads only the curves that affect the `wanted` nodes.
     pub fn new(
-        graph: &'a Graph<'a>,
-        take: &'a Take<'a>,
+        graph: &'a FbxGraph<'a>,
+        take: &'a FbxTake<'a>,
         wanted: impl Iterator<Item = usize>,
     ) -> Result<Self> {
         Quota::Steps.spend(graph.nodes.len(), take.site)?;
@@ -65,15 +65,15 @@ impl<'a> NodeSampler<'a> {
                 }
             }
         }
-        let mut mover = Self { graph, take, scales: Vec::new() };
+        let mut sampler = Self { graph, take, scales: Vec::new() };
         for (index, node) in graph.nodes.iter().enumerate() {
-            let at_rest = WholeScale { is_driven: false, steady: Some(node.whole_scale) };
-            mover.scales.push(if matters[index] { mover.whole_scale(index)? } else { at_rest });
+            let at_rest = TotalScale { is_driven: false, steady: Some(node.total_scale) };
+            sampler.scales.push(if matters[index] { sampler.total_scale(index)? } else { at_rest });
         }
-        Ok(mover)
+        Ok(sampler)
     }
 
-    fn whole_scale(&self, index: usize) -> Result<WholeScale> {
+    fn total_scale(&self, index: usize) -> Result<TotalScale> {
         let node = &self.graph.nodes[index];
         let drivers = self.take.drivers(&node.fbx.element, &[SCALING])?;
         let own = match drivers[..] {
@@ -81,14 +81,14 @@ impl<'a> NodeSampler<'a> {
             [driver] if driver.is_direct => {
                 let curves = self.scale_curves(driver)?;
                 let [x, y, z] =
-                    curves.each_ref().map(|curve| curve.at(self.take.start, Side::After));
+                    curves.each_ref().map(|curve| curve.at(self.take.start, KeySide::After));
                 curves.iter().all(Curve::is_constant).then_some(ufbx::Vec3 { x, y, z })
             }
             _ => None,
         };
-        let unscaled = WholeScale { is_driven: false, steady: Some(DVec3::ONE) };
+        let unscaled = TotalScale { is_driven: false, steady: Some(DVec3::ONE) };
         let above = node.scale_source.map_or(unscaled, |source| self.scales[source]);
-        Ok(WholeScale {
+        Ok(TotalScale {
             is_driven: above.is_driven || !drivers.is_empty(),
             steady: own.zip(above.steady).map(|(own, above)| node.own_scale(own) * above),
         })
@@ -148,12 +148,12 @@ impl<'a> NodeSampler<'a> {
         };
         let scale = curves(SCALING, DVec3::ONE)?;
         let nears_zero =
-            |curve: &Curve| curve.range().0 < LEAST_SCALE && curve.range().1 > -LEAST_SCALE;
+            |curve: &Curve| curve.range().0 < MIN_SCALE && curve.range().1 > -MIN_SCALE;
         if node.is_undone && scale.iter().any(nears_zero) {
             return Ok(None);
         }
 
-        let shift = |name| DAffine3::from_translation(stated(name).unwrap_or_default());
+        let translation = |name| DAffine3::from_translation(stated(name).unwrap_or_default());
         let euler = |name| {
             let degrees = stated(name).filter(|_| node.fbx.use_rotation_space).unwrap_or_default();
             let DVec3 { x, y, z } = degrees.map(f64::to_radians);
@@ -163,20 +163,23 @@ impl<'a> NodeSampler<'a> {
         let mut motion = Motion::default();
         push_vector(&mut motion, Operation::Translate, curves(TRANSLATION, DVec3::ZERO)?, basis);
         motion.push_fixed(convert(
-            shift("RotationOffset") * shift("RotationPivot") * euler("PreRotation"),
+            translation("RotationOffset") * translation("RotationPivot") * euler("PreRotation"),
         ));
         let mut angles = curves(ROTATION, DVec3::ZERO)?.map(Some);
         for axis in order.into_iter().rev() {
             let Some(degrees) = angles[axis].take() else { continue };
-            driver(ROTATION).map_or(Ok(()), |driver| self.take.spend_on_turns(&degrees, driver))?;
-            // A mirror reverses every turn.
+            driver(ROTATION)
+                .map_or(Ok(()), |driver| self.take.spend_on_angle_knots(&degrees, driver))?;
+            // A mirror reverses every rotation.
             let mirror = basis.matrix3.determinant().signum();
-            motion.append(&turn(basis.matrix3.col(axis).normalize() * mirror, degrees));
+            motion.append(&axis_rotation(basis.matrix3.col(axis).normalize() * mirror, degrees));
         }
-        let undo_pivot = euler("PostRotation").inverse() * shift("RotationPivot").inverse();
-        motion.push_fixed(convert(undo_pivot * shift("ScalingOffset") * shift("ScalingPivot")));
+        let undo_pivot = euler("PostRotation").inverse() * translation("RotationPivot").inverse();
+        motion.push_fixed(convert(
+            undo_pivot * translation("ScalingOffset") * translation("ScalingPivot"),
+        ));
         push_vector(&mut motion, Operation::Scale, scale, basis);
-        motion.push_fixed(convert(shift("ScalingPivot").inverse()));
+        motion.push_fixed(convert(translation("ScalingPivot").inverse()));
         Ok(Some(motion))
     }
 
@@ -190,18 +193,22 @@ impl<'a> NodeSampler<'a> {
         }
         let path = format_args!("the transform of {} in {}", graph.site(index), take.site);
         let site = Item::new(graph.document.reading, path);
-        let cells = fit(&Local { mover: self, node: index, cost }, &take.knots(&drivers)?, site)?;
+        let cells = fit(
+            &LocalMatrixSignal { sampler: self, node: index, cost },
+            &take.knots(&drivers)?,
+            site,
+        )?;
         let mut motion = Motion::default();
         motion.push(Operation::Matrix, cells, &graph.document.basis);
         Ok(motion)
     }
 
-    /// The start of a node's scale chain, as far as the whole scale changes.
+    /// The start of a node's scale chain, as far as the total scale changes.
     fn changing(&self, node: usize) -> impl Iterator<Item = usize> {
         self.graph.scale_chain(node).take_while(|&node| self.scales[node].steady.is_none())
     }
 
-    fn whole_scale_at(&self, node: usize, time: f64) -> DVec3 {
+    fn total_scale_at(&self, node: usize, time: f64) -> DVec3 {
         let mut scale = DVec3::ONE;
         for index in self.graph.scale_chain(node) {
             if let Some(steady) = self.scales[index].steady {
@@ -215,12 +222,12 @@ impl<'a> NodeSampler<'a> {
     }
 }
 
-fn evaluation_cost(node: &ufbx::Node, take: &Take) -> usize {
+fn evaluation_cost(node: &ufbx::Node, take: &FbxTake) -> usize {
     4 + take.layers.layers.len()
         + (node.element.props.props.len() + take.own_drivers(&node.element).len()) / 16
 }
 
-/// The axes in the order that they turn a point. `None` for the spheric order, which has none.
+/// The axes in the order that their rotations apply. `None` for the spheric order, which has none.
 fn axis_order(node: &ufbx::Node) -> Option<[usize; 3]> {
     Some(match if node.use_rotation_space { node.rotation_order } else { RotationOrder::Xyz } {
         RotationOrder::Xyz => [0, 1, 2],
@@ -233,29 +240,29 @@ fn axis_order(node: &ufbx::Node) -> Option<[usize; 3]> {
     })
 }
 
-/// Converts the curves themselves, which spares every sample two changes of basis.
+/// Converts the curves themselves, which saves two changes of basis per sample.
 fn push_vector(motion: &mut Motion, operation: Operation, curves: [Curve; 3], basis: &DAffine3) {
     let mut converted = vec![Curve::constant(0.0); 3];
     for (at, curve) in curves.into_iter().enumerate() {
-        let (to, factor) = operation.carry(at, &basis.matrix3);
+        let (to, factor) = operation.remap_component(at, &basis.matrix3);
         converted[to] = curve.scaled(factor);
     }
     motion.push(operation, converted, &DAffine3::IDENTITY);
 }
 
 /// A node's transform relative to its parent, as three rows of four cells.
-struct Local<'a> {
-    mover: &'a NodeSampler<'a>,
+struct LocalMatrixSignal<'a> {
+    sampler: &'a NodeSampler<'a>,
     node: usize,
     cost: usize,
 }
 
-impl Signal for Local<'_> {
+impl Signal for LocalMatrixSignal<'_> {
     fn at(&self, time: f64) -> Vec<f64> {
-        let NodeSampler { graph, take, .. } = self.mover;
+        let NodeSampler { graph, take, .. } = self.sampler;
         let node = &graph.nodes[self.node];
         let stated = ufbx::evaluate_transform(&take.layers, node.fbx, time);
-        let local = node.local(&stated, |above| self.mover.whole_scale_at(above, time));
+        let local = node.local(&stated, |above| self.sampler.total_scale_at(above, time));
         let columns = local.to_cols_array_2d();
         (0..12).map(|cell| columns[cell % 4][cell / 4]).collect()
     }
@@ -266,7 +273,7 @@ impl Signal for Local<'_> {
         let (row, column) = (index / 4, index % 4);
         let down = DVec3::new(cells[column], cells[column + 4], cells[column + 8]).length();
         let across = DVec3::from_slice(&cells[4 * row..]).length();
-        if column == 3 { 2e-6 * down.max(1e-3) } else { 1e-5 * down.min(across).max(LEAST_SCALE) }
+        if column == 3 { 2e-6 * down.max(1e-3) } else { 1e-5 * down.min(across).max(MIN_SCALE) }
     }
 
     fn cost(&self) -> usize {

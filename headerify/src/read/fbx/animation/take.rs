@@ -7,15 +7,15 @@ use ufbx::{AnimLayer, AnimProp, Element};
 use super::curve;
 use crate::limits;
 use crate::read::common::{Item, Quota, Result, Site};
-use crate::read::fbx::document::{Document, Object};
+use crate::read::fbx::document::{FbxDocument, Object};
 use crate::read::fbx::math::flag;
 use crate::scene::{Curve, Knot, Motion, Operation};
 
-/// How many properties in a row may take their value from the next.
-const LINKS: usize = 16;
+/// The longest chain of property links that is followed.
+const MAX_LINKS: usize = 16;
 
-pub struct Take<'a> {
-    pub document: &'a Document<'a>,
+pub struct FbxTake<'a> {
+    pub document: &'a FbxDocument<'a>,
     pub site: Object<'a>,
     /// Its layers without the muted ones, for ufbx to evaluate.
     pub layers: ufbx::AnimRoot,
@@ -28,10 +28,10 @@ pub struct Take<'a> {
 /// The curves that one layer has for one property.
 #[derive(Clone, Copy)]
 pub struct Driver<'a> {
-    /// The property that they end up in.
+    /// The property that they drive.
     pub property: &'a str,
-    /// Whether they are its value as they stand. Otherwise they blend with the layers below, or
-    /// belong to a property that this one is linked to.
+    /// Whether they give its value directly. Otherwise they blend with the layers below, or belong
+    /// to a property that this one is linked to.
     pub is_direct: bool,
     layer: &'a AnimLayer,
     curves: &'a AnimProp,
@@ -49,9 +49,9 @@ impl<'a> Driver<'a> {
     }
 }
 
-impl<'a> Take<'a> {
+impl<'a> FbxTake<'a> {
     /// `None` if it has no key at all, as the "Take 001" that many exporters always write.
-    pub fn read(stack: &'a ufbx::AnimStack, document: &'a Document<'a>) -> Result<Option<Self>> {
+    pub fn read(stack: &'a ufbx::AnimStack, document: &'a FbxDocument<'a>) -> Result<Option<Self>> {
         let site = document.object(&stack.element);
         let layers = playing_layers(stack);
         let mut drivers = HashMap::<_, Vec<_>>::new();
@@ -75,7 +75,7 @@ impl<'a> Take<'a> {
     }
 
     /// A take that states no usable span runs from the first key of these objects to their last.
-    pub fn settle_span(&mut self, objects: impl Iterator<Item = &'a Element>) {
+    pub fn resolve_span(&mut self, objects: impl Iterator<Item = &'a Element>) {
         if self.start < self.end && self.end - self.start <= limits::CLIP_SECONDS {
             return;
         }
@@ -99,7 +99,7 @@ impl<'a> Take<'a> {
             let next = |link: &&'a ufbx::Connection| {
                 links(&link.src).find(|next| *next.dst_prop == *link.src_prop)
             };
-            for source in std::iter::successors(Some(link), next).take(LINKS) {
+            for source in std::iter::successors(Some(link), next).take(MAX_LINKS) {
                 let theirs = self.own_drivers(&source.src);
                 Quota::Steps.spend(theirs.len() + source.src.connections_dst.len(), self.site)?;
                 let theirs = theirs.iter().filter(|driver| *driver.property == *source.src_prop);
@@ -131,8 +131,8 @@ impl<'a> Take<'a> {
     }
 
     /// Counts the knots that an angle needs between its keys.
-    pub fn spend_on_turns(&self, degrees: &Curve, driver: Driver<'a>) -> Result<()> {
-        Quota::Keys.spend(degrees.turn_knot_count() as usize, self.site_of(driver.curves))
+    pub fn spend_on_angle_knots(&self, degrees: &Curve, driver: Driver<'a>) -> Result<()> {
+        Quota::Keys.spend(degrees.rotation_knot_count() as usize, self.site_of(driver.curves))
     }
 
     /// The times between which all that `drivers` drive is smooth, in order and with both ends.
@@ -144,8 +144,8 @@ impl<'a> Take<'a> {
         for &driver in drivers.iter().chain(layer_weights) {
             for curve in self.curves(driver)? {
                 if driver.property.ends_with("Rotation") {
-                    self.spend_on_turns(&curve, driver)?;
-                    turn(glam::DVec3::X, curve).knots(start, end, &mut knots);
+                    self.spend_on_angle_knots(&curve, driver)?;
+                    axis_rotation(glam::DVec3::X, curve).knots(start, end, &mut knots);
                 } else {
                     curve.knots(start, end, &mut knots);
                 }
@@ -157,7 +157,7 @@ impl<'a> Take<'a> {
 }
 
 /// A rotation about an axis.
-pub fn turn(axis: glam::DVec3, degrees: Curve) -> Motion {
+pub fn axis_rotation(axis: glam::DVec3, degrees: Curve) -> Motion {
     let mut motion = Motion::default();
     let curves = axis.to_array().map(Curve::constant).into_iter().chain([degrees]);
     motion.push(Operation::Rotate, curves.collect(), &glam::DAffine3::IDENTITY);

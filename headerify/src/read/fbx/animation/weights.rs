@@ -1,14 +1,14 @@
 //! The weights of a blend shape channel's targets in a take.
 
-use super::take::Take;
+use super::take::FbxTake;
 use crate::limits;
 use crate::read::common::{Item, Result, Site};
 use crate::read::common::{Signal, fit};
-use crate::read::fbx::blend::Channel;
+use crate::read::fbx::blend::FbxBlendChannel;
 use crate::scene::Curve;
 
 /// A curve for each target, or none if the take leaves the channel alone.
-pub fn read<'a>(channel: &Channel<'a>, take: &Take<'a>) -> Result<Vec<Curve>> {
+pub fn read<'a>(channel: &FbxBlendChannel<'a>, take: &FbxTake<'a>) -> Result<Vec<Curve>> {
     let drivers = take.drivers(&channel.fbx.element, &["DeformPercent"])?;
     let site = || {
         let path = format_args!("the weight of {} in {}", channel.site, take.site);
@@ -23,7 +23,7 @@ pub fn read<'a>(channel: &Channel<'a>, take: &Take<'a>) -> Result<Vec<Curve>> {
         _ => {
             let cost =
                 drivers.len() + channel.targets.len() + channel.fbx.element.props.props.len();
-            fit(&Weights { channel, take, cost }, &take.knots(&drivers)?, site())?
+            fit(&WeightSignal { channel, take, cost }, &take.knots(&drivers)?, site())?
         }
     };
     let limit = limits::MAGNITUDE;
@@ -33,13 +33,13 @@ pub fn read<'a>(channel: &Channel<'a>, take: &Take<'a>) -> Result<Vec<Curve>> {
     Ok(curves)
 }
 
-struct Weights<'a> {
-    channel: &'a Channel<'a>,
-    take: &'a Take<'a>,
+struct WeightSignal<'a> {
+    channel: &'a FbxBlendChannel<'a>,
+    take: &'a FbxTake<'a>,
     cost: usize,
 }
 
-impl Signal for Weights<'_> {
+impl Signal for WeightSignal<'_> {
     fn at(&self, time: f64) -> Vec<f64> {
         self.channel.weights(ufbx::evaluate_blend_weight(&self.take.layers, self.channel.fbx, time))
     }

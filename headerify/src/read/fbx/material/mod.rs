@@ -7,12 +7,12 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use self::texture::{Textures, file_texture};
-use super::document::{Document, Object};
+use super::document::{FbxDocument, Object};
 use crate::read::common::{Options, Quota, Reading, Result};
 use crate::scene::{Image, Material};
 
-pub struct Materials<'a> {
-    document: &'a Document<'a>,
+pub struct FbxMaterials<'a> {
+    document: &'a FbxDocument<'a>,
     list: Vec<Material>,
     indices: HashMap<MaterialKey<'a>, usize>,
     textures: Textures<'a>,
@@ -22,14 +22,14 @@ pub struct Materials<'a> {
 /// numbers its sets in another way.
 #[derive(PartialEq, Eq, Hash)]
 struct MaterialKey<'a> {
-    /// `None` stands in for faces that have no material.
+    /// `None` for faces that have no material.
     id: Option<u32>,
     /// The name of the mesh's second UV set, if the material uses it.
     second_uvs: Option<&'a str>,
 }
 
-impl<'a> Materials<'a> {
-    pub fn new(document: &'a Document<'a>) -> Self {
+impl<'a> FbxMaterials<'a> {
+    pub fn new(document: &'a FbxDocument<'a>) -> Self {
         let textures = Textures::new(document);
         Self { document, list: Vec::new(), indices: HashMap::new(), textures }
     }
@@ -70,16 +70,16 @@ impl<'a> Materials<'a> {
     }
 }
 
-/// The numbers that a material has in `scene`, which is the document's at some time. It loads no image.
+/// A material's values in `scene`, which is the document evaluated at some time. It loads no image.
 pub fn values_in(
     scene: &ufbx::Scene,
     material: &ufbx::Material,
     keyed: &[&str],
-    document: &Document,
+    document: &FbxDocument,
 ) -> Option<Material> {
     let (options, log) = (Options::default(), RefCell::default());
     let reading = Reading::new(document.reading.file, &options, &log);
-    let document = Document::new(&reading, scene);
+    let document = FbxDocument::new(&reading, scene);
     let material = scene.materials.get(material.element.typed_id as usize)?;
     shading::read(material, keyed, None, &mut Textures::new(&document), &document).ok()
 }

@@ -6,11 +6,11 @@ use ufbx::{MaterialMap as Slot, ShaderType};
 use super::texture::{Textures, file_texture, path};
 use crate::diagnostic::WarningKind;
 use crate::read::common::{Result, Site, is_usable};
-use crate::read::fbx::document::{Document, Object};
+use crate::read::fbx::document::{FbxDocument, Object};
 use crate::read::fbx::math::property;
 use crate::scene::{AlphaMode, Channel, MapKind, Material};
 
-struct Reader<'a, 'b> {
+struct MaterialReader<'a, 'b> {
     fbx: &'a ufbx::Material,
     site: Object<'a>,
     second_uvs: Option<&'b str>,
@@ -26,11 +26,11 @@ pub fn read<'a>(
     keyed: &[&str],
     second_uvs: Option<&str>,
     textures: &mut Textures<'a>,
-    document: &Document<'a>,
+    document: &FbxDocument<'a>,
 ) -> Result<Material> {
     let site = document.object(&fbx.element);
     let material = Material::plain(site.name_or("material")?);
-    let mut reader = Reader { fbx, site, second_uvs, textures, material, keyed };
+    let mut reader = MaterialReader { fbx, site, second_uvs, textures, material, keyed };
     match fbx.shader_type {
         ShaderType::Unknown | ShaderType::FbxLambert | ShaderType::FbxPhong => reader.phong()?,
         _ => reader.physical()?,
@@ -47,7 +47,7 @@ fn texture_of(slot: &Slot) -> Option<&ufbx::Texture> {
     slot.texture.as_deref().filter(|_| slot.texture_enabled)
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> MaterialReader<'a, '_> {
     fn phong(&mut self) -> Result<()> {
         let (slots, grey) = (&self.fbx.fbx, self.material.diffuse);
         self.material.diffuse =
@@ -71,7 +71,7 @@ impl<'a> Reader<'a, '_> {
         let bump = texture_of(&slots.bump).filter(|texture| is_named_as_normals(texture));
         self.add_map(MapKind::Normal, texture_of(&slots.normal_map).or(bump))?;
         self.material.derive_metallic_roughness();
-        // A map of the exponent is one of glossiness.
+        // A map of the specular exponent is a glossiness map.
         if let Some(map) = &mut self.material.maps[MapKind::Roughness] {
             (map.inverted, self.material.roughness) = (true, 1.0);
         }
@@ -116,7 +116,7 @@ impl<'a> Reader<'a, '_> {
         Ok(())
     }
 
-    /// A hardware shader, or a renderer's own material, has its images in properties of its own naming.
+    /// A hardware shader, or a renderer's own material, has its images in custom properties.
     fn add_unslotted_maps(&mut self) -> Result<()> {
         for used in &self.fbx.textures {
             let name = used
@@ -206,7 +206,7 @@ impl<'a> Reader<'a, '_> {
             }
             ShaderType::ShaderfxGraph => self.property("opacity").unwrap_or(1.0),
             _ => {
-                // Glass that lets all light through would vanish, so it keeps a trace.
+                // Glass that lets all light through would vanish, so it keeps a little opacity.
                 let transmission = self.number(&fbx.pbr.transmission_factor).unwrap_or(0.0);
                 self.rgb(&fbx.pbr.opacity).map_or(1.0, mean) * (1.0 - transmission).max(0.1)
             }
@@ -239,9 +239,9 @@ impl<'a> Reader<'a, '_> {
         };
         let (Some(scale), Some(offset)) = (pair("uv_scale"), pair("uv_offset")) else { return };
         // V points down here, and up in the file.
-        let shift = glam::Vec2::new(offset.x, 1.0 - scale.y - offset.y);
+        let translation = glam::Vec2::new(offset.x, 1.0 - scale.y - offset.y);
         for map in self.material.maps.iter_mut() {
-            map.transform = Affine2::from_scale_angle_translation(scale, 0.0, shift);
+            map.transform = Affine2::from_scale_angle_translation(scale, 0.0, translation);
         }
     }
 
@@ -253,7 +253,7 @@ impl<'a> Reader<'a, '_> {
         Ok(self.material.maps[kind].is_some())
     }
 
-    /// A colour times its factor. A texture takes the place of whichever it is plugged into.
+    /// A colour times its factor. A texture replaces whichever it is plugged into.
     fn color(
         &mut self,
         kind: MapKind,
@@ -271,7 +271,7 @@ impl<'a> Reader<'a, '_> {
         })
     }
 
-    /// A number from 0 to 1, which is 1 where a texture takes its place.
+    /// A number from 0 to 1, which is 1 where a texture replaces it.
     fn fraction(&mut self, kind: MapKind, slot: &'a Slot) -> Result<Option<f32>> {
         let has_map = self.add_map(kind, texture_of(slot))?;
         Ok(if has_map { Some(1.0) } else { self.number(slot).map(|number| number.min(1.0)) })

@@ -6,14 +6,15 @@ use glam::{DAffine2, DMat2, DVec2, DVec3};
 
 use crate::diagnostic::WarningKind;
 use crate::read::common::{Images, Result, Site, is_usable};
-use crate::read::fbx::document::Document;
+use crate::read::fbx::document::FbxDocument;
 use crate::read::fbx::math::{flag, property};
 use crate::scene::{Image, Map, Wrap};
 
 pub struct Textures<'a> {
-    document: &'a Document<'a>,
+    document: &'a FbxDocument<'a>,
     images: Images,
-    /// The image of each embedded file, by where ufbx keeps its bytes. Textures share those.
+    /// The image of each embedded file, keyed by the address of its bytes in ufbx, which textures
+    /// share.
     embedded: HashMap<*const u8, usize>,
 }
 
@@ -24,7 +25,7 @@ pub fn file_texture(texture: &ufbx::Texture) -> Option<&ufbx::Texture> {
 }
 
 impl<'a> Textures<'a> {
-    pub fn new(document: &'a Document<'a>) -> Self {
+    pub fn new(document: &'a FbxDocument<'a>) -> Self {
         Self { document, images: Images::default(), embedded: HashMap::new() }
     }
 
@@ -72,7 +73,7 @@ impl<'a> Textures<'a> {
         }
         let name = path(texture).rsplit(['/', '\\']).next().filter(|name| !name.is_empty());
         let label = name.map_or_else(|| site.name_or("texture"), Ok)?;
-        // Its first bytes are enough to name it by.
+        // Its first bytes are enough to detect the format, for its name.
         let wanted = if self.document.reading.options.images {
             content.len()
         } else {
@@ -83,7 +84,7 @@ impl<'a> Textures<'a> {
         Ok(index)
     }
 
-    /// Takes UVs to where the image is sampled, both with V down.
+    /// The UV transform, with V down on both sides.
     fn transform(&self, texture: &ufbx::Texture) -> glam::Affine2 {
         let element = &texture.element;
         let pair = |name| property(element, name).map(DVec3::truncate);
@@ -93,7 +94,7 @@ impl<'a> Textures<'a> {
         };
         let scale = pair("Scaling").unwrap_or(DVec2::ONE);
         let angle = property(element, "Rotation").unwrap_or_default().z;
-        // Blender writes the inverse of its mapping's scale and rotation, and that in radians.
+        // Blender writes the inverse of its mapping's scale and rotation, with the rotation in radians.
         let (scale, radians) = if self.document.is_from_blender {
             (scale.recip(), -angle)
         } else {

@@ -11,8 +11,9 @@ use crate::read::common::{
 use crate::read::fbx::document::Object;
 use crate::read::fbx::math::vector;
 
-/// A corner is an index into the file's `PolygonVertexIndex`, and its origin the position there.
-pub struct Faces<'a> {
+/// A corner is an index into the file's `PolygonVertexIndex`, and its origin is the position index
+/// there.
+pub struct FbxFaces<'a> {
     pub geometry: &'a ufbx::Mesh,
     pub site: Object<'a>,
     /// Triples of corners, whose positions exist and are usable.
@@ -22,7 +23,7 @@ pub struct Faces<'a> {
     smoothing: OnceCell<(Adjacency, Facets)>,
 }
 
-impl<'a> Faces<'a> {
+impl<'a> FbxFaces<'a> {
     pub fn read(geometry: &'a ufbx::Mesh, site: Object<'a>) -> Result<Self> {
         Quota::Numbers.spend(3 * geometry.vertices.len() + geometry.vertex_indices.len(), site)?;
         Quota::Triangles.spend(geometry.num_triangles, site)?;
@@ -54,7 +55,7 @@ impl<'a> Faces<'a> {
         Ok(faces)
     }
 
-    /// One that names a position twice has no area in any pose.
+    /// Skips a triangle that repeats a position, since it has no area in any pose.
     fn add(&mut self, corners: [u32; 3], slot: u32) {
         let [a, b, c] = corners.map(|corner| self.origin(corner));
         if a != b && b != c && c != a {

@@ -9,25 +9,26 @@ use std::collections::HashMap;
 
 use ufbx::ElementType;
 
-use self::skin::Skin;
-use self::surface::Surface;
-use super::blend::Channel;
-use super::graph::Graph;
-use super::material::{Materials, uv_sets_for};
+use self::skin::FbxSkin;
+use self::surface::WeldedMesh;
+use super::blend::FbxBlendChannel;
+use super::graph::FbxGraph;
+use super::material::{FbxMaterials, uv_sets_for};
 use super::math::affine;
 use crate::diagnostic::WarningKind;
 use crate::read::common::{
-    Quota, Result, Site, bind_rigidly, merge_submeshes, place, repair_inside_out, spend_on_copy,
+    Quota, Result, Site, bind_rigidly, merge_submeshes, repair_inside_out, spend_on_copy,
+    transform_mesh,
 };
 use crate::scene::{Mesh, Scene};
 
 /// What the meshes need of the skeleton and the clips.
 #[derive(Default)]
-pub struct Uses<'a> {
+pub struct MeshBindings<'a> {
     /// The nodes that vertices follow.
     pub nodes: Vec<usize>,
     /// For each mesh, the channels whose targets are its morphs.
-    pub channels: Vec<Vec<Channel<'a>>>,
+    pub channels: Vec<Vec<FbxBlendChannel<'a>>>,
     /// For each mesh, its node.
     pub owners: Vec<usize>,
     pub materials: Vec<(usize, &'a ufbx::Material)>,
@@ -35,37 +36,37 @@ pub struct Uses<'a> {
 
 /// Instances with the same key have the same vertices.
 #[derive(PartialEq, Eq, Hash)]
-struct ShapeKey {
+struct GeometryKey {
     geometry: u32,
     geometric_transform: [u64; 12],
     uv_sets: Vec<usize>,
 }
 
-/// The first instance of a shape, which later ones copy.
+/// The first instance of a geometry, which later ones copy.
 #[derive(Clone)]
-struct Shape {
+struct SharedGeometry {
     mesh: usize,
     /// For each submesh, the index of its material among a node's.
     slots: Vec<usize>,
 }
 
-struct Reader<'a> {
-    graph: &'a Graph<'a>,
-    materials: Materials<'a>,
-    /// `None` for a shape with no faces.
-    shapes: HashMap<ShapeKey, Option<Shape>>,
+struct GeometryReader<'a> {
+    graph: &'a FbxGraph<'a>,
+    materials: FbxMaterials<'a>,
+    /// `None` for a geometry with no faces.
+    geometries: HashMap<GeometryKey, Option<SharedGeometry>>,
     meshes: Vec<Mesh>,
-    uses: Uses<'a>,
+    uses: MeshBindings<'a>,
 }
 
 /// Fills in the scene's meshes, materials and images. Binds name nodes, not yet joints.
-pub fn read_all<'a>(graph: &'a Graph<'a>, scene: &mut Scene) -> Result<Uses<'a>> {
-    let mut reader = Reader {
+pub fn read_all<'a>(graph: &'a FbxGraph<'a>, scene: &mut Scene) -> Result<MeshBindings<'a>> {
+    let mut reader = GeometryReader {
         graph,
-        materials: Materials::new(graph.document),
-        shapes: HashMap::new(),
+        materials: FbxMaterials::new(graph.document),
+        geometries: HashMap::new(),
         meshes: Vec::new(),
-        uses: Uses::default(),
+        uses: MeshBindings::default(),
     };
     for (index, node) in graph.nodes.iter().enumerate() {
         for attribute in &node.fbx.all_attribs {
@@ -91,11 +92,11 @@ pub fn read_all<'a>(graph: &'a Graph<'a>, scene: &mut Scene) -> Result<Uses<'a>>
     Ok(reader.uses)
 }
 
-impl<'a> Reader<'a> {
+impl<'a> GeometryReader<'a> {
     fn instantiate(&mut self, geometry: &'a ufbx::Mesh, index: usize) -> Result<()> {
         let (graph, site, node) = (self.graph, self.graph.site(index), &self.graph.nodes[index]);
         Quota::Meshes.spend(1, site)?;
-        let skin = Skin::of(geometry, index, graph)?;
+        let skin = FbxSkin::of(geometry, index, graph)?;
         if skin.is_some() && !std::ptr::eq(&geometry.element.instances[0], node.fbx) {
             site.warn(WarningKind::SkippedGeometry, || {
                 format!("{site} is left out: it is a second instance of a skinned mesh")
@@ -107,8 +108,8 @@ impl<'a> Reader<'a> {
                 format!("the vertex cache of {site} is left out")
             });
         }
-        let channels = Channel::all_of(geometry, graph.document)?;
-        let key = ShapeKey {
+        let channels = FbxBlendChannel::all_of(geometry, graph.document)?;
+        let key = GeometryKey {
             geometry: geometry.element.element_id,
             geometric_transform: affine(&node.fbx.geometry_to_node)
                 .to_cols_array()
@@ -116,24 +117,24 @@ impl<'a> Reader<'a> {
             uv_sets: uv_sets_for(geometry, node.fbx, site)?,
         };
         let second_uvs = key.uv_sets.get(1).map(|&set| &*geometry.uv_sets[set].name);
-        let shape = match self.shapes.get(&key) {
+        let shared = match self.geometries.get(&key) {
             Some(None) => None,
-            Some(Some(shape)) => {
-                spend_on_copy(&self.meshes[shape.mesh], &site)?;
-                self.meshes.push(self.meshes[shape.mesh].clone());
-                Some(shape.clone())
+            Some(Some(shared)) => {
+                spend_on_copy(&self.meshes[shared.mesh], &site)?;
+                self.meshes.push(self.meshes[shared.mesh].clone());
+                Some(shared.clone())
             }
             None => {
-                let shape = self.build(geometry, index, &key.uv_sets, &channels, skin.as_ref())?;
-                self.shapes.insert(key, shape.clone());
-                shape
+                let shared = self.build(geometry, index, &key.uv_sets, &channels, skin.as_ref())?;
+                self.geometries.insert(key, shared.clone());
+                shared
             }
         };
-        let (Some(shape), Some(mesh)) = (shape, self.meshes.last_mut()) else { return Ok(()) };
+        let (Some(shared), Some(mesh)) = (shared, self.meshes.last_mut()) else { return Ok(()) };
 
         mesh.name = site.name_or("mesh")?.to_owned();
         mesh.is_hidden = node.is_hidden;
-        for (submesh, slot) in mesh.submeshes.iter_mut().zip(shape.slots) {
+        for (submesh, slot) in mesh.submeshes.iter_mut().zip(shared.slots) {
             let material = node.fbx.materials.get(slot).map(|material| &**material);
             submesh.material = self.materials.index(material, second_uvs)?;
         }
@@ -151,23 +152,23 @@ impl<'a> Reader<'a> {
         geometry: &'a ufbx::Mesh,
         node: usize,
         uv_sets: &[usize],
-        channels: &[Channel],
-        skin: Option<&Skin>,
-    ) -> Result<Option<Shape>> {
+        channels: &[FbxBlendChannel],
+        skin: Option<&FbxSkin>,
+    ) -> Result<Option<SharedGeometry>> {
         let document = self.graph.document;
-        let Some(mut surface) = Surface::read(geometry, uv_sets, document)? else {
+        let Some(mut surface) = WeldedMesh::read(geometry, uv_sets, document)? else {
             return Ok(None);
         };
         surface.mesh.morphs = morph::read(channels, &surface, document)?;
-        let Surface { mut mesh, origins, slots, faces, .. } = surface;
+        let WeldedMesh { mut mesh, origins, slots, faces, .. } = surface;
         let site = faces.site;
         drop(faces);
         repair_inside_out(&mut mesh, site);
         // The geometric transform moves a node's vertices, and not its children.
         let geometric = affine(&self.graph.nodes[node].fbx.geometry_to_node);
-        place(&mut mesh, document.basis * geometric, site)?;
+        transform_mesh(&mut mesh, document.basis * geometric, site)?;
         skin.map_or(Ok(()), |skin| skin.bind(&origins, &mut mesh))?;
         self.meshes.push(mesh);
-        Ok(Some(Shape { mesh: self.meshes.len() - 1, slots }))
+        Ok(Some(SharedGeometry { mesh: self.meshes.len() - 1, slots }))
     }
 }

@@ -1,13 +1,13 @@
-//! Blend shapes, as sparse differences from the base mesh.
+//! Blend shapes, as sparse deltas from the base mesh.
 //!
-//! Exporters leave a shape's normals out or write zeros, so how they change is always computed.
+//! Exporters leave a shape's normals out or write zeros, so normal deltas are always computed.
 
 use glam::{DVec3, Vec3};
 
-use super::surface::Surface;
+use super::surface::WeldedMesh;
 use crate::read::common::{Facets, Quota, Result, Site, is_usable, unusable};
-use crate::read::fbx::blend::Channel;
-use crate::read::fbx::document::{Document, Object};
+use crate::read::fbx::blend::FbxBlendChannel;
+use crate::read::fbx::document::{FbxDocument, Object};
 use crate::read::fbx::math::vector;
 use crate::scene::{Morph, MorphDelta};
 
@@ -15,18 +15,22 @@ use crate::scene::{Morph, MorphDelta};
 const NORMAL_NOISE: f32 = 1e-4;
 
 /// A morph for each target of each channel, in order.
-pub fn read(channels: &[Channel], surface: &Surface, document: &Document) -> Result<Vec<Morph>> {
+pub fn read(
+    channels: &[FbxBlendChannel],
+    surface: &WeldedMesh,
+    document: &FbxDocument,
+) -> Result<Vec<Morph>> {
     if channels.is_empty() {
         return Ok(Vec::new());
     }
-    let (mut shaper, mut morphs) = (MorphBuilder::new(surface), Vec::new());
+    let (mut builder, mut morphs) = (MorphBuilder::new(surface), Vec::new());
     for channel in channels {
         for (target, weight) in channel.targets.iter().zip(channel.weights(channel.fbx.weight)) {
             let site = channel.site;
             if !is_usable(weight) {
                 return Err(site.error(format!("the weight of {site} is {}", unusable(weight))));
             }
-            let deltas = shaper.deltas(target.shape, document.object(&target.shape.element))?;
+            let deltas = builder.deltas(target.shape, document.object(&target.shape.element))?;
             morphs.push(Morph { name: target.name.clone(), default_weight: weight as f32, deltas });
         }
     }
@@ -35,29 +39,29 @@ pub fn read(channels: &[Channel], surface: &Surface, document: &Document) -> Res
 
 /// Takes time in proportion to the part of the mesh that a shape moves.
 struct MorphBuilder<'a> {
-    surface: &'a Surface<'a>,
+    surface: &'a WeldedMesh<'a>,
     /// The vertices, in order of their positions in the file.
     by_origin: Vec<u32>,
     /// How far the current shape moves each position. Between shapes it is all zero.
-    shifts: Vec<DVec3>,
+    offsets: Vec<DVec3>,
     /// The faces of the current shape. Between shapes they are the base's.
-    shaped: Facets,
+    morphed: Facets,
 }
 
 impl<'a> MorphBuilder<'a> {
-    fn new(surface: &'a Surface<'a>) -> Self {
+    fn new(surface: &'a WeldedMesh<'a>) -> Self {
         let mut by_origin: Vec<_> = (0..surface.origins.len() as u32).collect();
         by_origin.sort_by_key(|&vertex| surface.origins[vertex as usize]);
-        let shifts = vec![DVec3::ZERO; surface.faces.geometry.vertices.len()];
-        Self { surface, by_origin, shifts, shaped: surface.faces.smoothing().1.clone() }
+        let offsets = vec![DVec3::ZERO; surface.faces.geometry.vertices.len()];
+        Self { surface, by_origin, offsets, morphed: surface.faces.smoothing().1.clone() }
     }
 
     fn deltas(&mut self, shape: &ufbx::BlendShape, site: Object) -> Result<Vec<MorphDelta>> {
-        let Surface { faces, origins, ordinals, .. } = self.surface;
+        let WeldedMesh { faces, origins, ordinals, .. } = self.surface;
         let (adjacency, base) = faces.smoothing();
-        let moved = self.shift(shape, site)?;
-        let position = |origin: usize| faces.position(origin) + self.shifts[origin];
-        let touched = adjacency.reshape(&mut self.shaped, &moved, position);
+        let moved = self.set_offsets(shape, site)?;
+        let position = |origin: usize| faces.position(origin) + self.offsets[origin];
+        let touched = adjacency.reshape(&mut self.morphed, &moved, position);
 
         let mut deltas = Vec::new();
         for &origin in &touched {
@@ -66,10 +70,10 @@ impl<'a> MorphBuilder<'a> {
             for &vertex in self.by_origin[first..].iter().take_while(|v| origin_of(v) == origin) {
                 Quota::Steps.spend(4, site)?;
                 let corner = ordinals[vertex as usize] as usize;
-                let turn = adjacency.normal(corner, base, &self.shaped)
+                let change = adjacency.normal(corner, base, &self.morphed)
                     - adjacency.normal(corner, base, base);
-                let normal = if turn.length() > NORMAL_NOISE { turn } else { Vec3::ZERO };
-                let position = self.shifts[origin as usize].as_vec3();
+                let normal = if change.length() > NORMAL_NOISE { change } else { Vec3::ZERO };
+                let position = self.offsets[origin as usize].as_vec3();
                 if position != Vec3::ZERO || normal != Vec3::ZERO {
                     deltas.push(MorphDelta {
                         vertex,
@@ -82,13 +86,13 @@ impl<'a> MorphBuilder<'a> {
         Quota::Deformations.spend(deltas.len(), site)?;
         deltas.sort_unstable_by_key(|delta| delta.vertex);
 
-        moved.iter().for_each(|&origin| self.shifts[origin as usize] = DVec3::ZERO);
-        adjacency.reshape(&mut self.shaped, &moved, |origin| faces.position(origin));
+        moved.iter().for_each(|&origin| self.offsets[origin as usize] = DVec3::ZERO);
+        adjacency.reshape(&mut self.morphed, &moved, |origin| faces.position(origin));
         Ok(deltas)
     }
 
-    /// Fills in `shifts`, and returns the positions that move.
-    fn shift(&mut self, shape: &ufbx::BlendShape, site: Object) -> Result<Vec<u32>> {
+    /// Fills in `offsets`, and returns the positions that move.
+    fn set_offsets(&mut self, shape: &ufbx::BlendShape, site: Object) -> Result<Vec<u32>> {
         Quota::Numbers.spend(4 * shape.position_offsets.len(), site)?;
         let mut moved = Vec::new();
         for (at, (&origin, &offset)) in
@@ -99,10 +103,10 @@ impl<'a> MorphBuilder<'a> {
             if let Some(part) = offset.to_array().into_iter().find(|&part| !is_usable(part)) {
                 return Err(site.error(format!("an offset of {site} holds {}", unusable(part))));
             }
-            if let Some(shift) = self.shifts.get_mut(origin as usize)
+            if let Some(total) = self.offsets.get_mut(origin as usize)
                 && offset != DVec3::ZERO
             {
-                *shift += offset;
+                *total += offset;
                 moved.push(origin);
             }
         }

@@ -4,21 +4,25 @@ use glam::DAffine3;
 
 use crate::diagnostic::WarningKind;
 use crate::read::common::{Quota, Result, Site, Weights, is_usable, unusable};
-use crate::read::fbx::document::{Document, Object};
-use crate::read::fbx::graph::Graph;
+use crate::read::fbx::document::{FbxDocument, Object};
+use crate::read::fbx::graph::FbxGraph;
 use crate::read::fbx::math::affine;
 use crate::scene::{Bind, Mesh};
 
-pub struct Skin<'a> {
+pub struct FbxSkin<'a> {
     fbx: &'a ufbx::SkinDeformer,
     /// The node that carries the mesh.
     node: usize,
-    graph: &'a Graph<'a>,
+    graph: &'a FbxGraph<'a>,
 }
 
-impl<'a> Skin<'a> {
+impl<'a> FbxSkin<'a> {
     /// The first skin of a geometry that has any weights.
-    pub fn of(geometry: &'a ufbx::Mesh, node: usize, graph: &'a Graph<'a>) -> Result<Option<Self>> {
+    pub fn of(
+        geometry: &'a ufbx::Mesh,
+        node: usize,
+        graph: &'a FbxGraph<'a>,
+    ) -> Result<Option<Self>> {
         let site = graph.site(node);
         Quota::Steps.spend(geometry.skin_deformers.len(), site)?;
         let mut skins = geometry.skin_deformers.iter().filter(|skin| !skin.weights.is_empty());
@@ -99,7 +103,7 @@ impl<'a> Skin<'a> {
 }
 
 /// ufbx drops a cluster whose bone was not exported.
-pub fn warn_of_missing_bones(document: &Document) {
+pub fn warn_of_missing_bones(document: &FbxDocument) {
     let clusters = document.fbx.skin_clusters.iter();
     for cluster in clusters.filter(|cluster| cluster.bone_node.is_none() && cluster.num_weights > 0)
     {

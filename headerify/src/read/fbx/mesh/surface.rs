@@ -4,43 +4,43 @@ use std::collections::HashMap;
 
 use glam::Vec3;
 
-use super::faces::Faces;
+use super::faces::FbxFaces;
 use crate::diagnostic::WarningKind;
 use crate::read::common::{
-    Attributes, Quota, Result, Site, Streams, Welder, decode_srgb_colors, is_usable,
+    CornerAttributes, Quota, Result, Site, Streams, Welder, decode_srgb_colors, is_usable,
 };
-use crate::read::fbx::document::Document;
+use crate::read::fbx::document::FbxDocument;
 use crate::read::fbx::math::vector;
 use crate::scene::{Mesh, Submesh};
 
 /// A mesh in its geometry's own space, with no weights.
-pub struct Surface<'a> {
+pub struct WeldedMesh<'a> {
     pub mesh: Mesh,
-    pub faces: Faces<'a>,
+    pub faces: FbxFaces<'a>,
     /// For each vertex, the index of its position in the file.
     pub origins: Vec<u32>,
-    /// For each vertex, the place of its first corner among those of all triangles.
+    /// For each vertex, the index of its first corner among those of all triangles.
     pub ordinals: Vec<u32>,
     /// For each submesh, the index of its material among a node's.
     pub slots: Vec<usize>,
 }
 
-impl<'a> Surface<'a> {
+impl<'a> WeldedMesh<'a> {
     /// `None` if it has no faces. `uv_sets` are the one or two to keep.
     pub fn read(
         geometry: &'a ufbx::Mesh,
         uv_sets: &[usize],
-        document: &Document<'a>,
+        document: &FbxDocument<'a>,
     ) -> Result<Option<Self>> {
         let site = document.object(&geometry.element);
-        let faces = Faces::read(geometry, site)?;
+        let faces = FbxFaces::read(geometry, site)?;
         if faces.triangles.is_empty() {
             site.warn(WarningKind::SkippedGeometry, || {
                 format!("{site} is left out: it has no faces")
             });
             return Ok(None);
         }
-        // Normals are listed for each corner, so their indices tell no vertices apart.
+        // Normals are listed for each corner, so their indices must not be used to split vertices.
         let streams =
             Streams { uv_sets: uv_sets.len(), colors: geometry.vertex_color.exists, morphs: false };
         let mut welder = Welder::new(geometry.vertices.len(), streams);
@@ -51,7 +51,7 @@ impl<'a> Surface<'a> {
             for (vertex, &corner) in triangle.iter_mut().zip(corners) {
                 let uv =
                     |at: usize| uv_sets.get(at).map_or([0.0; 2], |&set| uv(&faces, set, corner));
-                let wanted = Attributes {
+                let wanted = CornerAttributes {
                     normal: normal(&faces, corner, ordinal),
                     uvs: [uv(0), uv(1)],
                     color: color(&faces, corner),
@@ -85,7 +85,7 @@ fn value<T: Copy>(values: &[T], indices: &[u32], corner: u32) -> Option<T> {
     values.get(*indices.get(corner as usize)? as usize).copied()
 }
 
-fn normal(faces: &Faces, corner: u32, ordinal: u32) -> Vec3 {
+fn normal(faces: &FbxFaces, corner: u32, ordinal: u32) -> Vec3 {
     let (geometry, site) = (faces.geometry, faces.site);
     // Where the file has no normals, ufbx computes them from its smoothing. With none of that
     // either, it would make every face flat.
@@ -107,15 +107,15 @@ fn normal(faces: &Faces, corner: u32, ordinal: u32) -> Vec3 {
     adjacency.normal(ordinal as usize, facets, facets)
 }
 
-/// V points down. A face that was never unwrapped has none, which is no fault.
-fn uv(faces: &Faces, set: usize, corner: u32) -> [f32; 2] {
+/// V points down. A face that was never unwrapped has none, which is not an error.
+fn uv(faces: &FbxFaces, set: usize, corner: u32) -> [f32; 2] {
     let uvs = &faces.geometry.uv_sets[set].vertex_uv;
     let stated = value(&uvs.values, &uvs.indices, corner).map(|uv| [uv.x, uv.y]);
     let [u, v] = usable_or(stated, [0.0; 2], faces);
     [u as f32, (1.0 - v) as f32]
 }
 
-fn color(faces: &Faces, corner: u32) -> [f32; 4] {
+fn color(faces: &FbxFaces, corner: u32) -> [f32; 4] {
     let colors = &faces.geometry.vertex_color;
     let stated = value(&colors.values, &colors.indices, corner).map(|c| [c.x, c.y, c.z, c.w]);
     usable_or(stated, [1.0; 4], faces).map(|part| part.clamp(0.0, 1.0) as f32)
@@ -124,7 +124,7 @@ fn color(faces: &Faces, corner: u32) -> [f32; 4] {
 fn usable_or<const N: usize>(
     stated: Option<[f64; N]>,
     default: [f64; N],
-    faces: &Faces,
+    faces: &FbxFaces,
 ) -> [f64; N] {
     let (stated, site) = (stated.unwrap_or(default), faces.site);
     if stated.into_iter().all(is_usable) {

@@ -8,13 +8,13 @@ use super::json::{self, ColorBind, MorphBind, UvBind};
 use crate::limits;
 use crate::read::common::{Item, Quota, Result, decode_srgb, is_usable};
 use crate::read::gltf::animation::Targets;
-use crate::read::gltf::graph::Graph;
+use crate::read::gltf::graph::GltfGraph;
 use crate::read::gltf::json::Root;
 use crate::read::gltf::object::MaybeIndex;
 use crate::scene::avatar::{Expression, MaterialBind, MorphWeight, Override};
 use crate::scene::{Material, Scene};
 
-/// The first edition's presets that the second renames.
+/// The VRM 0 presets that VRM 1 renames.
 const RENAMED: [(&str, &str); 14] = [
     ("a", "aa"),
     ("i", "ih"),
@@ -45,7 +45,7 @@ fn stated(root: &Root) -> impl Iterator<Item = (&String, &json::Expression)> {
 }
 
 /// A bind to something that the scene lacks is left out.
-pub fn expressions(graph: &Graph, scene: &Scene, targets: &Targets) -> Result<Vec<Expression>> {
+pub fn expressions(graph: &GltfGraph, scene: &Scene, targets: &Targets) -> Result<Vec<Expression>> {
     let (root, site) = (graph.document.root, Item::new(graph.document.reading, "the expressions"));
     let old =
         root.extensions.vrm_0.iter().flat_map(|vrm| &vrm.blend_shape_master.blend_shape_groups);
@@ -87,7 +87,7 @@ pub fn expressions(graph: &Graph, scene: &Scene, targets: &Targets) -> Result<Ve
 
 fn morph_weights(
     bind: &MorphBind,
-    graph: &Graph,
+    graph: &GltfGraph,
     targets: &Targets,
 ) -> impl Iterator<Item = MorphWeight> {
     targets.meshes.iter().enumerate().filter_map(|(mesh, (node, morphs))| {
@@ -146,7 +146,7 @@ fn material_binds(json: &json::Expression, scene: &Scene, targets: &Targets) -> 
     binds
 }
 
-/// The first edition has weights in percent, colours in sRGB, and V pointing up.
+/// VRM 0 has weights in percent, colours in sRGB, and V pointing up.
 fn upgrade(old: &json::Expression0, root: &Root) -> (String, json::Expression) {
     let preset = old.preset_name.to_lowercase();
     let renamed = RENAMED.iter().find(|(old, _)| *old == preset).map_or(&*preset, |(_, new)| new);

@@ -1,10 +1,10 @@
-//! VRM's humanoid bones, in its two editions and in its animation files.
+//! VRM's humanoid bones, in versions 0 and 1 and in its animation files.
 
 use std::collections::HashMap;
 
 use crate::read::gltf::json;
 use crate::scene::Stated;
-use crate::scene::role::{Map, Part, Role, Side};
+use crate::scene::role::{Part, Role, RoleMap, Side};
 
 /// Each human bone's name and node.
 pub fn human_bones(root: &json::Root) -> impl Iterator<Item = (&str, usize)> {
@@ -17,7 +17,7 @@ pub fn human_bones(root: &json::Root) -> impl Iterator<Item = (&str, usize)> {
 /// `joint_of` gives the joint of one of the file's nodes.
 pub fn stated(root: &json::Root, joint_of: impl Fn(usize) -> Option<usize>) -> Stated {
     let nodes: HashMap<_, _> = human_bones(root).collect();
-    let mut roles = Map::default();
+    let mut roles = RoleMap::default();
     for role in Role::all() {
         let side = role.side.map_or("", |side| if side == Side::Left { "left" } else { "right" });
         let joint = |name: &&str| joint_of(*nodes.get(&*format!("{side}{name}"))?);
@@ -27,7 +27,7 @@ pub fn stated(root: &json::Root, joint_of: impl Fn(usize) -> Option<usize>) -> S
     Stated { roles, faces_backwards, ..Stated::default() }
 }
 
-/// From the hips outward. The editions name a thumb's three joints differently.
+/// From the hips outward. The versions name a thumb's three joints differently.
 fn bone_names(part: Part) -> &'static [&'static str] {
     match part {
         Part::Root | Part::ForearmTwist => &[],

@@ -1,4 +1,4 @@
-//! The parts of VRM's JSON that are read. Names that end in 0 are the first edition's.
+//! The parts of VRM's JSON that are read. Names that end in 0 are VRM 0's.
 
 use std::collections::BTreeMap;
 
@@ -83,7 +83,7 @@ objects! {
     }
 
     HumanBone {
-        /// Only the first edition names it here.
+        /// Only VRM 0 names it here.
         bone: String,
         node: MaybeIndex,
     }
@@ -106,7 +106,7 @@ objects! {
     }
 
     MorphBind {
-        /// The first edition names a mesh, and the second a node.
+        /// VRM 0 names a mesh, and VRM 1 a node.
         mesh: MaybeIndex,
         node: MaybeIndex,
         index: MaybeIndex,
@@ -137,10 +137,10 @@ objects! {
     }
 
     Shapes {
-        shape as "sphere" | "capsule": Shape,
+        shape as "sphere" | "capsule": ColliderShape,
     }
 
-    Shape {
+    ColliderShape {
         offset: [f64; 3],
         tail: Option<[f64; 3]>,
         radius: f32,

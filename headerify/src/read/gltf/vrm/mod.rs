@@ -1,4 +1,4 @@
-//! What VRM adds to glTF, in its two editions and in its animation files.
+//! What VRM adds to glTF, in versions 0 and 1 and in its animation files.
 
 mod expressions;
 mod humanoid;

@@ -3,19 +3,19 @@
 use glam::DVec3;
 use skin_runtime::internal::MOST_COLLIDERS;
 
-use super::json::{self, ColliderGroup, Shape, Shapes, SpringBones, SpringJoint, Vector0};
+use super::json::{self, ColliderGroup, ColliderShape, Shapes, SpringBones, SpringJoint, Vector0};
 use crate::read::common::{Item, Quota, Result, Site, is_usable};
-use crate::read::gltf::graph::Graph;
+use crate::read::gltf::graph::GltfGraph;
 use crate::read::gltf::object::MaybeIndex;
 use crate::scene::Scene;
 use crate::scene::avatar::{Collider, Spring};
 
-/// Metres from the last joint of a first edition's chain to its tail.
-const LAST_BONE: f64 = 0.07;
+/// Metres from the last joint of a VRM 0 chain to its tail.
+const LAST_BONE_METRES: f64 = 0.07;
 
 /// The file's nodes that springs need as joints.
-pub fn spring_nodes(graph: &Graph) -> Result<Vec<usize>> {
-    let SpringBones { colliders, springs, .. } = of_either_edition(graph)?;
+pub fn spring_nodes(graph: &GltfGraph) -> Result<Vec<usize>> {
+    let SpringBones { colliders, springs, .. } = of_either_version(graph)?;
     let swung = springs
         .iter()
         .flat_map(|spring| spring.joints.iter().map(|joint| joint.node).chain([spring.center]));
@@ -27,12 +27,12 @@ pub fn spring_nodes(graph: &Graph) -> Result<Vec<usize>> {
 
 /// `joint_of` gives the joint of one of the file's nodes.
 pub fn springs(
-    graph: &Graph,
+    graph: &GltfGraph,
     scene: &Scene,
     joint_of: impl Fn(usize) -> Option<usize>,
 ) -> Result<(Vec<Spring>, Vec<Collider>)> {
     let (json, site) =
-        (of_either_edition(graph)?, Item::new(graph.document.reading, "the spring bones"));
+        (of_either_version(graph)?, Item::new(graph.document.reading, "the spring bones"));
     if json.colliders.len() > MOST_COLLIDERS {
         return Err(site.error(format!("{site} pass the limit of {MOST_COLLIDERS} colliders")));
     }
@@ -50,7 +50,7 @@ pub fn springs(
     for chain in &json.springs {
         let groups =
             chain.collider_groups.iter().filter_map(|group| json.collider_groups.get(group.0?));
-        let is_placed = |&index: &usize| {
+        let has_joint = |&index: &usize| {
             json.colliders
                 .get(index)
                 .is_some_and(|collider| collider.node.0.and_then(&joint_of).is_some())
@@ -66,7 +66,7 @@ pub fn springs(
         let mut colliders: Vec<_> = groups
             .flat_map(|group| &group.colliders)
             .filter_map(|index| index.0)
-            .filter(is_placed)
+            .filter(has_joint)
             .collect();
         colliders.sort_unstable();
         colliders.dedup();
@@ -78,7 +78,7 @@ pub fn springs(
                     worlds[joint].translation
                         + worlds[joint].matrix3
                             * scene.joints[joint].rest.translation.normalize_or_zero()
-                            * length(LAST_BONE as f32)
+                            * length(LAST_BONE_METRES as f32)
                 }
             };
             let tail = worlds[joint].inverse().transform_point3(tail);
@@ -104,8 +104,9 @@ pub fn springs(
     Ok((springs, json.colliders.iter().map(collider).collect()))
 }
 
-/// In the first edition every node under a named one swings, towards its first child. Its offsets are Unity's, with Z negated.
-fn of_either_edition(graph: &Graph) -> Result<SpringBones> {
+/// In VRM 0 every node under a named one swings, towards its first child. Its offsets are Unity's,
+/// with Z negated.
+fn of_either_version(graph: &GltfGraph) -> Result<SpringBones> {
     let (root, site) = (graph.document.root, Item::new(graph.document.reading, "the spring bones"));
     let Some(old) = root
         .extensions
@@ -126,7 +127,7 @@ fn of_either_edition(graph: &Graph) -> Result<SpringBones> {
             json::Collider {
                 node: group.node,
                 shape: Shapes {
-                    shape: Shape {
+                    shape: ColliderShape {
                         offset: [offset.x, offset.y, -offset.z],
                         tail: None,
                         radius: *radius,
@@ -146,8 +147,8 @@ fn of_either_edition(graph: &Graph) -> Result<SpringBones> {
         };
         let mut pending: Vec<_> = group.bones.iter().filter_map(|node| node.0).collect();
         while let Some(node) = pending.pop() {
-            let Some(place) = graph.index_of(node) else { continue };
-            let children = &graph.nodes[place].json.children;
+            let Some(flat_index) = graph.index_of(node) else { continue };
+            let children = &graph.nodes[flat_index].json.children;
             Quota::Steps
                 .spend(1000 + 16 * (group.collider_groups.len() + children.len()), &site)?;
             let joints = vec![joint(Some(node)), joint(children.first().copied())];

@@ -1,10 +1,10 @@
-//! The first edition's MToon materials, which are Unity's shader properties.
+//! VRM 0's MToon materials, which are Unity's shader properties.
 
 use super::json::Material0;
 use crate::read::common::decode_srgb;
 use crate::read::gltf::json::{Root, TextureUse, Toon};
 
-/// Writes them into the file's materials, as the second edition has them.
+/// Converts them to VRM 1's form, in the file's materials.
 pub fn upgrade_materials(root: &mut Root) {
     let old = root.extensions.vrm_0.iter().flat_map(|vrm| &vrm.material_properties);
     for (old, material) in
@@ -13,7 +13,7 @@ pub fn upgrade_materials(root: &mut Root) {
         let number = |name: &str| old.float_properties.get(name).copied();
         let pbr = &mut material.pbr_metallic_roughness;
         pbr.base_color_factor = color(old, "_Color").or(pbr.base_color_factor);
-        // The first edition's shift is where the shade is darkest.
+        // VRM 0's shift is where the shade is darkest.
         let darkest = number("_ShadeShift").unwrap_or(0.0);
         let sharpness = 1.0 - (1.0 - number("_ShadeToony").unwrap_or(0.9)) * (0.5 - 0.5 * darkest);
         let shade = old.texture_properties.get("_ShadeTexture").and_then(|index| index.0);

@@ -1,4 +1,4 @@
-//! Where in which file something stands.
+//! Source locations.
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
@@ -9,15 +9,15 @@ use std::path::{Path, PathBuf};
 /// Bytes of an excerpt kept on each side of the fault, and of the fault itself.
 const CONTEXT: usize = 48;
 
-/// A file, and perhaps a spot in it.
+/// A file, and optionally a span in one of its lines.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-pub struct Place {
+pub struct Location {
     pub file: PathBuf,
-    pub spot: Option<Spot>,
+    pub line_span: Option<LineSpan>,
 }
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-pub struct Spot {
+pub struct LineSpan {
     /// From 1.
     pub line: usize,
     /// A short part of that line.
@@ -26,18 +26,18 @@ pub struct Spot {
     pub marked: Range<usize>,
 }
 
-impl Place {
+impl Location {
     pub fn file(file: &Path) -> Self {
-        Self { file: file.to_owned(), spot: None }
+        Self { file: file.to_owned(), line_span: None }
     }
 
     /// The bytes `span` of `text`, which is the content of `file`. [`Text`] is quicker for many.
     pub fn at(file: &Path, text: &str, span: Range<usize>) -> Self {
-        Text::new(file, text).place(span)
+        Text::new(file, text).location(span)
     }
 }
 
-/// A text file's content, which can find any number of places in linear time.
+/// A text file's content, which finds any number of locations in linear total time.
 pub struct Text<'a> {
     file: &'a Path,
     text: &'a str,
@@ -58,8 +58,8 @@ impl<'a> Text<'a> {
         self.text
     }
 
-    /// The place of some of its bytes.
-    pub fn place(&self, span: Range<usize>) -> Place {
+    /// The location of a range of its bytes.
+    pub fn location(&self, span: Range<usize>) -> Location {
         let text = self.text;
         let starts = self.line_starts.get_or_init(|| {
             let ends = text.match_indices(['\n', '\r']).map(|(at, _)| at);
@@ -81,14 +81,17 @@ impl<'a> Text<'a> {
         let excerpt =
             format!("{lead}{marked}{}{}", shown(&after[..tail]), dots(tail < after.len()));
         let marked = lead.len()..lead.len() + marked.len();
-        Place { file: self.file.to_owned(), spot: Some(Spot { line: index + 1, excerpt, marked }) }
+        Location {
+            file: self.file.to_owned(),
+            line_span: Some(LineSpan { line: index + 1, excerpt, marked }),
+        }
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", one_line(&self.file.to_string_lossy()))?;
-        self.spot.as_ref().map_or(Ok(()), |spot| write!(f, ":{}", spot.line))
+        self.line_span.as_ref().map_or(Ok(()), |line_span| write!(f, ":{}", line_span.line))
     }
 }
 
@@ -99,15 +102,15 @@ pub fn short(text: &str) -> Cow<'_, str> {
 }
 
 /// A control character, a line separator, or one that changes the direction of text.
-fn is_steering(c: char) -> bool {
+fn needs_escape(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-/// Escapes control and direction characters, so that text from a file can neither start a line of its own (a
-/// cargo directive, say) nor steer a terminal.
+/// Escapes control and direction characters, so that text from a file can neither start a line of
+/// its own (a cargo directive, say) nor control a terminal.
 pub fn one_line(text: &str) -> String {
     text.chars()
-        .map(|c| if is_steering(c) { c.escape_default().collect() } else { c.to_string() })
+        .map(|c| if needs_escape(c) { c.escape_default().collect() } else { c.to_string() })
         .collect()
 }

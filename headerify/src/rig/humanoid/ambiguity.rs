@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use crate::diagnostic::{Error, Place, short};
+use crate::diagnostic::{Error, Location, short};
 use crate::scene::Scene;
-use crate::scene::role::{Map, Part, Role};
+use crate::scene::role::{Part, Role, RoleMap};
 
 #[derive(Clone, Debug)]
 pub struct Ambiguity {
@@ -14,7 +14,7 @@ pub struct Ambiguity {
 }
 
 impl Ambiguity {
-    /// One that no lines of a humanoid map would mend.
+    /// An ambiguity that no entry in a humanoid map would fix.
     pub fn new(cause: String) -> Self {
         Self { cause, guesses: Vec::new() }
     }
@@ -26,14 +26,14 @@ impl Ambiguity {
     }
 
     /// `None` if the map has every role that a humanoid needs.
-    pub fn of_missing(map: &Map) -> Option<Self> {
+    pub fn of_missing(map: &RoleMap) -> Option<Self> {
         let is_missing = |&role: &Role| {
             let limb = [Part::ARM, Part::LEG].into_iter().find(|parts| parts.contains(&role.part));
             let top = Role { part: limb.map_or(role.part, |parts| parts[0]), ..role };
             top.is_required() && map.joint(top).is_none() && !map.is_settled(role)
         };
         let missing = Role::all().filter(is_missing);
-        // The hips follow from the limbs.
+        // The hips can be derived from the limbs.
         let missing: Vec<_> = missing.collect();
         let limbs: Vec<_> = missing.iter().copied().filter(|role| role.side.is_some()).collect();
         let missing = if limbs.is_empty() { missing } else { limbs };
@@ -42,7 +42,7 @@ impl Ambiguity {
         Some(Self { cause, guesses: missing.into_iter().map(|role| (role, None)).collect() })
     }
 
-    /// Whether it is a choice between joints, which only a humanoid offers.
+    /// Whether it is a choice between joints, which happens only in a humanoid.
     pub fn has_guess(&self) -> bool {
         self.guesses.iter().any(|(_, joint)| joint.is_some())
     }
@@ -53,7 +53,7 @@ impl Ambiguity {
             self.lines(scene, table),
             "name the joints in a manifest; `headerify inspect` lists them",
         );
-        Error::new(Place::file(file), format!("the humanoid map is in doubt: {}", self.cause))
+        Error::new(Location::file(file), format!("the humanoid map is in doubt: {}", self.cause))
             .help((!lines.is_empty()).then(|| help.to_owned()))
             .example(lines)
     }

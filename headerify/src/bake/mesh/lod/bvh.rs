@@ -5,17 +5,17 @@ use std::ops::Range;
 use glam::Vec3;
 
 /// The most triangles in a leaf.
-const LEAF: usize = 4;
+const MAX_LEAF_TRIANGLES: usize = 4;
 
-/// A point on a triangle, which follows its vertices.
+/// A point on a triangle, which moves with its vertices.
 #[derive(Clone, Copy)]
-pub struct Anchor {
+pub struct TrianglePoint {
     pub corners: [u32; 3],
     /// Barycentric.
     pub weights: [f32; 3],
 }
 
-impl Anchor {
+impl TrianglePoint {
     pub fn position(&self, positions: &[Vec3]) -> Vec3 {
         // By hand, since build scripts run this unoptimised.
         let ([i, j, k], [u, v, w]) = (self.corners, self.weights);
@@ -27,7 +27,7 @@ impl Anchor {
         }
     }
 
-    /// The point of a triangle that is nearest to `point`. The triangle may be flat.
+    /// The point of a triangle that is nearest to `point`. The triangle may be degenerate.
     pub fn nearest(point: Vec3, corners: [u32; 3], positions: &[Vec3]) -> Self {
         let [i, j, k] = corners;
         let a = positions[i as usize];
@@ -40,7 +40,7 @@ impl Anchor {
         }
         let along =
             |dot: f32, length: f32| if length > 0.0 { (dot / length).clamp(0.0, 1.0) } else { 0.0 };
-        // The squared distance, less that to the first corner.
+        // The squared distance, minus the squared distance to the first corner.
         let gap = |v: f32, w: f32| v * (v * bb + 2.0 * (w * bc - pb)) + w * (w * cc - 2.0 * pc);
         let across = along(pc - pb + bb - bc, bb + cc - 2.0 * bc);
         let mut best = (along(pb, bb), 0.0);
@@ -100,18 +100,20 @@ pub struct Bvh {
 
 fn halves(range: &Range<usize>) -> Option<[Range<usize>; 2]> {
     let middle = range.start.midpoint(range.end);
-    (range.end - range.start > LEAF).then_some([range.start..middle, middle..range.end])
+    (range.end - range.start > MAX_LEAF_TRIANGLES)
+        .then_some([range.start..middle, middle..range.end])
 }
 
 impl Bvh {
-    /// Groups at least one triangle by where they are now. [`refit`](Self::refit) must follow.
+    /// Builds the tree over one or more triangles. Call [`refit`](Self::refit) before using it.
     pub fn new(triangles: Vec<[u32; 3]>, positions: &[Vec3]) -> Self {
-        let centre = |corners| Anchor { corners, weights: [1.0 / 3.0; 3] }.position(positions);
-        let mut placed: Vec<_> =
+        let centre =
+            |corners| TrianglePoint { corners, weights: [1.0 / 3.0; 3] }.position(positions);
+        let mut centred: Vec<_> =
             triangles.into_iter().map(|corners| (centre(corners), corners)).collect();
-        sort(&mut placed);
-        let nodes = 2 * placed.len().div_ceil(LEAF).next_power_of_two();
-        let triangles = placed.into_iter().map(|(_, corners)| corners).collect();
+        sort(&mut centred);
+        let nodes = 2 * centred.len().div_ceil(MAX_LEAF_TRIANGLES).next_power_of_two();
+        let triangles = centred.into_iter().map(|(_, corners)| corners).collect();
         Self { triangles, boxes: vec![Aabb::default(); nodes] }
     }
 
@@ -141,14 +143,14 @@ impl Bvh {
         bounds
     }
 
-    /// Moves `anchor` to the point that is nearest to `point`, and returns the squared distance. It
-    /// may stop at any point whose squared distance is at most `enough`. That is often where it is
-    /// already, or else on the triangle of a `neighbour`'s anchor.
-    pub fn follow(
+    /// Moves `anchor` to the surface point nearest to `point`, and returns the squared distance. It
+    /// stops early at any squared distance up to `enough`, which is often met where the anchor
+    /// already is, or on the triangle of a `neighbour`'s anchor.
+    pub fn closest_point(
         &self,
         point: Vec3,
-        anchor: &mut Anchor,
-        neighbour: Anchor,
+        anchor: &mut TrianglePoint,
+        neighbour: TrianglePoint,
         enough: f32,
         positions: &[Vec3],
     ) -> f32 {
@@ -158,17 +160,17 @@ impl Bvh {
         if x * x + y * y + z * z <= enough {
             return x * x + y * y + z * z;
         }
-        *anchor = Anchor::nearest(point, neighbour.corners, positions);
+        *anchor = TrianglePoint::nearest(point, neighbour.corners, positions);
         let distance = anchor.position(positions).distance_squared(point);
-        let mut search = Search { point, anchor, distance, enough, positions };
+        let mut search = NearestQuery { point, anchor, distance, enough, positions };
         self.search(1, 0..self.triangles.len(), &mut search);
         search.distance
     }
 
-    fn search(&self, node: usize, range: Range<usize>, search: &mut Search<'_>) {
+    fn search(&self, node: usize, range: Range<usize>, search: &mut NearestQuery<'_>) {
         let Some([left, right]) = halves(&range) else {
             for &corners in &self.triangles[range] {
-                let anchor = Anchor::nearest(search.point, corners, search.positions);
+                let anchor = TrianglePoint::nearest(search.point, corners, search.positions);
                 let distance = anchor.position(search.positions).distance_squared(search.point);
                 if distance < search.distance {
                     (*search.anchor, search.distance) = (anchor, distance);
@@ -188,23 +190,23 @@ impl Bvh {
     }
 }
 
-struct Search<'a> {
+struct NearestQuery<'a> {
     point: Vec3,
     /// The nearest so far, and its squared distance.
-    anchor: &'a mut Anchor,
+    anchor: &'a mut TrianglePoint,
     distance: f32,
     enough: f32,
     positions: &'a [Vec3],
 }
 
 /// Splits at the median along the longest side, as [`halves`] does.
-fn sort(placed: &mut [(Vec3, [u32; 3])]) {
-    let Some([left, _]) = halves(&(0..placed.len())) else { return };
+fn sort(centred: &mut [(Vec3, [u32; 3])]) {
+    let Some([left, _]) = halves(&(0..centred.len())) else { return };
     let mut bounds = Aabb { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
-    placed.iter().for_each(|(centre, _)| bounds.add(centre));
+    centred.iter().for_each(|(centre, _)| bounds.add(centre));
     let axis = (bounds.max - bounds.min).max_position();
-    placed.select_nth_unstable_by(left.end, |a, b| a.0[axis].total_cmp(&b.0[axis]));
-    let (left, right) = placed.split_at_mut(left.end);
+    centred.select_nth_unstable_by(left.end, |a, b| a.0[axis].total_cmp(&b.0[axis]));
+    let (left, right) = centred.split_at_mut(left.end);
     sort(left);
     sort(right);
 }
@@ -225,7 +227,8 @@ mod tests {
             ([1.0, 1.0, 0.0], [0, 1, 1], [1.0, 0.0, 0.0]),
         ];
         for (point, corners, expected) in cases {
-            let found = Anchor::nearest(point.into(), corners, &positions).position(&positions);
+            let found =
+                TrianglePoint::nearest(point.into(), corners, &positions).position(&positions);
             assert!(found.abs_diff_eq(expected.into(), 1e-6), "{point:?} gives {found}");
         }
     }

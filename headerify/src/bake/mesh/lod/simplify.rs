@@ -1,4 +1,4 @@
-//! Halves a mesh's triangles again and again, by collapsing edges onto vertices that it has.
+//! Repeatedly halves a mesh's triangle count, by collapsing edges onto existing vertices.
 
 use std::collections::HashMap;
 use std::iter::once;
@@ -14,49 +14,49 @@ use super::outliers::Outliers;
 use super::poses::Poses;
 use crate::parallel;
 
-/// No level aims for fewer triangles than this.
-const FEWEST_TRIANGLES: usize = 12;
-/// A level must have at most this part of the last one's triangles.
-const PROGRESS: f32 = 0.75;
-/// A level is made from the coarsest one that has this many times its triangles. That is nearly as
-/// good as from the whole mesh, and keeps the time linear.
+const MIN_TRIANGLES: usize = 12;
+/// A LOD must have at most this fraction of the previous one's triangles.
+const MAX_KEPT_FRACTION: f32 = 0.75;
+/// A LOD is made from the coarsest one that has this many times its triangles. That is nearly as
+/// good as starting from the full mesh, and keeps the time linear.
 const SOURCE_RATIO: usize = 8;
-/// A level of more triangles is so close to the mesh that one try from the level before will do.
-const MOST_RETRIED: usize = 8000;
-/// Tries at a level. Each locks the vertices that the one before strayed furthest from.
+/// A LOD of more triangles is so close to the mesh that one try, from the previous LOD, is enough.
+const MAX_RETRIED: usize = 8000;
+/// Tries per LOD. Each locks the vertices that had most error in the try before.
 const TRIES: usize = 3;
 /// A try locks at most one vertex for this many triangles.
-const TRIANGLES_A_LOCK: usize = 16;
-/// A less careful method is taken if its error is under this part of the more careful one's.
-const WORTH_LESS_CARE: f32 = 0.8;
-/// A level of more triangles is clustered only if collapsing edges cannot reach it.
-const MOST_CLUSTERED: usize = 400;
-/// How many posed shapes guide the collapses, so that joints and morphs keep their vertices.
+const TRIANGLES_PER_LOCK: usize = 16;
+/// A more aggressive method is chosen only if its error is under this fraction of the more
+/// conservative one's.
+const AGGRESSIVE_ERROR_FRACTION: f32 = 0.8;
+/// A LOD of more triangles is clustered only if edge collapses cannot reach it.
+const MAX_CLUSTERED: usize = 400;
+/// How many poses guide the collapses, so that joints and morphs keep their vertices.
 const GUIDES: usize = 7;
-/// What a change of 1 in an attribute counts as, in sizes of the mesh.
+/// The error that a change of 1 in an attribute counts as, as a fraction of the mesh's size.
 const NORMAL_WEIGHT: f32 = 0.01;
 const COLOR_WEIGHT: f32 = 0.05;
 const UV_WEIGHT: f32 = 0.1;
 
-/// A level's triangles, for each submesh.
+/// A LOD's triangles, for each submesh.
 pub struct Simplified {
     pub submeshes: Vec<Vec<[u32; 3]>>,
 }
 
-/// A try at a level, in wedges.
-struct Candidate {
+/// One try at a LOD, as wedge indices.
+struct LodCandidate {
     indices: Vec<u32>,
-    /// How far it is from its source's vertices, in any of the shapes.
+    /// Its greatest distance from its source's vertices, in any of the poses.
     error: f32,
 }
 
-/// From the most careful to the least.
+/// From the most conservative to the most aggressive.
 #[derive(Clone, Copy)]
 enum Method {
     /// Edges across a seam of UVs or materials stay.
     KeepSeams,
     CrossSeams,
-    /// Vertices merge on a grid, whatever joins them.
+    /// Vertices merge on a grid, ignoring topology.
     Cluster,
 }
 
@@ -69,10 +69,10 @@ struct Wedge {
 
 pub struct Simplifier {
     wedges: Vec<Wedge>,
-    /// The whole mesh, in wedges.
+    /// The full mesh, as wedge indices.
     indices: Vec<u32>,
     submesh_count: usize,
-    /// The rest are for each wedge.
+    /// This and the next three fields hold data for each wedge.
     positions: Vec<[f32; 3]>,
     /// The same, and then the positions in each pose that a try is judged in.
     shapes: Vec<Vec<Vec3>>,
@@ -117,60 +117,64 @@ impl Simplifier {
     }
 
     /// Each has about half the triangles of the one before.
-    pub fn levels(&self) -> Vec<Simplified> {
-        let mut levels = vec![self.indices.clone()];
+    pub fn lods(&self) -> Vec<Simplified> {
+        let mut lods = vec![self.indices.clone()];
         let mut methods = &[Method::KeepSeams, Method::CrossSeams, Method::Cluster][..];
         loop {
-            let last = levels[levels.len() - 1].len() / 3;
+            let last = lods[lods.len() - 1].len() / 3;
             let target = last / 2;
-            if target < FEWEST_TRIANGLES {
+            if target < MIN_TRIANGLES {
                 break;
             }
-            let (finer, most) = (&levels[levels.len() - 1], (last as f32 * PROGRESS) as usize);
-            let found = if target > MOST_RETRIED {
+            let (finer, max_triangles) =
+                (&lods[lods.len() - 1], (last as f32 * MAX_KEPT_FRACTION) as usize);
+            let found = if target > MAX_RETRIED {
                 let tries = methods
                     .iter()
                     .map(|&method| self.simplify(finer, target, method, &self.flags(method)));
-                tries.enumerate().find(|(_, indices)| (1..=most).contains(&(indices.len() / 3)))
+                tries
+                    .enumerate()
+                    .find(|(_, indices)| (1..=max_triangles).contains(&(indices.len() / 3)))
             } else {
-                let source = levels.iter().rfind(|level| level.len() / 3 >= target * SOURCE_RATIO);
-                self.best_method(source.unwrap_or(&levels[0]), target, most, methods)
+                let source = lods.iter().rfind(|lod| lod.len() / 3 >= target * SOURCE_RATIO);
+                self.best_method(source.unwrap_or(&lods[0]), target, max_triangles, methods)
             };
-            let Some((index, level)) = found else { break };
-            // Seams that one level has crossed are not there for the next to keep.
+            let Some((index, lod)) = found else { break };
+            // Once a LOD has crossed seams, later ones cannot keep them.
             if index > 0 {
                 methods = &[Method::CrossSeams, Method::Cluster];
             }
-            levels.push(level);
+            lods.push(lod);
         }
-        levels[1..].iter().map(|level| self.by_submesh(level)).collect()
+        lods[1..].iter().map(|lod| self.by_submesh(lod)).collect()
     }
 
-    /// The index of the best of `methods`, of which clustering is the last, and its level.
+    /// The index of the best of `methods`, which end with clustering, and the LOD that it gives.
     fn best_method(
         &self,
         source: &[u32],
         target: usize,
-        most: usize,
+        max_triangles: usize,
         methods: &[Method],
     ) -> Option<(usize, Vec<u32>)> {
-        // With no seams, keeping them is crossing them.
+        // With no seams, `KeepSeams` and `CrossSeams` give the same result.
         let count = if self.seams.iter().any(|&flag| flag != 0) { methods.len() - 1 } else { 1 };
-        let tries =
-            parallel::map(&methods[..count], |&method| self.best_try(source, target, most, method));
+        let tries = parallel::map(&methods[..count], |&method| {
+            self.best_try(source, target, max_triangles, method)
+        });
         let mut tries: Vec<_> =
             tries.into_iter().enumerate().filter_map(|(index, own)| Some((index, own?))).collect();
         // Clustering ruins a mesh's shading, which shows unless it is tiny on the screen.
-        if tries.is_empty() || target <= MOST_CLUSTERED {
+        if tries.is_empty() || target <= MAX_CLUSTERED {
             tries.extend(
-                self.best_try(source, target, most, Method::Cluster)
+                self.best_try(source, target, max_triangles, Method::Cluster)
                     .map(|own| (methods.len() - 1, own)),
             );
         }
-        let best = tries
-            .into_iter()
-            .reduce(|old, new| if new.1.error < old.1.error * WORTH_LESS_CARE { new } else { old });
-        best.map(|(index, level)| (index, level.indices))
+        let best = tries.into_iter().reduce(|old, new| {
+            if new.1.error < old.1.error * AGGRESSIVE_ERROR_FRACTION { new } else { old }
+        });
+        best.map(|(index, lod)| (index, lod.indices))
     }
 
     fn flags(&self, method: Method) -> Vec<u8> {
@@ -180,27 +184,27 @@ impl Simplifier {
         }
     }
 
-    /// About `target` triangles, and no more than `most`.
+    /// About `target` triangles, and no more than `max_triangles`.
     ///
     /// Collapses are ranked by mean squared error, which lets a thin part such as a finger lose its
-    /// knuckles early. A game chooses a level by its worst error, so such vertices are locked.
+    /// knuckles early. A game chooses a LOD by its worst error, so such vertices are locked.
     fn best_try(
         &self,
         source: &[u32],
         target: usize,
-        most: usize,
+        max_triangles: usize,
         method: Method,
-    ) -> Option<Candidate> {
+    ) -> Option<LodCandidate> {
         let mut flags = self.flags(method);
-        let (outliers, mut best) = (Outliers::new(source, &self.shapes), None::<Candidate>);
+        let (outliers, mut best) = (Outliers::new(source, &self.shapes), None::<LodCandidate>);
         for _ in 0..TRIES {
             let indices = self.simplify(source, target, method, &flags);
-            if !(1..=most).contains(&(indices.len() / 3)) {
+            if !(1..=max_triangles).contains(&(indices.len() / 3)) {
                 break;
             }
-            let (error, furthest) = outliers.of(&indices, 1 + target / TRIANGLES_A_LOCK);
+            let (error, furthest) = outliers.of(&indices, 1 + target / TRIANGLES_PER_LOCK);
             if best.as_ref().is_none_or(|best| error < best.error) {
-                best = Some(Candidate { indices, error });
+                best = Some(LodCandidate { indices, error });
             }
             furthest.into_iter().for_each(|wedge| flags[wedge as usize] |= SIMPLIFY_VERTEX_LOCK);
         }
@@ -252,7 +256,7 @@ impl Simplifier {
         kept
     }
 
-    /// A triangle whose corners differ goes to the submesh that two of them are in.
+    /// A triangle whose corners are in different submeshes goes to the one that has two of them.
     fn by_submesh(&self, indices: &[u32]) -> Simplified {
         let mut submeshes = vec![Vec::new(); self.submesh_count];
         for triangle in indices.as_chunks::<3>().0 {
@@ -282,14 +286,14 @@ fn wedges(mesh: &Mesh<'_>) -> (Vec<Wedge>, Vec<u32>) {
 /// Flags the wedges that share a position with one of other UVs or another material. A crease,
 /// where only the normals differ, is no such seam: a flat-shaded mesh would be all seams.
 fn seams(mesh: &Mesh<'_>, wedges: &[Wedge], positions: &[[f32; 3]]) -> Vec<u8> {
-    let look = |wedge: Wedge| {
+    let seam_key = |wedge: Wedge| {
         let vertex = wedge.vertex as usize;
         (wedge.submesh, mesh.vertices()[vertex].uv(), mesh.second_uvs().map(|uvs| uvs[vertex]))
     };
     let mut firsts = HashMap::new();
     let flag = |(&wedge, position): (&Wedge, &[f32; 3])| {
         let first = *firsts.entry(position.map(f32::to_bits)).or_insert(wedge);
-        if look(first) == look(wedge) { 0 } else { SIMPLIFY_VERTEX_PROTECT }
+        if seam_key(first) == seam_key(wedge) { 0 } else { SIMPLIFY_VERTEX_PROTECT }
     };
     wedges.iter().zip(positions).map(flag).collect()
 }

@@ -1,4 +1,5 @@
-//! Levels of detail: ever fewer triangles over a mesh's own vertices, each with its measured error.
+//! Mesh LODs: index lists with ever fewer triangles over a mesh's own vertices, each with its
+//! measured error.
 
 mod bvh;
 mod error;
@@ -14,18 +15,18 @@ use skin_runtime::{Mesh, Model};
 use super::order::VertexOrderer;
 use super::with_indices;
 use crate::bake::Block;
-use crate::cache::{Cache, Key};
+use crate::cache::{Cache, CacheKey};
 use crate::{Error, parallel};
-use error::ErrorMetric;
+use error::HausdorffMetric;
 use poses::Poses;
 use simplify::{Simplified, Simplifier};
 
-/// The error is sampled at some points in some poses. This allows for what lies between them.
+/// A safety factor, since the error is only sampled at some points in some poses.
 const MARGIN: f32 = 1.1;
 
-/// For each of the model's meshes, its block with its levels.
+/// Each mesh's block, with its LODs added.
 pub fn bake(model: &Model<'_>, cache: &Cache) -> Result<Vec<Vec<u32>>, Error> {
-    let with_block = |key: Key, words: &[u32]| key.with_bytes(bytemuck::cast_slice(words));
+    let with_block = |key: CacheKey, words: &[u32]| key.with_bytes(bytemuck::cast_slice(words));
     let key = with_block(cache.key("levels"), model.skeleton().block().0);
     let (key, poses) =
         (model.clips().iter().map(|clip| clip.block().0).fold(key, with_block), OnceLock::new());
@@ -36,25 +37,25 @@ pub fn bake(model: &Model<'_>, cache: &Cache) -> Result<Vec<Vec<u32>>, Error> {
 }
 
 fn of_mesh(mesh: &Mesh<'_>, poses: &Poses) -> Vec<u32> {
-    let simplified = Simplifier::new(mesh, poses).levels();
-    let mut metric = ErrorMetric::new(mesh, &simplified);
+    let simplified = Simplifier::new(mesh, poses).lods();
+    let mut metric = HausdorffMetric::new(mesh, &simplified);
     if !simplified.is_empty() {
         poses.shapes(mesh).for_each(|shape| metric.measure(&shape));
     }
     let errors = metric.finish();
 
-    // A level is no use if a later one has fewer triangles and hardly more error.
-    let mut levels: Vec<(Simplified, f32)> = Vec::new();
-    for (level, error) in simplified.into_iter().zip(errors).rev() {
-        if error * MARGIN < levels.last().map_or(f32::INFINITY, |coarser| coarser.1 * 0.99) {
-            levels.push((level, error * MARGIN));
+    // Drop a LOD if a coarser one has hardly more error.
+    let mut lods: Vec<(Simplified, f32)> = Vec::new();
+    for (lod, error) in simplified.into_iter().zip(errors).rev() {
+        if error * MARGIN < lods.last().map_or(f32::INFINITY, |coarser| coarser.1 * 0.99) {
+            lods.push((lod, error * MARGIN));
         }
     }
     let (mut indices, mut ends, mut errors) = (Vec::new(), Vec::new(), Vec::new());
     let mut orderer = VertexOrderer::new(mesh.vertex_count());
-    for (level, error) in levels.into_iter().rev() {
+    for (lod, error) in lods.into_iter().rev() {
         let first = indices.len();
-        for mut triangles in level.submeshes {
+        for mut triangles in lod.submeshes {
             orderer.order(&mut triangles);
             indices.extend(triangles.into_flattened());
             ends.push((indices.len() - first) as u32);

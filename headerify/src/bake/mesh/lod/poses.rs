@@ -1,25 +1,25 @@
-//! The poses in which levels of detail are made and measured.
+//! The poses in which LODs are made and measured.
 
 use glam::Vec3;
 use skin_runtime::{BoneMatrix, Mesh, Model, Pose, SkinnedVertex, internal};
 
 /// Samples a second, of which the most different are kept.
 const RATE: f32 = 30.0;
-/// The most samples times bones that are chosen from, and the most poses that are kept.
-const CANDIDATE_BONES: usize = 1 << 16;
-const KEPT: usize = 96;
+/// The most samples times bones to choose from, and the most poses to keep.
+const MAX_CANDIDATE_BONES: usize = 1 << 16;
+const MAX_POSES: usize = 96;
 /// The most triangles times poses for one mesh, and the fewest poses however large it is.
-const MEASURED: usize = 1 << 22;
-const FEWEST: usize = 16;
+const MAX_MEASURED: usize = 1 << 22;
+const MIN_POSES: usize = 16;
 
 #[derive(Clone)]
-struct Sample {
+struct SampledPose {
     bones: Vec<BoneMatrix>,
     morph_weights: Vec<f32>,
 }
 
 /// The rest pose, and then poses from the clips. Each is the furthest from all before it.
-pub struct Poses(Vec<Sample>);
+pub struct Poses(Vec<SampledPose>);
 
 impl Poses {
     pub fn of(model: &Model<'_>) -> Self {
@@ -27,13 +27,13 @@ impl Poses {
         let sample = |pose: &Pose<'_>| {
             let mut bones = vec![BoneMatrix::IDENTITY; skeleton.bone_count()];
             pose.bone_matrices(&mut bones);
-            Sample { bones, morph_weights: pose.morph_weights().to_vec() }
+            SampledPose { bones, morph_weights: pose.morph_weights().to_vec() }
         };
         let mut pose = internal::baseline_pose(skeleton);
         let mut samples = vec![sample(&pose)];
         let seconds: f32 = model.clips().iter().map(|clip| clip.duration()).sum();
-        let most = (CANDIDATE_BONES / skeleton.bone_count()).max(KEPT);
-        let rate = RATE.min(most as f32 / seconds);
+        let max_count = (MAX_CANDIDATE_BONES / skeleton.bone_count()).max(MAX_POSES);
+        let rate = RATE.min(max_count as f32 / seconds);
         for clip in model.clips() {
             let steps = (clip.duration() * rate).ceil() as usize;
             for step in 0..=steps {
@@ -41,7 +41,7 @@ impl Poses {
                 samples.push(sample(&pose));
             }
         }
-        let features: Vec<_> = samples.iter().map(Sample::features).collect();
+        let features: Vec<_> = samples.iter().map(SampledPose::features).collect();
         Self(furthest_apart(&features).into_iter().map(|index| samples[index].clone()).collect())
     }
 
@@ -50,18 +50,18 @@ impl Poses {
         self.0[0].skin(mesh)
     }
 
-    /// Shapes that are far from the rest shape: with every morph on, if any moves the mesh, and in
-    /// the clips. They are half of the poses, so that a level is also measured in poses that it was
-    /// not made to fit.
+    /// The mesh's positions in the poses furthest from rest: with every morph on, if it has any,
+    /// and in the clips. Only half of the poses are used, so that a LOD is also measured in poses
+    /// that it was not fitted to.
     pub fn extremes(&self, mesh: &Mesh<'_>) -> Vec<Vec<Vec3>> {
         let morphed = mesh.has_morphs().then(|| self.morphed(|_| true));
         let samples = morphed.iter().chain(&self.0[1..]);
-        samples.take(most_poses(mesh) / 2).map(|sample| sample.positions(mesh)).collect()
+        samples.take(max_poses(mesh) / 2).map(|sample| sample.positions(mesh)).collect()
     }
 
     /// The mesh's positions in each pose that is measured, and with each of its morphs fully on.
     pub fn shapes(&self, mesh: &Mesh<'_>) -> impl Iterator<Item = Vec<Vec3>> {
-        let most = most_poses(mesh);
+        let max_count = max_poses(mesh);
         let mut reaches = vec![0.0_f32; self.0[0].morph_weights.len()];
         for delta in (0..mesh.vertex_count()).flat_map(|vertex| mesh.morph_deltas(vertex)) {
             let reach = &mut reaches[delta.morph as usize];
@@ -69,12 +69,13 @@ impl Poses {
         }
         let mut morphs: Vec<_> = (0..reaches.len()).filter(|&morph| reaches[morph] > 0.0).collect();
         morphs.sort_by(|&a, &b| reaches[b].total_cmp(&reaches[a]));
-        let morphed = morphs.into_iter().take(most).map(|on| self.morphed(|morph| morph == on));
-        self.0.iter().take(most).cloned().chain(morphed).map(|sample| sample.positions(mesh))
+        let morphed =
+            morphs.into_iter().take(max_count).map(|on| self.morphed(|morph| morph == on));
+        self.0.iter().take(max_count).cloned().chain(morphed).map(|sample| sample.positions(mesh))
     }
 
     /// The rest pose, with some morphs at weight 1.
-    fn morphed(&self, is_on: impl Fn(usize) -> bool) -> Sample {
+    fn morphed(&self, is_on: impl Fn(usize) -> bool) -> SampledPose {
         let mut sample = self.0[0].clone();
         let weights = sample.morph_weights.iter_mut().enumerate();
         weights.filter(|&(morph, _)| is_on(morph)).for_each(|(_, weight)| *weight = 1.0);
@@ -82,7 +83,7 @@ impl Poses {
     }
 }
 
-impl Sample {
+impl SampledPose {
     fn skin(&self, mesh: &Mesh<'_>) -> Vec<SkinnedVertex> {
         let mut skinned = vec![SkinnedVertex::default(); mesh.vertex_count()];
         internal::skin(internal::baseline(), mesh, &self.bones, &self.morph_weights, &mut skinned);
@@ -93,22 +94,22 @@ impl Sample {
         self.skin(mesh).into_iter().map(|vertex| vertex.position.into()).collect()
     }
 
-    /// Numbers that differ between poses that deform a mesh differently.
+    /// A feature vector for comparing poses: the bones' rotation and scale, and the morph weights.
     fn features(&self) -> Vec<f32> {
-        let turns =
+        let linear_parts =
             self.bones.iter().flat_map(|bone| bone.to_rows()).flat_map(|[x, y, z, _]| [x, y, z]);
-        turns.chain(self.morph_weights.iter().copied()).collect()
+        linear_parts.chain(self.morph_weights.iter().copied()).collect()
     }
 }
 
-fn most_poses(mesh: &Mesh<'_>) -> usize {
-    (MEASURED / (mesh.indices().len() / 3).max(1)).clamp(FEWEST, KEPT)
+fn max_poses(mesh: &Mesh<'_>) -> usize {
+    (MAX_MEASURED / (mesh.indices().len() / 3).max(1)).clamp(MIN_POSES, MAX_POSES)
 }
 
 /// Farthest-point sampling, from the first.
 fn furthest_apart(points: &[Vec<f32>]) -> Vec<usize> {
     let (mut chosen, mut gaps) = (vec![0], vec![f32::INFINITY; points.len()]);
-    while chosen.len() < KEPT {
+    while chosen.len() < MAX_POSES {
         let last = &points[chosen[chosen.len() - 1]];
         for (gap, point) in gaps.iter_mut().zip(points) {
             // By hand, since build scripts run this unoptimised.
