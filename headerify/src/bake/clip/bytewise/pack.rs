@@ -1,4 +1,4 @@
-//! Lays keys out in words, as `skin_runtime`'s `format/v1/layout.rs` describes.
+//! Lays keys out in words, as `skin_runtime`'s `codec/bytewise/layout.rs` describes.
 
 use skin_runtime::internal::LANES;
 

@@ -1,5 +1,5 @@
 //! Encodes a rotation as a three-component offset from a base rotation, as `skin_runtime`'s
-//! `format/v2/layout.rs` describes.
+//! `codec/dense/layout.rs` describes.
 
 use super::affine::middle;
 
