@@ -7,7 +7,7 @@ use std::{fmt, fs, io};
 use skin_runtime::internal::{Baked as _, ClipInfo, Section, SkeletonInfo, is_skin_file};
 use skin_runtime::{Mesh, Model, OwnedModel};
 
-use crate::diagnostic::{Log, Place};
+use crate::diagnostic::{Location, Log};
 use crate::read::{head_of, is_asset};
 use crate::scene::Binding;
 use crate::{Error, Warning, emit, output};
@@ -50,7 +50,7 @@ pub struct ClipReport {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MeshReport {
-    /// The size of its vertices, indices and morphs.
+    /// The size of its vertices, indices, morphs and bounds for ray casts.
     pub bytes: usize,
 }
 
@@ -182,8 +182,8 @@ impl Baked {
 
 fn bulk_bytes(mesh: &Mesh<'_>) -> usize {
     use Section::{
-        Colors, ExtraInfluences, Indices, LevelIndices, MorphDeltas, MorphStarts, SecondUvs,
-        Tangents, Vertices,
+        Clusters, Colors, ExtraInfluences, Indices, LevelIndices, MorphDeltas, MorphStarts,
+        SecondUvs, Tangents, Vertices,
     };
     let sections = [
         Vertices,
@@ -195,6 +195,7 @@ fn bulk_bytes(mesh: &Mesh<'_>) -> usize {
         Tangents,
         MorphStarts,
         MorphDeltas,
+        Clusters,
     ];
     sections.into_iter().map(|section| mesh.block().bytes(section).len()).sum()
 }
@@ -213,12 +214,12 @@ fn refuse_to_overwrite_asset(file: &Path) -> Result<(), Error> {
         return Ok(());
     }
     let cause = "this is a model or another asset, and the output would overwrite it";
-    Err(Error::new(Place::file(file), cause)
+    Err(Error::new(Location::file(file), cause)
         .help("name a file that ends in `.rs` or `.skin`".to_owned()))
 }
 
 fn unwritable(file: &Path) -> impl Fn(io::Error) -> Error {
-    move |error| Error::new(Place::file(file), format!("cannot be written: {error}"))
+    move |error| Error::new(Location::file(file), format!("cannot be written: {error}"))
 }
 
 impl fmt::Debug for Baked {

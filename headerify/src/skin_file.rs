@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use skin_runtime::OwnedModel;
-use skin_runtime::internal::with_clips;
+use skin_runtime::internal::append_clips;
 
 use crate::bake::humanoid::roles_in;
 use crate::baked::ClipOrigin;
@@ -46,7 +46,7 @@ impl Config {
                     .help("convert it with the model's source".to_owned()));
             }
             origins.extend(clips.iter().map(|_| origin(file, Binding::SameRig)));
-            model = with_clips(&model, clips);
+            model = append_clips(&model, clips);
         }
         let roles =
             model.model().humanoid().map(|humanoid| roles_in(&humanoid)).unwrap_or_default();

@@ -21,19 +21,12 @@ use input::Input;
 /// Paths start at the package's root, and editing any file that was read rebuilds the crate.
 /// Attributes and doc comments before `mod` go on the module.
 ///
-/// Options follow the path, with the names and meanings that `headerify::Config` gives them:
+/// Options follow the path. They are those of a manifest, and `headerify::Config` has a method for each that says
+/// what it means. A value is `true` or `false`, a number, a string, or a list of strings:
 ///
-/// | option | value |
-/// |---|---|
-/// | `clips_from` | `["run.dae", ...]` |
-/// | `up`, `source_up` | `"x"`, `"y"` or `"z"` |
-/// | `scale`, `source_unit`, `max_error` | a number |
-/// | `meshes`, `textures`, `tangents`, `literals`, `deny_warnings` | `true` or `false` |
-/// | `keep_meshes`, `drop_meshes`, `keep_clips`, `drop_clips` | `["Walk*", ...]` |
-/// | `textures_from` | `["assets/textures", ...]` |
-/// | `replace_texture` | `["skin.png=assets/red.png", ...]` |
-/// | `keep_maps` | `["diffuse", "normal", ...]` |
-/// | `allow` | `["missing-texture", ...]` |
+/// ```text
+/// levels = true, max_error = 0.002, forward = "-z", keep_clips = ["Walk*", "Idle"], props = ["right_hand=sword.glb"]
+/// ```
 ///
 /// The crate's `gltf` feature is on by default. FBX needs its `fbx` feature.
 ///

@@ -5,12 +5,12 @@
 use fearless_simd::Level;
 
 pub use crate::asset::block::{Block, Section};
-pub use crate::asset::clip::{ClipInfo, EventRow, Gait, MOST_SPANS};
+pub use crate::asset::clip::{ClipInfo, EventRow, Gait, MAX_SPANS};
 pub use crate::asset::curve::{CurveKind, CurveRef, CurveRow};
 #[cfg(feature = "alloc")]
 pub use crate::asset::file::{is_skin_file, seal};
 pub use crate::asset::joint::JointRow;
-pub use crate::asset::layout::{Identity, MOST_JOINTS, Prop};
+pub use crate::asset::layout::{Identity, MAX_JOINTS, Prop};
 pub use crate::asset::mesh::MeshInfo;
 pub use crate::asset::skeleton::SkeletonInfo;
 #[cfg(feature = "alloc")]
@@ -18,7 +18,7 @@ pub use crate::asset::writer::Writer;
 pub use crate::asset::{hash, humanoid_layout as humanoid};
 pub use crate::codec::dense::layout::{DENSE, KEY_REACH, KeyIndex, Window};
 pub use crate::codec::{Channel, Entry, Header, LANES, Tracks, groups};
-pub use crate::hit::shape::{HitShapeRow, MOST_SHAPES};
+pub use crate::hit::shape::{HitShapeRow, MAX_SHAPES};
 pub use crate::ik::TwoBones;
 pub use crate::material::factors::Factors;
 #[cfg(feature = "alloc")]
@@ -27,7 +27,7 @@ pub use crate::material::rows::{Animated, MapRow, MaterialInfo, Property};
 pub use crate::pose::expression::{ExpressionBind, ExpressionRow};
 pub use crate::retarget::rules as retarget_rules;
 pub use crate::spring::avatar::{
-    ColliderRow, MOST_COLLIDERS, SpringRow, slot_count as spring_slots,
+    ColliderRow, MAX_COLLIDERS, SpringRow, slot_count as spring_slots,
 };
 use crate::{
     BoneMatrix, Clip, Humanoid, Mask, Material, Mesh, Pose, Skeleton, SkinnedVertex, Texture,
@@ -35,7 +35,7 @@ use crate::{
 #[cfg(feature = "std")]
 pub use crate::{mask::owned::OwnedMask, play::hosted, pose::shared::SharedSkeleton};
 
-/// The model of a file with these sections, which the caller has made sound.
+/// The model of a file with these sections, which the caller guarantees are valid.
 #[cfg(feature = "alloc")]
 #[must_use]
 pub fn assemble(sections: Writer<'_>) -> crate::OwnedModel {
@@ -45,7 +45,7 @@ pub fn assemble(sections: Writer<'_>) -> crate::OwnedModel {
 /// A copy of a model, with more clips that fit it.
 #[cfg(feature = "alloc")]
 #[must_use]
-pub fn with_clips(owned: &crate::OwnedModel, more: &[&Clip<'_>]) -> crate::OwnedModel {
+pub fn append_clips(owned: &crate::OwnedModel, more: &[&Clip<'_>]) -> crate::OwnedModel {
     let clips = [owned.model().clips, more].concat();
     crate::OwnedModel::copy(&crate::Model { clips: &clips, ..owned.model() }, owned.hidden_meshes())
 }
@@ -179,7 +179,7 @@ pub const fn curve_index(curve: crate::Curve) -> usize {
     curve.0.index as usize
 }
 
-/// The same of an expression.
+/// The index of an expression among all of its skeleton's curves.
 #[must_use]
 pub const fn expression_index(expression: crate::Expression) -> usize {
     expression.0.index as usize
@@ -197,7 +197,7 @@ pub fn set_level(pose: &mut Pose<'_>, level: Level) {
 }
 
 /// The instruction set that every processor of this kind has. The converter measures with it, so that a file
-/// gives the same bytes through every door and on every machine.
+/// gives the same bytes from the program, `build.rs` and the macro, and on every machine.
 #[must_use]
 pub fn baseline() -> Level {
     Level::baseline()
@@ -223,7 +223,7 @@ pub fn skin(
     mesh.skin_with(level, bones, morph_weights, out);
 }
 
-/// The shaders of a culled crowd that no public function gives: its two compute shaders.
+/// A culled crowd's two compute shaders.
 #[cfg(feature = "std")]
 #[must_use]
 pub const fn culling_wgsl() -> [&'static str; 2] {

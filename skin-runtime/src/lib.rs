@@ -22,8 +22,8 @@
 //!   target features decide.
 //! - `alloc` (part of `std`): loads `.skin` files, and makes poses whose size is known only at run time.
 //! - `serde`: serialises an [`AnimatorState`].
-//! - `wgpu-31`: the `wgpu_31` module, which skins and poses on the GPU with wgpu 31. A later wgpu
-//!   gets a feature and a module of its own, and both can be on at once.
+//! - `wgpu-31`: the `wgpu_31` module, which skins and poses on the GPU with wgpu 31. Each release
+//!   follows the wgpu that is current.
 
 #![no_std]
 
@@ -44,6 +44,7 @@ mod hit;
 mod ik;
 mod mask;
 mod play;
+mod portable_quat;
 mod pose;
 mod retarget;
 mod root_motion;
@@ -51,7 +52,6 @@ mod simd;
 mod skin;
 mod spring;
 mod transform;
-mod turn;
 
 #[cfg(feature = "std")]
 pub mod gpu;

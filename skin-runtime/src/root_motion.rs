@@ -3,7 +3,7 @@
 use glam::{Mat3A, Vec3};
 
 use crate::Clip;
-use crate::turn::PortableQuat;
+use crate::portable_quat::PortableQuat;
 
 /// How far a character moves and turns over some time. [`Transform::advance`](crate::Transform::advance)
 /// applies it to a placement.

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 
-use crate::turn::PortableQuat;
+use crate::portable_quat::PortableQuat;
 use crate::{BoneMatrix, RootMotion};
 
 /// Scales, then rotates, then translates.

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use glam::{DAffine3, DQuat, Quat};
 use skin_runtime::internal::Channel;
-use skin_runtime::internal::humanoid::{Carried, Header, MOST_NODES, NONE, Node};
+use skin_runtime::internal::humanoid::{Carried, Header, MAX_NODES, NONE, Node};
 
 use super::hit_shapes::Anatomy;
 use super::local::Local;
@@ -67,7 +67,7 @@ impl PackedHumanoid {
     /// Refuses a map that cannot be emitted.
     pub fn check(&self, model: &Path) -> Result<(), Error> {
         let cause = format!(
-            "retargeting at run time needs three joints in each limb, and at most {MOST_NODES} in the map and above it"
+            "retargeting at run time needs three joints in each limb, and at most {MAX_NODES} in the map and above it"
         );
         let help =
             "retarget when converting, or export only the bones that deform the mesh".to_owned();
@@ -89,7 +89,7 @@ fn map(
         [joint].into_iter().chain(scene.ancestors(joint)).for_each(|above| is_node[above] = true);
     }
     let joints: Vec<_> = (0..is_node.len()).filter(|&joint| is_node[joint]).collect();
-    (joints.len() <= MOST_NODES).then_some(())?;
+    (joints.len() <= MAX_NODES).then_some(())?;
 
     let narrow = |rotation: DQuat| rotation.as_quat().normalize().to_array();
     let node = |&joint: &usize| {

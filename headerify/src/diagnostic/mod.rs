@@ -10,8 +10,6 @@ use std::path::{Path, PathBuf};
 pub use choice::{UnknownName, choose};
 pub use error::{Error, nearest};
 pub use location::{Location, Text, one_line, short};
-// `baked.rs` names it so.
-pub use self::location::Location as Place;
 pub use warning::{Warning, WarningKind};
 
 /// The warnings and file dependencies of a conversion.

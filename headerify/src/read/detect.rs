@@ -123,7 +123,7 @@ pub fn is_asset(path: &Path) -> bool {
     let name = path.to_string_lossy().to_lowercase();
     let is_named =
         is_model_name(&name) || [".toml", ".bin", ".blend"].iter().any(|end| name.ends_with(end));
-    // Generated source may be overwritten, even if an earlier release wrote it under such a name.
+    // Generated source may be overwritten, whatever its name.
     is_named && !head.starts_with(b"// @generated")
         || Format::of_bytes(&head).is_some()
         || is_archive(&head)

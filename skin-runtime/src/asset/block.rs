@@ -274,7 +274,7 @@ impl Text {
     /// Finds it in `texts`, its block's text section.
     pub(super) fn within(self, texts: &str) -> Checked<&str> {
         let text = texts.get(self.start as usize..).and_then(|rest| rest.get(..self.len as usize));
-        text.filter(|_| self.len <= Self::MAX_LEN).ok_or("a name is not UTF-8")
+        text.filter(|_| self.len <= Self::MAX_LEN).ok_or("a name is cut or too long")
     }
 }
 

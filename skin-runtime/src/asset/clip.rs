@@ -58,7 +58,7 @@ pub struct Clip<'a> {
 }
 
 /// The maximum number of spans in a clip.
-pub const MOST_SPANS: usize = u32::BITS as usize;
+pub const MAX_SPANS: usize = u32::BITS as usize;
 
 /// What the converter measured of a clip's footsteps.
 #[derive(Clone, Copy, Debug, Default)]

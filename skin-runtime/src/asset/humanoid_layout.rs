@@ -9,7 +9,7 @@ use crate::pod;
 
 /// No parent, or no role.
 pub const NONE: u32 = u32::MAX;
-pub const MOST_NODES: usize = 127;
+pub const MAX_NODES: usize = 127;
 
 pub const HIPS: u32 = 0;
 pub const SPINE: u32 = 1;

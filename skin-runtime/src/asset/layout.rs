@@ -9,7 +9,7 @@ use super::block::{Block, Section};
 use crate::codec::LANES;
 
 /// The maximum number of joints, or of curves, in a skeleton.
-pub const MOST_JOINTS: usize = 16_384;
+pub const MAX_JOINTS: usize = 16_384;
 
 /// A joint that is no part of the rig.
 #[derive(Clone, Copy, Debug)]
@@ -171,7 +171,7 @@ impl Layout<'_> {
             (prop.file_index < listed || prop.file_index >= Prop::UNLISTED)
                 && (prop.anchor < self.rig_len || prop.anchor == u16::MAX)
         };
-        (1..=MOST_JOINTS).contains(&len)
+        (1..=MAX_JOINTS).contains(&len)
             && (self.is_stored() && props.is_empty()
                 || usize::from(self.rig_len) + props.len() == len)
             && props.is_sorted_by(|a, b| a.file_index < b.file_index)

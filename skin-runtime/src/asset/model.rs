@@ -58,12 +58,6 @@ impl<'a> Model<'a> {
         self.clips
     }
 
-    /// All but its meshes, for a copy that need not keep what is already on the GPU.
-    #[must_use]
-    pub const fn without_meshes(&self) -> Self {
-        Self { meshes: &[], ..*self }
-    }
-
     /// The first mesh with exactly this name.
     #[must_use]
     pub fn mesh(&self, name: &str) -> Option<&'a Mesh<'a>> {

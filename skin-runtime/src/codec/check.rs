@@ -4,7 +4,7 @@
 
 use super::dense::layout::{DENSE, KEY_REACH, KeyIndex, Window};
 use super::{Entry, Header, LANES, Tracks};
-use crate::asset::layout::MOST_JOINTS;
+use crate::asset::layout::MAX_JOINTS;
 
 /// `Some` if the condition holds.
 fn ensure(holds: bool) -> Option<()> {
@@ -26,7 +26,7 @@ impl Tracks<'_> {
         ensure(clip.len() >= LANES)?;
         let header = Header::of(clip);
         part(clip, header.root_at, 5 * u64::from(header.root_count))?;
-        ensure(header.root_joint_and_up % 4 < 3 && header.curve_count as usize <= MOST_JOINTS)?;
+        ensure(header.root_joint_and_up % 4 < 3 && header.curve_count as usize <= MAX_JOINTS)?;
         for &[_, _, at, count] in
             part(clip, header.curves_at, 4 * u64::from(header.curve_count))?.as_chunks().0
         {

@@ -7,7 +7,7 @@ use crate::pose::PoseView;
 use crate::{BoneMatrix, Collider, Joint, Pose, Storage, Transform};
 
 /// The maximum number of hit shapes in a skeleton.
-pub const MOST_SHAPES: usize = 32;
+pub const MAX_SHAPES: usize = 32;
 
 /// One shape in a block. Its vectors are in its joint's own space.
 #[derive(Clone, Copy, Debug)]
@@ -117,10 +117,10 @@ impl<'p> PosedShapes<'p> {
     }
 
     /// Each shape's world matrix.
-    pub fn matrices(&self) -> [BoneMatrix; MOST_SHAPES] {
+    pub fn matrices(&self) -> [BoneMatrix; MAX_SHAPES] {
         let (mut joints, mut matrices) = (
             [bytemuck::Zeroable::zeroed(); POSED_AT_ONCE],
-            [bytemuck::Zeroable::zeroed(); MOST_SHAPES],
+            [bytemuck::Zeroable::zeroed(); MAX_SHAPES],
         );
         let needed = self.rows.iter().map(|row| usize::from(row.joint) + 1).max().unwrap_or(0);
         let joints = &mut joints[..needed.min(POSED_AT_ONCE)];

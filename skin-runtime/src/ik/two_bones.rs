@@ -72,3 +72,15 @@ pub fn about(axis: Vec3A, x: f32, y: f32) -> Quat {
     let (sine, cosine) = if x >= 0.0 { (y, radius + x) } else { (radius - x, y) };
     Quat::from_vec4((axis * sine).extend(cosine).normalize_or(glam::Vec4::W))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_hyperextended_knee_that_need_not_bend_stays_as_it_is() {
+        let (upper, lower) = (Vec3A::NEG_Y, Quat::from_rotation_x(-0.1) * Vec3A::NEG_Y);
+        let knee = TwoBones { upper, lower, hinge: Vec3A::X }.bend((upper + lower).length());
+        assert!(knee.abs_diff_eq(Quat::IDENTITY, 1e-3), "{knee}");
+    }
+}

@@ -26,7 +26,7 @@ pub struct Layer<'a> {
     model_space: bool,
     inertial: bool,
     open: Firing<OpenSpans<'a>>,
-    /// Whether time has passed. Before that nothing has been seen that a clip could fade from.
+    /// Whether time has passed. Until then there is no pose for a clip to fade from.
     started: bool,
     stack: Stack<'a>,
 }
@@ -63,7 +63,7 @@ impl<'a> Layer<'a> {
     pub fn restart(&mut self, source: impl Into<Source<'a>>, fade: f32) {
         let mut source = source.into();
         if let Source::Clip(playhead) = &mut source {
-            playhead.wind(self.speed);
+            playhead.reset_to_start(self.speed);
         }
         self.stack
             .push(Track::lasting(source, if self.started { fade } else { 0.0 }), self.inertial);

@@ -40,6 +40,7 @@ const MAX_SUBSTEPS: usize = 1024;
 const BLENDED: usize = 3;
 
 /// A caller's time or speed; 0 if it is not finite.
-const fn finite(value: f32) -> f32 {
+#[inline]
+pub const fn finite(value: f32) -> f32 {
     if value.is_finite() { value } else { 0.0 }
 }

@@ -62,7 +62,7 @@ impl<'a> Playhead<'a> {
             if self.moved {
                 self.seek(self.seek_time.unwrap_or(self.time as f32));
             }
-            self.wind(1.0);
+            self.reset_to_start(1.0);
         }
         self
     }
@@ -85,7 +85,7 @@ impl<'a> Playhead<'a> {
     /// end if the playhead has not moved yet. One that is not finite is 0.
     pub fn set_speed(&mut self, speed: f32) {
         self.speed = finite(speed);
-        self.wind(1.0);
+        self.reset_to_start(1.0);
         self.finished &= self.speed == 0.0 || self.time == self.end(self.speed < 0.0);
     }
 
@@ -152,7 +152,7 @@ impl<'a> Playhead<'a> {
 
     /// If it has not moved yet, resets it to its start, which is the clip's end if it plays
     /// backwards and does not loop.
-    pub(super) fn wind(&mut self, layer_speed: f32) {
+    pub(super) fn reset_to_start(&mut self, layer_speed: f32) {
         if !self.moved {
             self.time = self.end(self.looping || !self.runs_backwards(layer_speed));
         }

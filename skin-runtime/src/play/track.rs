@@ -83,7 +83,7 @@ impl<'a> Track<'a> {
 
     pub fn one_shot(playhead: Playhead<'a>, layer_speed: f32, fade_in: f32, fade_out: f32) -> Self {
         let mut playhead = playhead.with_looping(false);
-        playhead.wind(layer_speed);
+        playhead.reset_to_start(layer_speed);
         let backwards = playhead.runs_backwards(layer_speed);
         let [fade_in, fade_out] =
             [fade_in, fade_out].map(|fade| finite(fade * playhead.speed().abs()).max(0.0));

@@ -269,3 +269,13 @@ pub(crate) fn flip(scale: Vec3A) -> Quat {
         _ => Quat::IDENTITY,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_direction_of_no_length_gives_no_rotation() {
+        assert_eq!([arc(Vec3A::ZERO, Vec3A::X), arc(Vec3A::X, Vec3A::ZERO)], [Quat::IDENTITY; 2]);
+    }
+}

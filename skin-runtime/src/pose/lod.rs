@@ -13,11 +13,8 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
     /// before you read its transform. A model from before version 0.2 keeps every joint.
     #[doc(alias = "lod")]
     pub fn set_allowed_error(&mut self, error: f32) {
-        self.state.allowed_error = if self.state.skeleton.lod_errors.is_empty() {
-            0.0
-        } else {
-            error.max(0.0).min(f32::MAX)
-        };
+        let leaves_out = error > 0.0 && !self.state.skeleton.lod_errors.is_empty();
+        self.state.allowed_error = if leaves_out { error.min(f32::MAX) } else { 0.0 };
     }
 }
 

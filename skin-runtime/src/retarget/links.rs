@@ -8,19 +8,19 @@ use glam::{Mat4, Quat, Vec4};
 use super::rules::{Between, Roles, partner, wrist_roll};
 use crate::Humanoid;
 use crate::asset::humanoid_layout::{
-    HAND, HIPS, LOWER_ARM, MOST_NODES, NONE, RIGHT, UPPER_ARM, UPPER_LEG,
+    HAND, HIPS, LOWER_ARM, MAX_NODES, NONE, RIGHT, UPPER_ARM, UPPER_LEG,
 };
 
 /// A list with a fixed capacity.
 #[derive(Clone)]
 pub struct List<T> {
-    items: [T; MOST_NODES],
+    items: [T; MAX_NODES],
     len: usize,
 }
 
 impl<T: Copy + Default> List<T> {
     fn new() -> Self {
-        Self { items: [T::default(); MOST_NODES], len: 0 }
+        Self { items: [T::default(); MAX_NODES], len: 0 }
     }
 
     fn push(&mut self, item: T) {

@@ -9,7 +9,7 @@ use core::fmt;
 use glam::{Affine3A, Mat3A, Mat4, Quat, Vec3A, Vec4};
 
 use self::links::{Drive, Links};
-use crate::asset::humanoid_layout::{HIPS, Header, MOST_NODES};
+use crate::asset::humanoid_layout::{HIPS, Header, MAX_NODES};
 use crate::codec::LANES;
 use crate::pose::joint::{read, write};
 use crate::pose::{Pose, PoseView, PoseViewMut};
@@ -105,7 +105,7 @@ impl<'a> Retargeter<'a> {
             let joint = usize::from(joint);
             write(&mut target.groups[joint / LANES].rotation, joint, rotation.into());
         };
-        let mut deltas = [Quat::from_vec4(Vec4::ZERO); MOST_NODES + 1];
+        let mut deltas = [Quat::from_vec4(Vec4::ZERO); MAX_NODES + 1];
         deltas[0] = Quat::IDENTITY;
         for (index, delta) in self.links.deltas.as_slice().iter().enumerate() {
             deltas[index + 1] = deltas[usize::from(delta.parent)]
@@ -160,8 +160,8 @@ fn frame(header: &Header) -> Mat3A {
 
 /// The delta that `drive` gives. It need not be of unit length.
 #[inline(always)]
-fn driven_delta(deltas: &[Quat; MOST_NODES + 1], drive: Drive) -> Quat {
-    let [from, to] = [drive.from, drive.to].map(|slot| deltas[usize::from(slot) & MOST_NODES]);
+fn driven_delta(deltas: &[Quat; MAX_NODES + 1], drive: Drive) -> Quat {
+    let [from, to] = [drive.from, drive.to].map(|slot| deltas[usize::from(slot) & MAX_NODES]);
     if drive.from == drive.to {
         return from;
     }

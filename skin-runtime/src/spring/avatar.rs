@@ -9,7 +9,7 @@ use crate::pose::joint::arc;
 use crate::{BoneMatrix, Pose, Skeleton, check_len};
 
 /// The maximum number of colliders in a model.
-pub const MOST_COLLIDERS: usize = 1024;
+pub const MAX_COLLIDERS: usize = 1024;
 
 /// VRM's parameters are per frame, and are tuned at this many frames a second.
 const RATE: f32 = 60.0;

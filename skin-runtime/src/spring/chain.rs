@@ -105,7 +105,7 @@ impl<const N: usize> SpringChain<N> {
     /// is then carried along as it is. It starts at 20.
     #[must_use]
     pub const fn with_teleport_speed(mut self, speed: f32) -> Self {
-        self.solver.teleport_speed = speed;
+        self.solver.teleport_speed = if speed.is_nan() { f32::INFINITY } else { speed };
         self
     }
 

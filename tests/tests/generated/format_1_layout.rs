@@ -2,6 +2,7 @@
 //! 32-bit indices and every map. They are written out here as that format lays them out.
 
 use glam::{Mat3, Mat4, Quat, Vec3};
+use skin_runtime::material::MapKind;
 use skin_runtime::{BoneMatrix, Indices, Material, Pose, Skeleton, v1};
 
 const LANES: usize = 8;
@@ -123,6 +124,7 @@ fn a_mesh_keeps_wide_indices_and_every_map() {
     assert_eq!((mesh.vertex_count(), mesh.indices().iter().max()), (70_000, Some(69_999)));
     let material = mesh.submeshes()[0].material();
     assert_eq!((material.ambient(), material.specular()), ([0.25; 3], [0.5; 3]));
-    let maps = [material.specular_map(), material.emission_map(), material.normal_map()];
+    let maps = [MapKind::Specular, MapKind::Emission, MapKind::Normal]
+        .map(|kind| material.map(kind).map(|map| map.texture()));
     assert_eq!(maps.map(|map| map.unwrap().name()), ["specular", "emission", "normal"]);
 }

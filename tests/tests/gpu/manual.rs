@@ -144,6 +144,7 @@ fn its_vertex_buffer_and_its_level_are_drawn() {
     let at = |x| {
         drawn(|_, pass| {
             examples::at_its_level(
+                &mut hero::rest_pose(),
                 &characters,
                 &body,
                 pass,

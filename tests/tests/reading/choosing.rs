@@ -83,7 +83,12 @@ fn a_texture_is_replaced_by_its_name_or_given_to_a_material() {
     baked.with_model(|model| {
         let [thing, one, two] =
             [0, 1, 2].map(|mesh| model.meshes()[mesh].submeshes()[0].material());
-        let maps = [thing.diffuse_map(), one.normal_map(), two.diffuse_map(), thing.emission_map()];
+        let maps = [
+            thing.diffuse_map(),
+            one.map(MapKind::Normal).map(|map| map.texture()),
+            two.diffuse_map(),
+            thing.map(MapKind::Emission).map(|map| map.texture()),
+        ];
         assert_eq!(maps.map(|map| map.unwrap().bytes().unwrap()), [OTHER, OTHER, OTHER, PICTURE]);
     });
     assert_says(

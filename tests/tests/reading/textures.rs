@@ -1,6 +1,6 @@
 //! From a material to the bytes of its images.
 
-use headerify::{Baked, Config, WarningKind};
+use headerify::{Baked, Config, MapKind, WarningKind};
 
 use crate::support::*;
 
@@ -100,7 +100,8 @@ fn every_map_is_read_and_a_height_map_is_no_normal_map() {
         bake_with(text, |config| config.textures(false)).with_model(|model| {
             let m = model.meshes()[0].submeshes()[0].material();
             assert_eq!([m.emission(), m.diffuse(), m.specular()], [[1.0; 3]; 3]);
-            let maps = [m.emission_map(), m.diffuse_map(), m.specular_map(), m.normal_map()];
+            let maps = [MapKind::Emission, MapKind::Diffuse, MapKind::Specular, MapKind::Normal]
+                .map(|kind| m.map(kind).map(|map| map.texture()));
             words(maps.into_iter().flatten().map(|map| map.name()))
         })
     };

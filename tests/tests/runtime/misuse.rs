@@ -65,3 +65,10 @@ fn a_limb_out_of_order() {
 fn the_weight_of_a_joint_of_another_skeleton() {
     let _ = Mask::ALL.except(&[joints::HEAD]).weight(worm::joints::FIN);
 }
+
+#[test]
+#[should_panic(expected = "the hips are from another skeleton")]
+fn feet_under_the_hips_of_another_skeleton() {
+    let leg = [joints::LEFT_UP_LEG, joints::LEFT_LEG, joints::LEFT_FOOT, joints::LEFT_FOOT];
+    let _ = skin_runtime::FootPlacement::new(&hero::SKELETON, worm::joints::FIN, &[leg]);
+}

@@ -4,7 +4,7 @@ mod anatomy;
 mod capsule;
 
 use glam::{DVec3, Vec3};
-use skin_runtime::internal::{HitShapeRow, MOST_SHAPES};
+use skin_runtime::internal::{HitShapeRow, MAX_SHAPES};
 
 pub use self::anatomy::Anatomy;
 use self::anatomy::Segment;
@@ -186,7 +186,7 @@ fn of_creature(rig: &Rig, samples: &[(usize, SurfacePoint)]) -> Anatomy {
         .map(|parts| total / parts)
         .into_iter()
         .map(choose)
-        .find(|chosen| chosen.len() <= MOST_SHAPES)
+        .find(|chosen| chosen.len() <= MAX_SHAPES)
         .unwrap_or_default();
     let (mut segments, mut owners) = (Vec::new(), Vec::<Option<usize>>::new());
     for (joint, parent) in rig.parents.iter().enumerate() {

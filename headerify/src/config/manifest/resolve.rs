@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use glam::DAffine3;
-use skin_runtime::internal::MOST_SPANS;
+use skin_runtime::internal::MAX_SPANS;
 
 use super::feet::FeetSetting;
 use super::field::Located;
@@ -119,8 +119,8 @@ impl ClipEntry {
                 format!("the span `{name}` has no length; for a moment, use `events`")
             } else if spans.iter().any(overlaps) {
                 format!("two spans called `{name}` overlap")
-            } else if spans.len() == MOST_SPANS {
-                format!("a clip can have at most {MOST_SPANS} spans")
+            } else if spans.len() == MAX_SPANS {
+                format!("a clip can have at most {MAX_SPANS} spans")
             } else {
                 spans.push(Span { name: name.clone(), begin, end });
                 continue;

@@ -6,20 +6,20 @@ use bytemuck::Pod;
 use fearless_simd::{dispatch, prelude::*, u16x8, u16x32};
 
 use crate::asset::block::{Block, Section};
-use crate::asset::clip::{ClipInfo, EventRow, MOST_SPANS};
+use crate::asset::clip::{ClipInfo, EventRow, MAX_SPANS};
 use crate::asset::curve::CurveDef;
 use crate::asset::humanoid::HEADER_WORDS;
 use crate::asset::humanoid_layout as role;
 use crate::asset::joint::JointRow;
-use crate::asset::layout::{Layout, MOST_JOINTS, Prop};
+use crate::asset::layout::{Layout, MAX_JOINTS, Prop};
 use crate::asset::mesh::MeshInfo;
 use crate::asset::skeleton::SkeletonInfo;
 use crate::asset::{Checked, require};
 use crate::codec::{LANES, Tracks, groups};
-use crate::hit::shape::{HitShapeRow, MOST_SHAPES};
+use crate::hit::shape::{HitShapeRow, MAX_SHAPES};
 use crate::material::rows::MapRow;
 use crate::pose::expression::{ExpressionBind, ExpressionRow};
-use crate::spring::avatar::{ColliderRow, MOST_COLLIDERS, SpringRow};
+use crate::spring::avatar::{ColliderRow, MAX_COLLIDERS, SpringRow};
 use crate::{Humanoid, Influences, MorphDelta, Vertex};
 
 /// The minimum duration, in seconds, of a clip that is not a single pose. It bounds the work of a
@@ -81,7 +81,7 @@ fn skeleton(block: Block<'_>) -> Checked<Rig<'_>> {
     let curves = CurveDef::rows(block);
     let morphs = info.morph_count as usize;
     require(
-        morphs <= curves.len() && curves.len() <= MOST_JOINTS,
+        morphs <= curves.len() && curves.len() <= MAX_JOINTS,
         "the skeleton has too many curves",
     )?;
     for (index, curve) in curves.iter().enumerate() {
@@ -91,7 +91,7 @@ fn skeleton(block: Block<'_>) -> Checked<Rig<'_>> {
     }
     let bones = joints.len() + block.words(Section::ExtraBones).len();
     let lens = [Section::InverseBinds, Section::Boxes].map(|section| block.words(section).len());
-    require(bones <= MOST_JOINTS && lens == [12 * bones, 6 * bones], "the bones' sizes disagree")?;
+    require(bones <= MAX_JOINTS && lens == [12 * bones, 6 * bones], "the bones' sizes disagree")?;
     let lod_errors = block.words(Section::LodErrors).len();
     require(
         lod_errors == 0 || lod_errors == joints.len().next_multiple_of(LANES),
@@ -112,7 +112,7 @@ fn shapes_expressions_and_springs(block: Block<'_>, joints: usize, curves: usize
     let is_linked = |(index, shape): (u16, &HitShapeRow)| {
         is_joint(shape.joint) && (shape.parent < index || shape.parent == u16::MAX)
     };
-    let shapes_valid = shapes.len() <= MOST_SHAPES && (0..).zip(shapes).all(is_linked);
+    let shapes_valid = shapes.len() <= MAX_SHAPES && (0..).zip(shapes).all(is_linked);
     require(
         shapes_valid && all_below(block.words(Section::Legs), joints),
         "a limb names no joint",
@@ -132,10 +132,10 @@ fn shapes_expressions_and_springs(block: Block<'_>, joints: usize, curves: usize
         let [start, end] = spring.colliders.map(|at| at as usize);
         is_joint(spring.joint)
             && (is_joint(spring.center) || spring.center == u16::MAX)
-            && lists.get(start..end).is_some_and(|list| list.len() <= MOST_COLLIDERS)
+            && lists.get(start..end).is_some_and(|list| list.len() <= MAX_COLLIDERS)
     };
     let springs = rows::<SpringRow>(block, Section::Springs)?;
-    let colliders_valid = colliders.len() <= MOST_COLLIDERS
+    let colliders_valid = colliders.len() <= MAX_COLLIDERS
         && colliders.iter().all(|row| (row.joint as usize) < joints);
     require(
         springs.len() <= joints
@@ -192,7 +192,7 @@ fn clip(block: Block<'_>, rig: &Rig<'_>) -> Checked {
         )?;
     }
     let spans_valid =
-        spans.len() <= MOST_SPANS && spans.iter().all(|span| span.times[0] < span.times[1]);
+        spans.len() <= MAX_SPANS && spans.iter().all(|span| span.times[0] < span.times[1]);
     require(
         spans_valid && events.is_sorted_by_key(|event| event.times[0]),
         "a clip's events are out of order",
@@ -297,7 +297,7 @@ fn humanoid(words: &[u32], rig: &Rig<'_>) -> Checked {
     let rest = words.len().checked_sub(HEADER_WORDS).ok_or(MALFORMED)?;
     let map = Humanoid { skeleton: 0, words };
     let count = map.header().nodes as usize;
-    require(count <= role::MOST_NODES, MALFORMED)?;
+    require(count <= role::MAX_NODES, MALFORMED)?;
     let carried = (4 * rest).checked_sub(count * size_of::<role::Node>()).ok_or(MALFORMED)?;
     let joints = u32::from(rig.layout.len) - rig.layout.props.len() as u32;
     require(

@@ -167,29 +167,7 @@ impl<'a> Material<'a> {
     /// The image of the [`MapKind::Diffuse`] map, which is sRGB.
     #[must_use]
     pub const fn diffuse_map(&self) -> Option<&'a Texture<'a>> {
-        self.texture(MapKind::Diffuse)
-    }
-
-    /// The image of the [`MapKind::Specular`] map, which is sRGB.
-    #[must_use]
-    pub const fn specular_map(&self) -> Option<&'a Texture<'a>> {
-        self.texture(MapKind::Specular)
-    }
-
-    /// The image of the [`MapKind::Emission`] map, which is sRGB.
-    #[must_use]
-    pub const fn emission_map(&self) -> Option<&'a Texture<'a>> {
-        self.texture(MapKind::Emission)
-    }
-
-    /// The image of the [`MapKind::Normal`] map, which is linear.
-    #[must_use]
-    pub const fn normal_map(&self) -> Option<&'a Texture<'a>> {
-        self.texture(MapKind::Normal)
-    }
-
-    const fn texture(&self, kind: MapKind) -> Option<&'a Texture<'a>> {
-        match self.map(kind) {
+        match self.map(MapKind::Diffuse) {
             Some(map) => Some(map.texture),
             None => None,
         }

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::Clock;
 use crate::BoneMatrix;
 use crate::gpu::{ClipId, MaskId, Member};
+use crate::play::finite;
 use crate::simd::unit;
 
 /// A member of a culled crowd, which stays on the GPU: a placement that may move at a constant
@@ -233,9 +234,4 @@ impl Play {
         };
         Self { time, weight: unit(self.weight + self.weight_rate * elapsed.seconds()), ..*self }
     }
-}
-
-#[inline]
-fn finite(value: f32) -> f32 {
-    if value.is_finite() { value } else { 0.0 }
 }

@@ -77,6 +77,7 @@ impl FootPlacement {
             (1..=4).contains(&legs.len()) && legs.iter().all(descends),
             "give one to four legs, each from the hip downwards"
         );
+        assert!(skeleton.has(hips), "the hips are from another skeleton");
         let body = BodySpace::new(skeleton, legs);
         let feet =
             core::array::from_fn(|leg| legs.get(leg).map(|&leg| Foot::new(skeleton, &body, leg)));

@@ -1,7 +1,7 @@
 //! Spring bones and their colliders.
 
 use glam::DVec3;
-use skin_runtime::internal::MOST_COLLIDERS;
+use skin_runtime::internal::MAX_COLLIDERS;
 
 use super::json::{self, ColliderGroup, ColliderShape, Shapes, SpringBones, SpringJoint, Vector0};
 use crate::read::common::{Item, Quota, Result, Site, is_usable};
@@ -33,8 +33,8 @@ pub fn springs(
 ) -> Result<(Vec<Spring>, Vec<Collider>)> {
     let (json, site) =
         (of_either_version(graph)?, Item::new(graph.document.reading, "the spring bones"));
-    if json.colliders.len() > MOST_COLLIDERS {
-        return Err(site.error(format!("{site} pass the limit of {MOST_COLLIDERS} colliders")));
+    if json.colliders.len() > MAX_COLLIDERS {
+        return Err(site.error(format!("{site} pass the limit of {MAX_COLLIDERS} colliders")));
     }
     let (basis, worlds) = (graph.document.basis.matrix3, scene.rest_in_model_space());
     let vector = |stated: [f64; 3]| {

@@ -2,7 +2,7 @@
 
 use crate::Bounds;
 use crate::asset::block::Block;
-use crate::asset::clip::{Gait, MOST_SPANS, Span};
+use crate::asset::clip::{Gait, MAX_SPANS, Span};
 use crate::asset::layout::Layout;
 use crate::codec::Tracks;
 
@@ -24,7 +24,7 @@ pub struct Clip<'a> {
 
 impl<'a> Clip<'a> {
     pub const fn build(self) -> crate::Clip<'a> {
-        assert!(self.spans.len() <= MOST_SPANS, "a clip has too many spans");
+        assert!(self.spans.len() <= MAX_SPANS, "a clip has too many spans");
         crate::Clip {
             name: self.name,
             layout: Layout::stored(self.skeleton, 0),
