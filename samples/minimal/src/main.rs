@@ -1,8 +1,10 @@
-//! A character runs, and shoots on any key. `game.rs` has all that is about the character.
+//! A character plays its last clip, and the next on any key. `game.rs` animates and draws it.
 
 mod game;
+mod material;
 
-mod hero {
+mod character {
+    // The file is named after the model in `build.rs`.
     include!(concat!(env!("OUT_DIR"), "/hero.rs"));
 }
 
@@ -31,7 +33,7 @@ impl ApplicationHandler for App {
         let Some(screen) = &mut self.0 else { return };
         match event {
             WindowEvent::KeyboardInput { event, .. } if event.state.is_pressed() => {
-                screen.game.shoot()
+                screen.game.next_clip()
             }
             WindowEvent::Resized(_) => screen.configure(),
             WindowEvent::RedrawRequested => screen.redraw(),
@@ -55,7 +57,7 @@ struct Screen {
 
 impl Screen {
     async fn open(events: &ActiveEventLoop) -> Result<Self, Box<dyn Error>> {
-        let title = Window::default_attributes().with_title("Press any key to shoot");
+        let title = Window::default_attributes().with_title("Press any key for the next clip");
         let window = Arc::new(events.create_window(title)?);
         let display = Box::new(events.owned_display_handle());
         let instance = wgpu::Instance::new(
