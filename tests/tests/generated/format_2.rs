@@ -6,7 +6,7 @@ use skin_runtime::material::{AlphaMode, Channel, Filter, MapKind, Shading, Wrap}
 use skin_runtime::{EventKind, Humanoid, Model, Playhead, Pose, Retargeter};
 
 use crate::known_poses::{self, BUDGET};
-use crate::{assert_takes_poses, workspace};
+use crate::{assert_takes_poses, format_3, workspace};
 
 pub mod robot {
     include!("../../fixtures/format-2/robot.rs");
@@ -22,10 +22,12 @@ pub fn bake(manifest: &str) -> Baked {
     Config::new(workspace().join("tests/fixtures/format-2").join(manifest)).bake().unwrap()
 }
 
-/// The stored files, and the stored manifest as today's converter bakes it.
+/// The stored files of formats 2 and 3, and the stored manifest as today's converter bakes it.
 pub fn for_each_robot(check: impl Fn(&Model)) {
     check(&robot::MODEL);
     check(&literals::MODEL);
+    check(&format_3::robot::MODEL);
+    check(&format_3::load("robot.skin").model());
     bake("robot.toml").with_model(check);
 }
 
@@ -149,7 +151,7 @@ fn materials_keep_their_values_and_maps() {
         let gloss = silk.map(MapKind::Roughness).unwrap();
         assert_eq!((gloss.channel(), gloss.is_inverted()), (Channel::Alpha, true));
         assert_eq!(silk.specular(), [0.25, 0.25, 0.5]);
-        assert!(silk.specular_map().is_some());
+        assert!(silk.map(MapKind::Specular).is_some());
     });
 }
 

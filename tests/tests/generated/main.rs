@@ -6,6 +6,7 @@ mod format_1;
 mod format_1_layout;
 mod format_2;
 mod format_2_saves;
+mod format_3;
 mod game;
 mod known_poses;
 mod manifest;

@@ -17,6 +17,9 @@ pub mod worm {
 pub mod robot {
     include!("../../fixtures/format-2/robot.rs");
 }
+pub mod robot_3 {
+    include!("../../fixtures/format-3/robot.rs");
+}
 
 const ORIGIN: Transform = Transform::IDENTITY;
 
@@ -58,11 +61,12 @@ fn assert_crowd(
 }
 
 #[test]
-fn members_take_the_known_poses_of_both_formats() {
+fn members_take_the_known_poses_of_every_format() {
     for gpu in both() {
         for (model, json) in [
             (&worm::MODEL, include_str!("../../fixtures/format-1/poses.json")),
             (&robot::MODEL, include_str!("../../fixtures/format-2/poses.json")),
+            (&robot_3::MODEL, include_str!("../../fixtures/format-2/poses.json")),
         ] {
             let mut library = Library::new(model.skeleton());
             let cases: Vec<_> = (known_poses::parse(json).into_iter())
