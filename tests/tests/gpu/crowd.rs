@@ -300,3 +300,14 @@ fn members_show_what_playheads_locomotions_and_blend_spaces_play() {
         assert_draws(gpu, &hero::MODEL, crowd.characters(), &cast, &[Field::Position]);
     }
 }
+
+#[test]
+fn a_fourth_layer_drops_the_lightest() {
+    let clip = Library::new(&hero::SKELETON).add_clip(&hero::clips::RUN);
+    let member = |weights: &[f32]| {
+        let first = Member::new(placement(0), clip, 0.0);
+        weights.iter().fold(first, |member, &weight| member.blend(clip, weight, weight))
+    };
+    assert_eq!(member(&[0.5, 0.1, 0.3, 0.2]), member(&[0.5, 0.3, 0.2]));
+    assert_eq!(member(&[0.5, 0.2, 0.3, 0.1]), member(&[0.5, 0.2, 0.3]));
+}

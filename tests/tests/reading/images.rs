@@ -176,3 +176,18 @@ fn a_missing_map_leaves_nothing_aglow_or_of_metal() {
         assert_eq!((m.metallic(), m.emission()), (0.0, [0.0; 3]))
     });
 }
+
+#[test]
+fn a_grey_dds_is_grey() {
+    let png = embedded(&dds(2, &[(20, 0x2_0000), (22, 8), (23, 0xff)], &[90; 4]), |config| config);
+    assert!(decoded(&png) == RgbaImage::from_pixel(2, 2, Rgba([90, 90, 90, 255])));
+}
+
+#[test]
+fn an_image_past_the_limit_is_named_and_not_decoded() {
+    let mut gltf = Gltf::triangle();
+    let texture = gltf.texture("skin", &ktx2(20_000, 43, 0, &[]));
+    gltf.paint(json!({ "pbrMetallicRoughness": { "baseColorTexture": texture } }));
+    let error = convert(gltf.glb(), |config| config.deny_warnings(true)).unwrap_err();
+    assert_says(&error, &["20000 by 20000", "limit"]);
+}

@@ -49,3 +49,20 @@ fn a_foot_over_a_cliff_or_over_nothing_stays_level() {
 fn only_a_humanoid_has_legs_unasked() {
     assert!(FootPlacement::of(&crate::worm::SKELETON).is_none());
 }
+
+#[test]
+fn a_lying_body_tilts_to_the_slope() {
+    let (mut feet, mut pose) = (FootPlacement::of(&hero::SKELETON).unwrap(), hero::rest_pose());
+    let trunk = |pose: &hero::Pose| {
+        let [hips, head] = [hero::joints::HIPS, hero::joints::HEAD]
+            .map(|joint| Vec3::from(pose.model_matrix(joint).translation()));
+        head - hips
+    };
+    let (normal, upright) = (Vec3::new(0.0, 1.0, -0.3).normalize(), trunk(&pose));
+    feet.lying = 1.0;
+    feet.update(&mut pose, Transform::IDENTITY, 1.0 / 60.0, |[x, _, z]| {
+        Some(GroundHit { point: [x, 0.3 * z, z], normal: normal.into() })
+    });
+    let tilted = glam::Quat::from_rotation_arc(Vec3::Y, normal) * upright;
+    assert!(trunk(&pose).distance(tilted) < 1e-3, "{}", trunk(&pose));
+}

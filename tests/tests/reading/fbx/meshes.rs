@@ -215,3 +215,9 @@ fn a_locator_under_a_bone_is_a_socket_that_leaves_the_rig_as_it_was() {
     };
     assert_eq!(id(&bare), id(&with_socket));
 }
+
+#[test]
+fn a_face_that_is_a_hole_is_left_out() {
+    let holes = layer_element("Hole", 0, "ByPolygon", vec![integers("Hole", &[0, 1])]);
+    assert_points(&mesh(&FOLD, &FOLD_FACES, vec![holes]).baked(), REST, &FOLD[..3]);
+}

@@ -138,3 +138,23 @@ fn a_constraint_is_a_warning() {
     gltf.json["nodes"][3]["extensions"] = json!({ "VRMC_node_constraint": { "constraint": {} } });
     bake_warned(gltf.glb(), WarningKind::SkippedConstraint);
 }
+
+#[test]
+fn a_blink_does_not_override_itself() {
+    let mut gltf = second_edition();
+    gltf.json["extensions"]["VRMC_vrm"]["expressions"]["preset"]["blink"]["overrideBlink"] =
+        "block".into();
+    bake(gltf.glb()).with_model(|model| {
+        let mut pose = Pose::new(model.skeleton());
+        pose.set_expression(model.skeleton().expression("blink").unwrap(), 1.0);
+        assert_eq!(pose.morph_weights()[1], 1.0);
+    });
+}
+
+#[test]
+fn too_many_colliders_are_refused() {
+    let mut gltf = second_edition();
+    let colliders = &mut gltf.json["extensions"]["VRMC_springBone"]["colliders"];
+    *colliders = vec![colliders[0].clone(); 1025].into();
+    refused(gltf.glb(), &["1024 colliders"]);
+}

@@ -6,10 +6,10 @@ use glam::{DAffine3, DQuat, DVec3, Vec3};
 use headerify::{Baked, Config, Direction, RootMotionKind, WarningKind};
 use skin_runtime::{Clip, Locomotion, Pose};
 
-use super::person::{ORDINARY, Person};
+use super::person::{Build, ORDINARY, Person};
 use super::playing::*;
 use super::puppet::*;
-use super::schemes::UNITY;
+use super::schemes::{MIXAMO, UNITY};
 use crate::support::*;
 
 fn person() -> Person {
@@ -207,4 +207,53 @@ fn gaits_that_were_made_in_place_blend_in_step() {
     let stride = reaches.iter().copied().fold(f32::MIN, f32::max)
         - reaches.iter().copied().fold(f32::MAX, f32::min);
     assert!((stride - 0.6).abs() < 0.02, "{stride}");
+}
+
+#[test]
+fn a_clip_loops_across_a_seam_that_is_tiny_beside_its_motion() {
+    // It is at rest at both ends, so no missing frame explains the degree between them.
+    let waving = |time: f64| {
+        person().posed(&[("LeftUpperArm", DVec3::Z, 60.0 * (PI * time).sin().powi(4) + time)])
+    };
+    assert!(with_clip(&bake(keyed(30, waving).glb()), |clip| clip.is_looping()));
+}
+
+#[test]
+fn a_leg_that_swings_in_the_air_makes_no_footsteps() {
+    let hopping = |time: f64| {
+        let mut locals = walking(time, 0.0);
+        locals[person().index("RightUpperLeg")].translation.y += 0.4;
+        locals
+    };
+    let baked = by_manifest(&keyed(30, hopping), "feet = true");
+    let steps = with_clip(&baked, |clip| {
+        clip.events().map(|(_, step)| step.name().to_owned()).collect::<Vec<_>>()
+    });
+    assert_eq!(steps, ["left_foot"]);
+}
+
+#[test]
+fn a_clip_file_that_moves_none_of_the_models_joints_is_refused() {
+    let folder = Folder::new();
+    folder.write("model.glb", person().gltf(&[]).glb());
+    folder.write(
+        "door.dae",
+        Dae::animated(ramp("open", "thing/turn.ANGLE", &[(0.0, 0.0), (1.0, 90.0)])).text(),
+    );
+    let manifest = "model = 'model.glb'\nclips.open = { file = 'door.dae', retarget = false }";
+    let error = try_bake(&Config::new(folder.write("m.toml", manifest))).unwrap_err();
+    assert_says(&error, &["door.dae", "nothing in this clip file moves the model"]);
+}
+
+#[test]
+fn travel_that_retargeting_scales_past_the_limit_is_refused() {
+    let folder = Folder::new();
+    let giant = Person::new(UNITY, Build { thigh: 40.0, shin: 40.0, ..ORDINARY }).gltf(&[]);
+    let source = Person::new(MIXAMO, ORDINARY);
+    let mut far = source.rest();
+    far[0].translation.z = 1e14;
+    let clip = source.gltf(&[(0.0, source.rest()), (1.0, far)]);
+    let config = Config::new(folder.write("giant.glb", giant.glb()))
+        .clips_from(folder.write("far.glb", clip.glb()));
+    assert_says(&try_bake(&config).unwrap_err(), &["far.glb", "retargeting", "past the limit"]);
 }

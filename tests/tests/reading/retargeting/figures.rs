@@ -119,6 +119,49 @@ Root origin
             corners(&baked, at(1.0)).iter().map(|corner| corner.position.y).fold(1.0, f64::min);
         assert!(lowest.abs() < 0.01, "{lowest}");
     }
+
+    let source = figure(WITH_WRISTS);
+    let mut crouch = source.posed(&[
+        ("LeftUpperLeg", DVec3::X, -45.0),
+        ("RightUpperLeg", DVec3::X, -45.0),
+        ("LeftLowerLeg", DVec3::X, 90.0),
+        ("RightLowerLeg", DVec3::X, 90.0),
+        ("LeftFoot", DVec3::X, -45.0),
+        ("RightFoot", DVec3::X, -45.0),
+    ]);
+    crouch[0].translation.y -= (ORDINARY.thigh + ORDINARY.shin) * (1.0 - 0.5_f64.sqrt());
+    let clip = source.gltf(&[(0.0, crouch.clone()), (1.0, crouch)]);
+    let baked = told_nothing(&figure(block).skinned(&[], shape), &clip);
+    let heights = corners(&baked, at(1.0)).into_iter().map(|corner| corner.position.y);
+    let lowest = heights.fold(1.0, f64::min);
+    assert!(lowest.abs() < 0.01, "legs with no knees crouch to {lowest}");
+}
+
+#[test]
+fn straps_beside_a_hand_are_not_its_palm() {
+    let model = figure(
+        "
+Hips hips
+ Chest chest
+  *UpperArm shoulder
+   *LowerArm elbow
+    *Hand wrist
+    *WristStrapA wrist
+     *Index1 index1
+      *Index2 index2
+    *WristStrapB wrist
+     *Little1 little1
+      *Little2 little2
+ *UpperLeg hip
+  *LowerLeg knee
+   *Foot ankle",
+    );
+    let baked = told_nothing(&model.gltf(&[]), &waving());
+    let roles: Vec<_> = baked.humanoid_roles().map(|(role, _)| role).collect();
+    assert!(
+        roles.contains(&"left_hand") && !roles.iter().any(|role| role.contains("index")),
+        "{roles:?}"
+    );
 }
 
 /// On four legs of two bones each, whose paws hang from its root.
@@ -211,4 +254,11 @@ fn vrm_states_its_map_and_both_editions_face_ahead() {
             degrees(Frame::new(&baked, at(1.0)).bone("left", "upper_arm", "hand"), DVec3::Y) < 1.0
         );
     }
+}
+
+#[test]
+fn an_animal_is_not_taken_for_a_humanoid() {
+    let error =
+        convert(dog(1.0, 0.3).gltf(&[]).glb(), |config| config.emit_humanoid(true)).unwrap_err();
+    assert_says(&error, &["four legs", "Front", "Back"]);
 }

@@ -181,7 +181,8 @@ fn a_twin_with_other_names_and_axes_moves_the_same() {
             DQuat::IDENTITY
         });
     for clip in ["walk", "reload"] {
-        let own = playing(&person, clip);
+        // Compression makes a planted foot slide a little, and the twin's would then be locked.
+        let own = playing_with(&person, clip, |config| config.max_error(1e-5));
         let baked = playing_file(&twin, "clip.dae", &person.dae(&recording(&person, &own)).text());
         for (got, wanted) in frames(&baked, 30.0).iter().zip(frames(&own, 30.0)) {
             assert!(

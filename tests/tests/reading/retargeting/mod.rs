@@ -14,5 +14,6 @@ mod outfits;
 mod person;
 mod playing;
 mod puppet;
+mod random_rigs;
 mod run_time;
 mod schemes;

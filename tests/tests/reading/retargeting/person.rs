@@ -6,7 +6,7 @@ use super::schemes::Scheme;
 use crate::support::{Channel, Dae, cells, words};
 
 /// Lengths in metres.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Build {
     pub thigh: f64,
     pub shin: f64,

@@ -27,9 +27,13 @@ pub fn ranger(clip: &str) -> Baked {
 
 /// A person with one of the sample character's clips.
 pub fn playing(person: &Person, clip: &str) -> Baked {
+    playing_with(person, clip, |config| config)
+}
+
+pub fn playing_with(person: &Person, clip: &str, options: fn(Config) -> Config) -> Baked {
     let folder = Folder::new();
     let config = Config::new(folder.write("person.dae", person.text())).deny_warnings(true);
-    config
+    options(config)
         .clips_from(sample(&format!("{clip}.dae")))
         .retarget_from(sample("hero.dae"))
         .root_motion(RootMotionKind::Keep)
