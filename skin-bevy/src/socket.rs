@@ -12,6 +12,7 @@ use crate::CharacterPose;
 #[derive(Component, Clone, Debug, Default, Reflect)]
 #[reflect(Component, Clone, Debug, Default)]
 #[require(Transform, Visibility)]
+#[type_path = "skin_bevy"]
 pub struct OnJoint {
     /// Empty until a joint that was given as a constant has been found.
     name: String,

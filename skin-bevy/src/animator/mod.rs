@@ -30,6 +30,7 @@ use crate::{SharedMask, SharedSource};
 /// It serialises with serde or in a scene, and then goes on where it was, once the clips that it names are there.
 #[derive(Component, Clone, Debug, Reflect)]
 #[reflect(opaque, Component, Clone, Debug, Default, Serialize, Deserialize)]
+#[type_path = "skin_bevy"]
 pub struct Animator {
     layers: Vec<Layer>,
     speed: f32,
@@ -117,6 +118,7 @@ impl IndexMut<usize> for Animator {
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Clone, Debug, Default)]
 #[component(on_remove = cross_fade_again)]
+#[type_path = "skin_bevy"]
 pub struct Inertialize;
 
 fn cross_fade_again(mut world: DeferredWorld, context: HookContext) {

@@ -9,6 +9,7 @@ use super::Animator;
 /// Makes a character's root motion move and turn its `Transform`.
 #[derive(Component, Clone, Copy, Debug, Default, Reflect)]
 #[reflect(Component, Clone, Debug, Default)]
+#[type_path = "skin_bevy"]
 pub struct ApplyRootMotion;
 
 #[derive(Clone, Copy, Debug, Default)]

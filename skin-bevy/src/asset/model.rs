@@ -16,6 +16,7 @@ use crate::{SharedClip, SharedMask};
 /// handle. It is freed once it has no handle, no character, and no clip that an animator plays or the game holds.
 #[derive(Asset, Clone, Reflect)]
 #[reflect(opaque, Clone)]
+#[type_path = "skin_bevy"]
 pub struct CharacterModel {
     pub(crate) shared: SharedModel,
     pub(crate) skeleton: SharedSkeleton,

@@ -10,6 +10,7 @@ use super::{CharacterModel, Store};
 pub const EXTENSIONS: &[&str] = &["skin"];
 
 #[derive(TypePath)]
+#[type_path = "skin_bevy"]
 pub struct SkinLoader(pub Option<Store>);
 
 impl AssetLoader for SkinLoader {

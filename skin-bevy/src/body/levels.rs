@@ -7,6 +7,7 @@ use super::{Body, Drawn};
 /// How coarse a character may be drawn. It loses its small joints, and if it was converted with `levels`, triangles too.
 #[derive(Resource, Clone, Copy, Debug, Reflect)]
 #[reflect(Resource, Clone, Debug, Default)]
+#[type_path = "skin_bevy"]
 pub struct LodSettings {
     /// By how many pixels its surface may stray, in the camera that sees it largest. It starts at 1.
     pub max_pixels: f32,

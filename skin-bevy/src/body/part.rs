@@ -22,6 +22,7 @@ use crate::{CharacterPose, ToBevy};
 #[derive(Component, Clone, Debug, Reflect)]
 #[reflect(Component, Clone, Debug)]
 #[non_exhaustive]
+#[type_path = "skin_bevy"]
 pub struct Part {
     /// The mesh's name in its file.
     pub mesh: String,

@@ -10,6 +10,7 @@ use crate::asset::{Looks, Store};
 /// A generated `MODEL`. A scene names it by a hash of its meshes' and textures' names.
 #[derive(Clone, Copy, Debug, Reflect)]
 #[reflect(opaque, Clone, Debug, Serialize, Deserialize)]
+#[type_path = "skin_bevy"]
 pub struct CompiledModel(Named);
 
 #[derive(Clone, Copy, Debug)]

@@ -20,6 +20,7 @@ use crate::{Animator, CharacterModel};
 #[reflect(Component, Clone, Debug)]
 #[require(Transform, Visibility, Animator)]
 #[component(on_remove = remove)]
+#[type_path = "skin_bevy"]
 pub enum Character {
     /// From generated code.
     Compiled(CompiledModel),

@@ -10,6 +10,7 @@ use skin_runtime::{Expression, Skeleton};
 /// They replace what its clips give those expressions. A name that the model lacks does nothing.
 #[derive(Component, Clone, Debug, Default, Reflect)]
 #[reflect(Component, Clone, Debug, Default)]
+#[type_path = "skin_bevy"]
 pub struct Expressions(pub BTreeMap<String, f32>);
 
 impl Expressions {

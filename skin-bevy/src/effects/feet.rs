@@ -17,6 +17,7 @@ type Ground = dyn Fn(Vec3) -> Option<(Vec3, Vec3)> + Send + Sync;
 /// By default the ground is any visible mesh that is no part of a character, nor held by one.
 #[derive(Component, Clone, Default, Reflect)]
 #[reflect(Component, Clone, Default)]
+#[type_path = "skin_bevy"]
 pub struct PlaceFeet {
     /// How far a jump has lifted the character's `Transform` off the ground. Feet in the air are not pulled down.
     pub jump_height: f32,

@@ -146,9 +146,10 @@ fn a_far_character_is_drawn_with_fewer_triangles() {
 fn a_far_character_leaves_out_its_fingers_until_its_pose_is_read() {
     use hero::joints::{RIGHT_HAND, RIGHT_HAND_INDEX2};
     let mut studio = Studio::new(camera_at(Vec3::Z * 3.0));
-    let aiming = Animator::playing(Playhead::new(&hero::clips::AIM).with_speed(0.0));
+    let aiming = Animator::playing(Playhead::new(&hero::clips::AIM).with_looping(true));
     let hero = studio.app.world_mut().spawn((Character::new(&hero::MODEL), aiming)).id();
-    let mut distinct_bones_from = |distance| {
+    let mut distinct_bones_from = |(distance, speed)| {
+        studio.app.world_mut().get_mut::<Animator>(hero).unwrap().set_speed(speed);
         move_camera(&mut studio, Vec3::Z * distance);
         studio.run(4);
         let world = studio.app.world();
@@ -165,12 +166,15 @@ fn a_far_character_leaves_out_its_fingers_until_its_pose_is_read() {
             .collect::<HashSet<_>>()
             .len()
     };
-    let [near, far, near_again, _] = [3.0, 300.0, 3.0, 300.0].map(&mut distinct_bones_from);
+    // It gets them back even while it is paused.
+    let [near, far, near_again, _] =
+        [(3.0, 1.0), (300.0, 1.0), (3.0, 0.0), (300.0, 1.0)].map(&mut distinct_bones_from);
     assert!(far + 10 <= near && near_again == near, "{near}, {far} and {near_again}");
 
     let (mut whole, pose) =
         (hero::rest_pose(), studio.app.world().get::<CharacterPose>(hero).unwrap());
-    whole.sample(&hero::clips::AIM, 0.0);
+    let playing = studio.app.world().get::<Animator>(hero).unwrap()[0].current().unwrap();
+    whole.sample(&hero::clips::AIM, playing.clips().next().unwrap().time);
     for joint in [RIGHT_HAND, RIGHT_HAND_INDEX2] {
         assert_eq!(pose.model_matrix(joint), whole.model_matrix(joint));
     }

@@ -98,7 +98,7 @@ fn a_texture_gets_mipmaps_and_a_visor_is_clear() {
 #[test]
 fn bc7_stays_compressed_where_the_device_takes_it_and_is_decoded_elsewhere() {
     let folder = tempfile::tempdir().unwrap();
-    image::RgbImage::from_pixel(8, 8, image::Rgb([200, 100, 50]))
+    image::RgbImage::from_pixel(64, 64, image::Rgb([200, 100, 50]))
         .save(folder.path().join("a.png"))
         .unwrap();
     let material = r#"{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}"#;
@@ -113,7 +113,7 @@ fn bc7_stays_compressed_where_the_device_takes_it_and_is_decoded_elsewhere() {
     let decoded = image(&app, &found.base_color_texture);
     assert_eq!(
         (decoded.texture_descriptor.format, decoded.texture_descriptor.mip_level_count),
-        (TextureFormat::Rgba8UnormSrgb, 4)
+        (TextureFormat::Rgba8UnormSrgb, 7)
     );
     assert!(
         decoded
@@ -130,9 +130,9 @@ fn bc7_stays_compressed_where_the_device_takes_it_and_is_decoded_elsewhere() {
     app.world_mut().insert_resource(CompiledModels::default());
     let (app, found) = first_material_in(app, &model);
     let kept = image(&app, &found.base_color_texture);
-    // Four blocks, and one for each of the three smaller levels.
+    // The last three levels take a block each.
     assert_eq!(
         (kept.texture_descriptor.format, kept.data.as_ref().unwrap().len()),
-        (TextureFormat::Bc7RgbaUnormSrgb, 7 * 16)
+        (TextureFormat::Bc7RgbaUnormSrgb, (256 + 64 + 16 + 4 + 3) * 16)
     );
 }

@@ -10,6 +10,10 @@ use crate::animating::playing;
 use crate::flag::Flag;
 use crate::headless::{client, errors_with, joint_at, load, parts, run, run_until, watching};
 
+pub mod robot {
+    include!("../../../tests/fixtures/format-3/robot.rs");
+}
+
 fn save(app: &mut App) -> String {
     let placed: Vec<_> =
         app.world_mut().query_filtered::<Entity, With<Transform>>().iter(app.world()).collect();
@@ -131,4 +135,28 @@ fn a_clone_has_its_parts_once_and_plays_on() {
     for character in [hero, clones[0], clones[1]] {
         assert_eq!((foot(character), parts(&app, character).len()), (foot(hero), submeshes));
     }
+}
+
+/// It was saved at half speed, 0.41 s into the wave, under two blends whose weights are 0.
+#[test]
+fn a_world_that_format_3_saved_plays_on() {
+    let mut app = client();
+    app.world_mut().resource_mut::<CompiledModels>().register(&robot::MODEL);
+    let robot = restore(&mut app, include_str!("../../../tests/fixtures/format-3/world.ron"));
+    let poses = include_str!("../../../tests/fixtures/format-2/poses.json");
+    let poses: Vec<serde_json::Value> = serde_json::from_str(poses).unwrap();
+    let waves: Vec<_> = poses.iter().filter(|known| known["clip"] == "wave").collect();
+    // From 0.41 s to 1.5 s.
+    for (known, frames) in [(waves[0], 1), (waves[1], 109)] {
+        run(&mut app, frames);
+        let wanted: Vec3 = serde_json::from_value(known["joints"]["LeftHand"].clone()).unwrap();
+        let mut sockets = app.world_mut().query_filtered::<&GlobalTransform, With<OnJoint>>();
+        let got = sockets.single(app.world()).unwrap().translation();
+        assert!(got.distance(wanted) < 0.002, "{got} is not {wanted}");
+        app.world_mut().resource_mut::<Time<Virtual>>().unpause();
+    }
+    let animator = app.world().get::<Animator>(robot).unwrap();
+    assert_eq!(animator[1].mask().weight(robot::joints::CHEST), 0.5);
+    assert!(matches!(animator[1].current(), Some(skin_runtime::Source::Locomotion(_))));
+    assert!(matches!(animator[2].current(), Some(skin_runtime::Source::BlendSpace(_))));
 }
