@@ -8,6 +8,8 @@ use skin_bevy::prelude::*;
 use skin_runtime::{JointLimits, RagdollBody};
 
 const KILOGRAMS: f32 = 70.0;
+/// Limits give a little. Hard ones would fling a limb that a clip has taken past them.
+const COMPLIANCE: f32 = 0.01;
 /// Seconds for which it lies, and in which the pose then goes back to its clips.
 const LYING: f32 = 3.0;
 const BLENDING: f32 = 0.5;
@@ -116,7 +118,9 @@ fn join(
             RevoluteJoint::new(parent.0, limb.0)
                 .with_local_frame1(first)
                 .with_local_frame2(second)
-                .with_angle_limits(-bend, bend),
+                .with_angle_limits(-bend, bend)
+                .with_limit_compliance(COMPLIANCE)
+                .with_align_compliance(COMPLIANCE),
         );
     } else {
         // Avian's cone is round, and lies about its frames' Z axis.
@@ -124,7 +128,9 @@ fn join(
             (frames(Quat::from_rotation_y(FRAC_PI_2)), spread.midpoint(bend));
         let ball = SphericalJoint::new(parent.0, limb.0)
             .with_local_frame1(first)
-            .with_local_frame2(second);
+            .with_local_frame2(second)
+            .with_swing_compliance(COMPLIANCE)
+            .with_twist_compliance(COMPLIANCE);
         joint.insert(ball.with_swing_limits(-swing, swing).with_twist_limits(-twist, twist));
     }
 }

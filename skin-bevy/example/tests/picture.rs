@@ -6,6 +6,7 @@ mod example;
 #[path = "../../tests/bevy/studio.rs"]
 mod studio;
 
+use avian3d::prelude::LinearVelocity;
 use bevy::prelude::*;
 use example::hero::{MODEL, clips, joints};
 use example::ragdoll::{Fall, Ragdoll};
@@ -45,4 +46,23 @@ fn the_ragdoll_falls_in_one_piece_and_gets_up() {
     studio.run(130);
     assert!(at(&studio, joints::HEAD).y > 1.3 && studio.app.world().get::<Ragdoll>(hero).is_none());
     assert!(studio.app.world().get::<Animator>(hero).unwrap()[0].is_playing(&clips::RUN));
+}
+
+#[test]
+fn a_ragdoll_that_starts_past_its_limits_flings_no_limb() {
+    let mut studio = Studio::new(example::game);
+    studio.run(5);
+    let world = studio.app.world_mut();
+    let hero = world.query_filtered::<Entity, With<Character>>().single(world).unwrap();
+    world.query::<&mut Camera>().single_mut(world).unwrap().is_active = false;
+    let mut pose = world.get_mut::<CharacterPose>(hero).unwrap();
+    pose.rotate_in_model_space(joints::LEFT_UP_LEG, Quat::from_rotation_z(1.5).into());
+    world.trigger(Fall { entity: hero, velocity: Vec3::ZERO });
+    for _ in 0..30 {
+        studio.run(1);
+        let world = studio.app.world_mut();
+        let mut bodies = world.query::<&LinearVelocity>();
+        let fastest = bodies.iter(world).map(|velocity| velocity.length()).fold(0.0, f32::max);
+        assert!(fastest < 15.0, "{fastest}");
+    }
 }
