@@ -61,7 +61,7 @@ impl Local {
         let rotation = if rotation.dot(hint) < 0.0 { -rotation } else { rotation };
         let t = matrix.translation;
         Self([
-            rotation.as_quat().to_array(),
+            rotation.as_quat().to_array().map(without_noise),
             [t.x as f32, t.y as f32, t.z as f32, 0.0],
             [x.dot(a) as f32, y.dot(b) as f32, z.dot(c) as f32, 0.0],
             [x.dot(b) as f32, x.dot(c) as f32, y.dot(c) as f32, 0.0],
@@ -107,6 +107,12 @@ impl Local {
     }
 }
 
+/// Exporters leave quaternion components such as 1e-22. Their products are denormals, which take some processors
+/// a hundred cycles each.
+fn without_noise(component: f32) -> f32 {
+    if component.abs() < 1e-9 { 0.0 } else { component }
+}
+
 /// The unit vector nearest to `wanted` that is perpendicular to `unit`, which may be zero.
 fn perpendicular(wanted: DVec3, unit: DVec3) -> DVec3 {
     let rest = wanted - unit * wanted.dot(unit);
@@ -147,4 +153,16 @@ pub fn squared_lerp_error(
         w * scale - wanted[3],
     );
     x * x + y * y + z * z + w * w
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rotation_loses_only_components_whose_products_would_be_denormal() {
+        let matrix = DAffine3::from_quat(DQuat::from_xyzw(1e-22, 1e-6, 0.0, 1.0));
+        let [x, y, ..] = Local::decompose_rest(&matrix)[Channel::Rotation];
+        assert_eq!((x, y), (0.0, 1e-6));
+    }
 }

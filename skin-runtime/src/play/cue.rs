@@ -97,6 +97,7 @@ impl<'a> Cue<'a> {
     }
 
     /// False in most steps, which then need not build the large iterator of [`fired`](Self::fired).
+    #[inline]
     pub fn may_fire(&self) -> bool {
         let has_any = |interval: Interval<'_>| {
             !interval.clip.spans.is_empty()

@@ -22,6 +22,13 @@ pub fn has_morph(skeleton: &Skeleton<'_>, morph: Morph) -> bool {
     skeleton.find_curve(morph.0).is_some()
 }
 
+/// Whether a skeleton has any morph or other curve.
+#[inline]
+#[must_use]
+pub const fn has_curves(skeleton: &Skeleton<'_>) -> bool {
+    !skeleton.curves.is_empty()
+}
+
 /// A layer with nothing playing.
 #[must_use]
 pub const fn new_layer(mask: Mask<'_>) -> Layer<'_> {
@@ -50,6 +57,7 @@ impl Update {
     }
 
     /// Moves on the next layer, from the lowest.
+    #[inline]
     pub fn layer<'a: 'm, 'm>(
         &mut self,
         layer: &mut Layer<'a>,
@@ -66,6 +74,16 @@ impl Update {
     pub fn root_motion(&self) -> RootMotion {
         self.exact_motion.unwrap_or(self.motion)
     }
+}
+
+/// Whether nothing fired or finished, which is quicker to ask than to find by iterating.
+#[inline]
+#[must_use]
+pub fn is_quiet(step: &Step<'_>) -> bool {
+    let [Firing { leading, standing, one_shot }] = &step.cues;
+    [leading, standing, one_shot]
+        .iter()
+        .all(|cue| !cue.may_fire() && !cue.interval.is_some_and(|interval| interval.stops))
 }
 
 /// What some layers show at one moment: all that it takes to pose them later.
@@ -139,6 +157,13 @@ impl<'a> Snapshot<'a> {
         if blank {
             pose.reset();
         }
+    }
+
+    /// What it keeps on the heap, to prefetch.
+    #[inline]
+    #[must_use]
+    pub fn buffers(&self) -> (&[impl Sized], &[impl Sized]) {
+        (&self.layers[..], &self.clips[..])
     }
 
     /// A box around each of its clips, as it plays alone.

@@ -196,9 +196,12 @@ impl<'a> Layer<'a> {
             let TrackStep { source, opacity, played, fade } =
                 track.update(overrides, dt, self.speed);
             let share = shares.take(track, opacity * played);
-            let weight = share * self.mask.weight_in_rig(source.root_joint);
-            let own = finite(weight / played);
-            *motion = motion.plus(source.root_motion, own).plus(below, -weight * source.replacing);
+            if source.root_motion != RootMotion::NONE || below != RootMotion::NONE {
+                let weight = share * self.mask.weight_in_rig(source.root_joint);
+                let own = finite(weight / played);
+                *motion =
+                    motion.plus(source.root_motion, own).plus(below, -weight * source.replacing);
+            }
 
             let met = if track.is_one_shot() { &mut met_one_shot } else { &mut met_lasting };
             if !core::mem::replace(met, true) && !track.is_leaving() {
@@ -244,8 +247,16 @@ impl<'a> Layer<'a> {
     ) where
         'a: 'm,
     {
+        // Most layers have one track, and need not clear room for more.
+        let (mut few, mut many);
+        let showing: &mut [_] = if self.stack.len() <= 1 {
+            few = [None; BLENDED];
+            &mut few
+        } else {
+            many = [None; BLENDED * SLOTS];
+            &mut many
+        };
         // Tracks take their shares from the top, so this fills from the back.
-        let mut showing = [None; BLENDED * SLOTS];
         let (mut first, mut shares) = (showing.len(), Shares::of(self.weight));
         for track in self.stack.iter().rev() {
             let opacity = if self.inertial { track.cut_opacity() } else { track.opacity() };

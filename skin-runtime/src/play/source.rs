@@ -38,6 +38,7 @@ impl<'a> Source<'a> {
         self.showing(Overrides::NONE).into_iter().flatten()
     }
 
+    #[inline]
     pub(super) fn showing<'m>(
         &self,
         overrides: Overrides<'m>,

@@ -12,6 +12,8 @@ const EVICTION_FADE: f32 = 0.1;
 // So that the first track follows its layer's own fields in memory.
 #[repr(C)]
 pub struct Stack<'a> {
+    /// The number of tracks that play.
+    len: usize,
     /// Packed at the front: the lasting tracks and then the one-shots, each oldest first.
     tracks: [Option<Track<'a>>; SLOTS],
     /// Tracks that wait for a free slot.
@@ -21,16 +23,15 @@ pub struct Stack<'a> {
 
 impl<'a> Stack<'a> {
     pub const EMPTY: Self =
-        Self { tracks: [None; SLOTS], waiting_lasting: None, waiting_one_shot: None };
+        Self { len: 0, tracks: [None; SLOTS], waiting_lasting: None, waiting_one_shot: None };
 
-    /// The number of tracks that play.
-    pub fn len(&self) -> usize {
-        self.tracks.iter().take_while(|track| track.is_some()).count()
+    pub const fn len(&self) -> usize {
+        self.len
     }
 
     /// The tracks that play, from the lowest.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Track<'a>> {
-        self.tracks[..self.len()].iter().flatten()
+        self.tracks[..self.len].iter().flatten()
     }
 
     pub fn with_waiting(&self) -> impl Iterator<Item = &Track<'a>> {
@@ -38,8 +39,7 @@ impl<'a> Stack<'a> {
     }
 
     pub fn iter_mut(&mut self) -> impl DoubleEndedIterator<Item = &mut Track<'a>> {
-        let len = self.len();
-        self.tracks[..len].iter_mut().flatten()
+        self.tracks[..self.len].iter_mut().flatten()
     }
 
     /// The last one-shot or lasting track that was pushed, unless it is being stopped.
@@ -87,7 +87,7 @@ impl<'a> Stack<'a> {
     pub fn restore(from: &mut Reader<'_>, catalog: &Catalog<'a, '_>) -> Result<Self, RestoreError> {
         let (len, [lasting, one_shot]) = (usize::from(from.get::<u8>()?), from.get_flags()?);
         from.require(len <= SLOTS)?;
-        let mut stack = Self::EMPTY;
+        let mut stack = Self { len, ..Self::EMPTY };
         let waiting = [
             lasting.then_some(&mut stack.waiting_lasting),
             one_shot.then_some(&mut stack.waiting_one_shot),
@@ -123,6 +123,7 @@ impl<'a> Stack<'a> {
             self.tracks[index..=len].rotate_right(1);
             len += 1;
         }
+        self.len = len;
         if self.waiting_lasting.is_some() || self.waiting_one_shot.is_some() {
             self.evict_weakest(EVICTION_FADE);
         }

@@ -121,8 +121,22 @@ impl<'a> Track<'a> {
     }
 
     /// Its blend weight over the tracks before it.
+    #[inline]
     pub fn opacity(&self) -> f32 {
-        if self.is_over() { 0.0 } else { self.faded() }
+        if self.is_steady() {
+            1.0
+        } else if self.is_over() {
+            0.0
+        } else {
+            self.faded()
+        }
+    }
+
+    /// Whether it shows in full until the game says otherwise, as most tracks do.
+    #[inline]
+    fn is_steady(&self) -> bool {
+        matches!(self.entrance, Entrance::Lasting(ramp) if ramp.progress >= 1.0)
+            && !self.is_leaving()
     }
 
     /// As [`opacity`](Self::opacity), on an inertial layer.
@@ -146,6 +160,7 @@ impl<'a> Track<'a> {
         self.envelope().0 >= 1.0 && !self.is_leaving()
     }
 
+    #[inline]
     pub fn is_leaving(&self) -> bool {
         self.exit.rate > 0.0 || self.exit.progress > 0.0
     }
@@ -168,10 +183,15 @@ impl<'a> Track<'a> {
     }
 
     /// Fades advance by `dt` alone, whatever the clips' speed and direction.
+    #[inline]
     pub fn update<'m>(&mut self, overrides: Overrides<'m>, dt: f32, speed: f32) -> TrackStep<'a, 'm>
     where
         'a: 'm,
     {
+        if self.is_steady() && self.cut_in {
+            let source = self.source.advance(overrides, dt * speed);
+            return TrackStep { source, opacity: 1.0, played: 1.0, fade: None };
+        }
         let before = self.opacity();
         let mut played = 1.0;
         match (&mut self.entrance, &mut self.source) {
@@ -248,6 +268,7 @@ impl Shares {
 
     /// Takes a track's weight out of the remainder. An additive one-shot takes only from other
     /// one-shots, since it needs the pose under it.
+    #[inline]
     pub fn take(&mut self, track: &Track<'_>, opacity: f32) -> f32 {
         let share = opacity * self.left_for(track);
         if track.is_one_shot() {

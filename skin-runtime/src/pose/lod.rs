@@ -4,6 +4,7 @@ use fearless_simd::{f32x8, prelude::*};
 
 use super::{Pose, Storage};
 use crate::Skeleton;
+use crate::codec::LANES;
 
 impl<S: Storage + ?Sized> Pose<'_, S> {
     /// Makes posing cheaper for a character that is small on the screen, by leaving out the joints that cannot move
@@ -30,4 +31,17 @@ pub fn lod_skips<S: Simd>(
         && f32x8::load_array_ref(simd, &skeleton.lod_errors()[group])
             .simd_lt(allowed_error)
             .all_true()
+}
+
+/// A bit for each of a group's joints that LOD skips.
+#[inline(always)]
+pub fn skipped_lanes<S: Simd>(
+    simd: S,
+    skeleton: &Skeleton<'_>,
+    group: usize,
+    allowed_error: f32,
+) -> u64 {
+    let joints = (skeleton.joint_count() - group * LANES).min(LANES);
+    let errors = f32x8::load_array_ref(simd, &skeleton.lod_errors()[group]);
+    errors.simd_lt(allowed_error).to_bitmask() & ((1 << joints) - 1)
 }

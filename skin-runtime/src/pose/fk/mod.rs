@@ -6,9 +6,9 @@ mod walk;
 
 use fearless_simd::{dispatch, prelude::*};
 
-use super::lod::lod_skips;
+use super::lod::{lod_skips, skipped_lanes};
 use super::{Pose, PoseView, Storage};
-use crate::codec::LANES;
+use crate::codec::{LANES, groups};
 use crate::{BoneMatrix, DualQuatBone, check_len};
 use locals::Locals;
 use product::{Narrow, Rows, Wide, has_wide_vectors};
@@ -51,10 +51,31 @@ impl<S: Storage + ?Sized> Pose<'_, S> {
 
 impl PoseView<'_, '_> {
     fn bone_matrices(&self, out: &mut [BoneMatrix]) {
-        let skeleton = self.state.skeleton;
-        if self.state.allowed_error > 0.0 {
-            return dispatch!(self.state.level, simd => self.lod_bone_matrices(simd, out));
+        let (skeleton, allowed) = (self.state.skeleton, self.state.allowed_error);
+        if allowed == 0.0 {
+            return self.all_bone_matrices(out);
         }
+        dispatch!(self.state.level, simd => {
+            let (count, mut skipped) = (skeleton.joint_count(), 0);
+            for group in 0..groups(count) {
+                skipped += skipped_lanes(simd, skeleton, group, allowed).count_ones() as usize;
+            }
+            // Stepping round joints costs more for each of the others, so it pays only if it skips many.
+            if skipped * 4 > count { self.lod_bone_matrices(simd, out) } else { self.all_bone_matrices(out) }
+            // A skipped joint is never a root, and its descendants are skipped too.
+            for group in 0..groups(count) {
+                let mut lanes = skipped_lanes(simd, skeleton, group, allowed);
+                while lanes != 0 {
+                    let index = group * LANES + lanes.trailing_zeros() as usize;
+                    out[index] = out[usize::from(skeleton.joints[index].parent)];
+                    lanes &= lanes - 1;
+                }
+            }
+        });
+    }
+
+    fn all_bone_matrices(&self, out: &mut [BoneMatrix]) {
+        let skeleton = self.state.skeleton;
         let anchors = skeleton.layout.props.iter().map(|prop| usize::from(prop.anchor));
         let extras = skeleton.extra_bones.iter().map(|&joint| joint as usize);
         let unbound = anchors.chain(extras).fold(Unbound::NONE, Unbound::with);
@@ -110,8 +131,7 @@ impl PoseView<'_, '_> {
         });
     }
 
-    /// Bone matrices under skeleton LOD. A skipped joint uses its parent's. It is never a root, and
-    /// its descendants are skipped too.
+    /// The bone matrices of the joints that skeleton LOD keeps.
     #[inline(always)]
     fn lod_bone_matrices<S: Simd>(&self, simd: S, out: &mut [BoneMatrix]) {
         let (skeleton, allowed) = (self.state.skeleton, self.state.allowed_error);
@@ -129,12 +149,10 @@ impl PoseView<'_, '_> {
             }
         }
         self.write_extra_bones(simd, out);
-        let rows = joints.iter().zip(errors).zip(skeleton.inverse_binds());
-        for (index, ((joint, &error), inverse_bind)) in rows.enumerate() {
+        let rows = errors[..joints.len()].iter().zip(out).zip(skeleton.inverse_binds());
+        for ((&error, model), inverse_bind) in rows {
             if error >= allowed {
-                bind(simd, &mut out[index], inverse_bind);
-            } else {
-                out[index] = out[usize::from(joint.parent)];
+                bind(simd, model, inverse_bind);
             }
         }
     }
