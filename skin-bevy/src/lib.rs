@@ -34,6 +34,7 @@ mod effects;
 mod picking;
 mod plugin;
 mod pose;
+mod prefetch;
 mod ray_cast;
 mod shared;
 mod socket;

@@ -35,7 +35,10 @@ impl Plugin for SkinPlugin {
             .init_resource::<crate::CompiledModels>()
             .init_resource::<crate::LodSettings>()
             .init_resource::<animator::Reloads>()
-            .add_systems(SpawnScene, (asset::receive, character::spawn).chain())
+            .add_systems(
+                SpawnScene,
+                (asset::receive, character::spawn, body::see_through_glass).chain(),
+            )
             .add_systems(FixedFirst, animator::deal_fixed_motion)
             .add_systems(
                 RunFixedMainLoop,
@@ -50,7 +53,7 @@ impl Plugin for SkinPlugin {
         add_frame(app);
         register_types(app);
         if app.is_plugin_added::<AssetPlugin>() {
-            asset::add_loaders(app);
+            asset::add_loader(app);
             app.add_systems(SpawnScene, animator::follow_reloads);
         }
         if let Some(render) = app.get_sub_app_mut(RenderApp) {

@@ -2,13 +2,14 @@
 
 use bevy::prelude::*;
 use bevy::utils::Parallel;
-use skin_runtime::internal::hosted::Update;
-use skin_runtime::{FinishedClip, FiredEvent, RootMotion};
+use skin_runtime::internal::hosted::{Update, is_quiet};
+use skin_runtime::{FinishedClip, FiredEvent, RootMotion, Step};
 
 use super::events::{Passed, lasting};
-use super::{Animator, ApplyRootMotion, ClipEvent, ClipFinished, Inertialize};
+use super::{Animator, ApplyRootMotion, ClipEvent, ClipFinished, Inertialize, Layer};
 use crate::body::Body;
 use crate::effects::{Effects, Expressions, PlaceFeet};
+use crate::pose::Scratch;
 use crate::{CharacterPose, ToBevy, ToSkin};
 
 type Animated = (
@@ -28,8 +29,8 @@ pub fn animate(
 ) {
     let seconds = time.delta_secs();
     characters.par_iter_mut().for_each_init(
-        || queues.borrow_local_mut(),
-        |queue,
+        || (queues.borrow_local_mut(), Scratch::default()),
+        |(queue, scratch),
          (
             name,
             mut animator,
@@ -38,6 +39,9 @@ pub fn animate(
             expressions,
             has,
         )| {
+            animator.layers.iter().for_each(Layer::prefetch);
+            pose.prefetch();
+            body.prefetch();
             let (moves, is_inertial, places_feet) = has;
             let dt = if animator.restoring.is_none() { seconds * animator.speed } else { 0.0 };
             if dt != 0.0 {
@@ -65,7 +69,7 @@ pub fn animate(
             if quiet_pose.show(animator, expressions, runs_effects, &name) || has_woken {
                 if body.is_awake() {
                     effects.smooth(quiet_pose, inertial_fade);
-                    body.pose_changed(quiet_pose);
+                    body.pose_changed(quiet_pose, scratch);
                 }
                 pose.set_changed();
             }
@@ -92,26 +96,37 @@ impl Animator {
         for (index, layer) in self.layers.iter_mut().enumerate() {
             let step = update.layer(&mut layer.inner, layer.reloaded.value);
             inertial_fade = inertial_fade.max(step.inertial_fade());
-            step.fired().for_each(|FiredEvent { event, kind, clip, weight, .. }| {
-                let (event, clip) = (lasting(event), layer.share(clip));
-                queue.push(Passed::Event(ClipEvent {
-                    entity,
-                    event,
-                    kind,
-                    clip,
-                    layer: index,
-                    weight,
-                }));
-            });
-            step.finished().for_each(|FinishedClip { clip, .. }| {
-                queue.push(Passed::End(ClipFinished {
-                    entity,
-                    clip: layer.share(clip),
-                    layer: index,
-                }));
-            });
+            if !is_quiet(&step) {
+                layer.queue_events(&step, entity, index, queue);
+            }
             layer.release();
         }
         (update.root_motion(), inertial_fade)
+    }
+}
+
+impl Layer {
+    #[cold]
+    fn queue_events(
+        &self,
+        step: &Step<'static>,
+        entity: Entity,
+        index: usize,
+        queue: &mut Vec<Passed>,
+    ) {
+        step.fired().for_each(|FiredEvent { event, kind, clip, weight, .. }| {
+            let (event, clip) = (lasting(event), self.share(clip));
+            queue.push(Passed::Event(ClipEvent {
+                entity,
+                event,
+                kind,
+                clip,
+                layer: index,
+                weight,
+            }));
+        });
+        step.finished().for_each(|FinishedClip { clip, .. }| {
+            queue.push(Passed::End(ClipFinished { entity, clip: self.share(clip), layer: index }));
+        });
     }
 }

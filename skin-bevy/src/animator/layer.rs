@@ -5,20 +5,23 @@ use std::sync::Arc;
 use skin_runtime::internal::hosted;
 use skin_runtime::{Clip, Event, Mask, Source};
 
+use crate::prefetch::prefetch;
 use crate::shared::{Owner, SharedClips};
 use crate::{SharedClip, SharedMask, SharedPlayhead, SharedSource};
 
 /// One layer of an [`Animator`](crate::Animator). It is the runtime's [`Layer`](skin_runtime::Layer), whose
 /// methods say more, and it plays loaded clips too.
 #[derive(Clone, Debug)]
+// The runtime's layer is mostly empty slots, so it comes last.
+#[repr(C)]
 pub struct Layer {
-    pub(super) inner: skin_runtime::Layer<'static>,
     pub(super) mask: SharedMask,
     /// The loaded sources that it may still play.
     pub(super) held: Vec<SharedSource>,
     /// What its clips have become since their files were saved.
     pub(super) reloaded: SharedClips,
     pub(super) is_inertial: bool,
+    pub(super) inner: skin_runtime::Layer<'static>,
 }
 
 impl Layer {
@@ -129,6 +132,11 @@ impl Layer {
             self.held.push(source);
         }
         value
+    }
+
+    /// Loads as much as a layer with one track reads.
+    pub(super) fn prefetch(&self) {
+        prefetch(self, 448);
     }
 
     /// Lets go of what it no longer plays.

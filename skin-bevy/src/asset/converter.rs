@@ -4,25 +4,20 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use bevy::asset::AssetPath;
+use bevy::asset::io::AssetSourceId;
 use bevy::asset::io::file::FileAssetReader;
-use bevy::asset::io::{AssetSourceId, Reader};
-use bevy::asset::{AssetLoader, AssetPath, LoadContext};
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::time::common_conditions::on_real_timer;
 use headerify::internal::Watcher;
-use skin_runtime::Joint;
+use skin_runtime::{Joint, OwnedModel};
 
-use super::{CharacterModel, ConverterSettings, Store};
+use super::loader::LoadError;
+use super::{CharacterModel, ConverterSettings};
 
-/// Bevy's own loader keeps `.gltf` and `.glb`, for handles of its own types.
-pub const EXTENSIONS: &[&str] = &["dae", "zae", "fbx", "vrm", "vrma", "bvh", "toml"];
-
-#[derive(TypePath)]
-#[type_path = "skin_bevy"]
 pub struct Converter {
     assets: PathBuf,
-    store: Option<Store>,
     /// `None` unless Bevy watches for changes.
     watched: Option<Watched>,
 }
@@ -38,22 +33,28 @@ struct Files {
     joints: Vec<Joint>,
 }
 
-impl AssetLoader for Converter {
-    type Asset = CharacterModel;
-    type Settings = ConverterSettings;
-    type Error = Box<dyn std::error::Error + Send + Sync>;
+impl Converter {
+    pub fn new(app: &mut App) -> Self {
+        let assets = FileAssetReader::get_base_path()
+            .join(&app.get_added_plugins::<AssetPlugin>()[0].file_path);
+        let watched =
+            app.world().resource::<AssetServer>().watching_for_changes().then(Watched::default);
+        if let Some(watched) = watched.clone() {
+            app.insert_resource(watched)
+                .add_systems(First, reload_saved.run_if(on_real_timer(Duration::from_millis(150))));
+        }
+        Self { assets, watched }
+    }
 
-    async fn load(
+    pub fn convert(
         &self,
-        _: &mut dyn Reader,
+        path: &AssetPath<'static>,
         settings: &ConverterSettings,
-        context: &mut LoadContext<'_>,
-    ) -> Result<CharacterModel, Self::Error> {
-        let path = context.path();
+    ) -> Result<OwnedModel, LoadError> {
         if *path.source() != AssetSourceId::Default {
             return Err("only a file in the assets folder can be converted; load a `.skin` file from any other source".into());
         }
-        // Not through the reader, since a model names other files, and may be a zip.
+        // Not through Bevy's reader, since a model names other files, and may be a zip.
         let config = settings.config(&self.assets, path.path())?;
         let baked = match &self.watched {
             Some(Watched(all)) => {
@@ -70,19 +71,12 @@ impl AssetLoader for Converter {
         for warning in baked.warnings() {
             warn!("{warning}");
         }
-        Ok(CharacterModel::new(baked.into_model(), path, self.store.as_ref()))
-    }
-
-    fn extensions(&self) -> &[&str] {
-        EXTENSIONS
+        Ok(baked.into_model())
     }
 }
 
 impl Files {
-    fn bake(
-        &mut self,
-        config: &headerify::Config,
-    ) -> Result<headerify::Baked, Box<dyn std::error::Error + Send + Sync>> {
+    fn bake(&mut self, config: &headerify::Config) -> Result<headerify::Baked, LoadError> {
         let baked = self.watcher.bake(config)?;
         baked.with_model(|model| {
             if !self.joints.iter().all(|&joint| model.skeleton().has(joint)) {
@@ -93,18 +87,6 @@ impl Files {
         })?;
         Ok(baked)
     }
-}
-
-pub fn register(app: &mut App, store: Option<Store>) {
-    let assets =
-        FileAssetReader::get_base_path().join(&app.get_added_plugins::<AssetPlugin>()[0].file_path);
-    let watched =
-        app.world().resource::<AssetServer>().watching_for_changes().then(Watched::default);
-    if let Some(watched) = watched.clone() {
-        app.insert_resource(watched)
-            .add_systems(First, reload_saved.run_if(on_real_timer(Duration::from_millis(150))));
-    }
-    app.register_asset_loader(Converter { assets, store, watched });
 }
 
 fn reload_saved(watched: Res<Watched>, server: Res<AssetServer>) {

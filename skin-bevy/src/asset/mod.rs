@@ -4,13 +4,13 @@
 mod converter;
 mod images;
 mod influences;
+mod loader;
 mod looks;
 mod material;
 mod mesh;
 mod model;
 #[cfg(feature = "loader")]
 mod settings;
-mod skin_loader;
 mod store;
 
 use bevy::camera::visibility::VisibilityPlugin;
@@ -24,11 +24,9 @@ pub use self::model::CharacterModel;
 pub use self::settings::ConverterSettings;
 pub use self::store::{Store, open_store, receive};
 
-pub fn add_loaders(app: &mut App) {
+pub fn add_loader(app: &mut App) {
     app.init_asset::<CharacterModel>().register_asset_reflect::<CharacterModel>();
-    app.preregister_asset_loader::<skin_loader::SkinLoader>(skin_loader::EXTENSIONS);
-    #[cfg(feature = "loader")]
-    app.preregister_asset_loader::<converter::Converter>(converter::EXTENSIONS);
+    app.preregister_asset_loader::<loader::Loader>(loader::EXTENSIONS);
 }
 
 /// By now the renderer has said which compressed images it takes.
@@ -38,8 +36,11 @@ pub fn finish(app: &mut App) {
     }
     let store = open_store(app.world_mut());
     if app.is_plugin_added::<AssetPlugin>() {
-        #[cfg(feature = "loader")]
-        converter::register(app, store.clone());
-        app.register_asset_loader(skin_loader::SkinLoader(store));
+        let loader = loader::Loader {
+            store,
+            #[cfg(feature = "loader")]
+            converter: converter::Converter::new(app),
+        };
+        app.register_asset_loader(loader);
     }
 }

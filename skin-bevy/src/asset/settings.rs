@@ -8,7 +8,8 @@ use headerify::Config;
 use headerify::internal::{Kind, OPTIONS, Replacement, Value};
 use serde::{Deserialize, Serialize};
 
-/// The settings of the loader that converts. Give them to `AssetServer::load_builder`, or in a `.meta` file.
+/// The settings of the loader that converts. Give them to `AssetServer::load_builder`, or in a `.meta` file
+/// that names the loader `skin_bevy::Loader`.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ConverterSettings {

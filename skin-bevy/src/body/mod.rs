@@ -2,6 +2,7 @@
 
 mod bounds;
 mod extract;
+mod glass;
 mod levels;
 mod materials;
 mod part;
@@ -13,11 +14,14 @@ use skin_runtime::{BoneMatrix, Bounds};
 
 pub use self::bounds::write_bounds;
 pub use self::extract::extract_bones;
+pub use self::glass::see_through_glass;
 pub use self::levels::{LodSettings, choose_levels, measure_on_screen};
 pub use self::materials::write_materials;
 pub use self::part::{Drawn, Part, write_globals, write_parts, write_sheared_globals};
 use crate::CharacterPose;
 use crate::asset::{Looks, PartAsset};
+use crate::pose::Scratch;
+use crate::prefetch::prefetch;
 
 /// For how many frames a character stays awake after it was last seen or read. Its bounds are looser while it sleeps,
 /// so at the edge of a view it would otherwise wake in every other frame.
@@ -45,6 +49,8 @@ pub struct Body {
     /// A mesh that clips show and hide must be known before anything is culled.
     never_sleeps: bool,
     awake_frames: u8,
+    /// Whether the game read its pose in the last frame, and so is likely to again.
+    was_read: bool,
     /// Whether its parts have yet to get its pose, and whether its bones have.
     is_due: bool,
     has_stale_bones: bool,
@@ -78,6 +84,7 @@ impl Body {
             allowed_error: 0.0,
             joint_error: 0.0,
             awake_frames: AWAKE_FRAMES,
+            was_read: false,
             is_due: true,
             has_stale_bones: true,
             is_adjusted: false,
@@ -106,20 +113,26 @@ impl Body {
         self.awake_frames =
             if is_needed { AWAKE_FRAMES } else { self.awake_frames.saturating_sub(1) };
         self.is_adjusted |= has_effects;
-        self.is_due = false;
+        (self.is_due, self.was_read) = (false, was_read);
         is_new
     }
 
     /// Writes its bones while the pose is still in this core's cache, unless that is likely to change again.
-    pub fn pose_changed(&mut self, pose: &mut CharacterPose) {
+    pub fn pose_changed(&mut self, pose: &mut CharacterPose, scratch: &mut Scratch) {
         (self.is_due, self.has_stale_bones) = (true, self.is_adjusted);
         if self.is_adjusted {
             return;
         }
-        if self.joint_error > 0.0 {
-            pose.write_coarse_bones(self.joint_error, &mut self.bones);
-        } else {
+        if self.was_read {
             pose.get().bone_matrices(&mut self.bones);
+        } else {
+            pose.write_unread_bones(self.joint_error, scratch, &mut self.bones);
+        }
+    }
+
+    pub fn prefetch(&self) {
+        if self.is_awake() {
+            prefetch(&*self.bones, 1536);
         }
     }
 

@@ -11,6 +11,7 @@ use bevy::prelude::*;
 use skin_runtime::{BoneMatrix, Model};
 
 use super::Body;
+use super::glass::Glass;
 use super::levels::HasLevels;
 use crate::asset::{PartAsset, Skin};
 use crate::{CharacterPose, ToBevy};
@@ -75,6 +76,9 @@ pub fn spawn(
     };
     if asset.levels.len() > 1 {
         part.insert(HasLevels);
+    }
+    if source.transmission() > 0.0 {
+        part.insert(Glass);
     }
     if !asset.only_has_bones() {
         part.insert(FollowsPose);

@@ -1,6 +1,7 @@
 //! A character's pose, which is worked out only when something looks at it.
 
 mod checked;
+mod scratch;
 
 use std::fmt;
 use std::ops::{Deref, DerefMut};
@@ -8,9 +9,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use bevy::prelude::*;
-use skin_runtime::internal::hosted::{Misfit, Snapshot};
+use skin_runtime::internal::hosted::{Misfit, Snapshot, has_curves};
 use skin_runtime::{BoneMatrix, Bounds, Expression, Heap, Pose, Skeleton};
 
+pub use self::scratch::Scratch;
+use crate::prefetch::prefetch;
 use crate::shared::{Owner, SharedModel};
 use crate::{Animator, Expressions, Layer};
 
@@ -139,15 +142,28 @@ impl CharacterPose {
     }
 
     /// Writes its bones, and leaves out the joints that `allowed_error` does. No reader gets such a pose.
-    pub(crate) fn write_coarse_bones(&mut self, allowed_error: f32, bones: &mut [BoneMatrix]) {
-        let Some(pose) = self.spare.get_mut().unwrap_or_else(PoisonError::into_inner) else {
+    pub(crate) fn write_unread_bones(
+        &mut self,
+        allowed_error: f32,
+        scratch: &mut Scratch,
+        bones: &mut [BoneMatrix],
+    ) {
+        let Some(spare) = self.spare.get_mut().unwrap_or_else(PoisonError::into_inner) else {
             return self.get().bone_matrices(bones);
         };
+        // Parts read their morphs and other curves from the character's own pose.
+        self.spare_is_coarse = has_curves(self.model.value.skeleton());
+        let pose = if self.spare_is_coarse { spare } else { scratch.pose(&self.model, spare) };
         pose.set_allowed_error(allowed_error);
         apply(&self.snapshot, &self.expressions, pose);
         pose.bone_matrices(bones);
         pose.set_allowed_error(0.0);
-        self.spare_is_coarse = true;
+    }
+
+    pub(crate) fn prefetch(&self) {
+        let (layers, clips) = self.snapshot.buffers();
+        prefetch(layers, usize::MAX);
+        prefetch(clips, usize::MAX);
     }
 
     /// Lends a pose whose morphs and other curves are up to date.

@@ -136,7 +136,7 @@ fn a_meta_file_gives_options_and_a_manifest_gives_masks() {
         "model = 'flag.gltf'\n[masks.all]\nfrom = 'tip'",
     )
     .unwrap();
-    let meta = r#"(meta_format_version: "1.0", asset: Load(loader: "skin_bevy::Converter", settings: (options: { "scale": 3, "allow": ["missing-texture"] })))"#;
+    let meta = r#"(meta_format_version: "1.0", asset: Load(loader: "skin_bevy::Loader", settings: (options: { "scale": 3, "allow": ["missing-texture"] })))"#;
     std::fs::write(folder.path().join("flag.toml.meta"), meta).unwrap();
     let mut app = watching(folder.path());
     let (handle, model) = load(&mut app, "flag.toml");

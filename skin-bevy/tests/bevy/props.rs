@@ -70,3 +70,21 @@ fn a_mirrored_prop_is_lit_by_its_normal_map_as_its_twin_is() {
         "{tilted}, {mirrored} and {flat}"
     );
 }
+
+#[test]
+fn a_face_shows_through_a_visor() {
+    let edit = |file: &mut serde_json::Value| {
+        file["materials"] = json!([
+            { "pbrMetallicRoughness": { "baseColorFactor": [1, 0, 0, 1], "metallicFactor": 0 } },
+            { "pbrMetallicRoughness": { "metallicFactor": 0, "roughnessFactor": 0 },
+              "extensions": { "KHR_materials_transmission": { "transmissionFactor": 1 } } },
+        ]);
+        file["meshes"] = json!([file["meshes"][0], file["meshes"][0]]);
+        file["meshes"][1]["primitives"][0]["material"] = 1.into();
+        file["nodes"] = json!([{ "mesh": 0, "translation": [-0.5, -0.5, -0.5] }, { "mesh": 1, "translation": [-0.5, -0.5, 0.5] }]);
+        file["scenes"][0]["nodes"] = json!([0, 1]);
+    };
+    let [seen @ [red, green, _]] =
+        colors(&Flag { edit, ..Flag::PLAIN }.bake(), Vec3::Z * 4.0, [[320, 200]]);
+    assert!(red > 120 && green < 60, "{seen:?}");
+}
