@@ -26,7 +26,9 @@ fn main() {
         fail("usage: scripts/bench-bevy MODEL.glb");
     };
     let file = Path::new(&file);
-    let model = headerify::Config::new(file).bake().unwrap_or_else(|error| fail(error)).leak();
+    // Bevy plays a clip that travels as its file has it.
+    let config = headerify::Config::new(file).root_motion(headerify::RootMotionKind::Keep);
+    let model = config.bake().unwrap_or_else(|error| fail(error)).leak();
     let clips = two_clips(&model);
     let mut crowds = [
         Crowd::bevys(file, clips),
