@@ -55,8 +55,10 @@ impl<'a> Tree<'a> {
                 longest[parent] = (length, Some(joint));
             }
         }
+        // A clip file keeps its cameras and lights, which may be far from the body.
         let corner = |pick: fn(DVec3, DVec3) -> DVec3| {
-            positions.iter().copied().reduce(pick).unwrap_or_default()
+            let body = (0..count).filter(|&joint| is_usable[joint]);
+            body.map(|joint| positions[joint]).reduce(pick).unwrap_or_default()
         };
         let span = corner(DVec3::min).distance(corner(DVec3::max));
         Self { scene, names, positions, is_skinned, is_usable, ends, longest, span }

@@ -206,3 +206,15 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_far_camera_in_a_clip_file_changes_nothing() {
+    let (source, person) = (Person::new(schemes::MIXAMO, ORDINARY), Person::new(UNITY, STOCKY));
+    let mut file = source.dae(&recording(&source, &playing(&source, "walk")));
+    let alone = playing_file(&person, "walk.dae", &file.text());
+    file.scene += &node("Camera", "<translate>0 0 900</translate>");
+    let filmed = playing_file(&person, "walk.dae", &file.text());
+    for (got, wanted) in frames(&filmed, 10.0).iter().zip(frames(&alone, 10.0)) {
+        assert!(got.gap(&wanted) < 1e-4, "{}", got.gap(&wanted));
+    }
+}
