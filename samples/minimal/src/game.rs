@@ -5,7 +5,7 @@ use std::time::Instant;
 use glam::camera::rh::{proj::directx::perspective, view::look_at_mat4};
 use glam::{Mat4, Vec3, vec3};
 use skin_runtime::wgpu_31::{Characters, GpuMesh, Skinning};
-use skin_runtime::{Animator, BoneMatrix, Mask, Playhead, Transform};
+use skin_runtime::{Animator, BoneMatrix, Bounds, Mask, Playhead, Source, Transform};
 use wgpu::util::DeviceExt;
 
 use crate::character::{BONE_COUNT, MODEL, rest_pose};
@@ -108,7 +108,8 @@ impl Game {
     }
 
     pub fn draw(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, target: &wgpu::Texture) {
-        let camera = view_projection(target.width() as f32 / target.height() as f32);
+        let camera =
+            view_projection(&self.animator, target.width() as f32 / target.height() as f32);
         queue.write_buffer(&self.camera, 0, bytemuck::bytes_of(&camera));
 
         self.depth.take_if(|depth| depth.size() != target.size());
@@ -147,11 +148,13 @@ impl Game {
     }
 }
 
-/// A camera that frames the model, whatever its size.
-fn view_projection(aspect: f32) -> Mat4 {
+/// A camera that frames the model, whatever its size and wherever its clip takes it.
+fn view_projection(animator: &Animator<1>, aspect: f32) -> Mat4 {
     let mut bones = [BoneMatrix::IDENTITY; BONE_COUNT];
     rest_pose().bone_matrices(&mut bones);
-    let bounds = MODEL.skeleton().bounds(&bones);
+    let playing = animator[0].current().into_iter().flat_map(Source::clips);
+    let bounds =
+        playing.map(|part| part.clip.bounds()).fold(MODEL.skeleton().bounds(&bones), Bounds::union);
     let (min, max) = (Vec3::from(bounds.min), Vec3::from(bounds.max));
     let (centre, size) = (min.midpoint(max), min.distance(max));
     let eye = centre + vec3(-1.1, 0.25, 1.3) * size;
