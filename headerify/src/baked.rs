@@ -200,6 +200,8 @@ fn bulk_bytes(mesh: &Mesh<'_>) -> usize {
     sections.into_iter().map(|section| mesh.block().bytes(section).len()).sum()
 }
 
+/// Whether it ends in `.skin`, in any case.
+#[must_use]
 pub fn is_skin_name(file: &Path) -> bool {
     file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("skin"))
 }

@@ -47,10 +47,10 @@ pub use reload::HotReload;
 pub use scene::MapKind;
 pub use space::{Axis, Direction};
 
-/// What the `headerify` program shares with this crate. No part of the API: any release may change it.
+/// What the `headerify` program and the Bevy plugin share with this crate. No part of the API: any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::baked::ClipOrigin;
+    pub use crate::baked::{ClipOrigin, is_skin_name};
     pub use crate::config::settings::{
         Kind, LENGTH, OPTIONS, OptionSpec, Replacement, Value, is_length,
     };

@@ -41,7 +41,7 @@ impl AssetLoader for Loader {
     ) -> Result<CharacterModel, LoadError> {
         let (path, store) = (context.path(), self.store.as_ref());
         #[cfg(feature = "loader")]
-        if !path.path().extension().is_some_and(|found| found.eq_ignore_ascii_case("skin")) {
+        if !headerify::internal::is_skin_name(path.path()) {
             return Ok(CharacterModel::new(self.converter.convert(path, settings)?, path, store));
         }
         let mut bytes = Vec::new();

@@ -1,6 +1,6 @@
 //! Chooses a retargeted clip's key times.
 
-use crate::scene::{Clip, KeySide};
+use crate::scene::{Clip, KeySide, Knot};
 
 /// The most seconds between keys. Feet are locked at the keys, and drift between them.
 const MAX_STEP: f64 = 1.0 / 120.0;
@@ -19,11 +19,7 @@ pub fn instants(clip: &Clip, start: f64, limit: usize) -> Option<Vec<KeyTime>> {
     let mut knots = Vec::new();
     for track in &clip.tracks {
         track.motion.knots(start, clip.end, &mut knots);
-        knots.sort_by(|a, b| a.time.total_cmp(&b.time));
-        knots.dedup_by(|next, kept| {
-            kept.jumps |= next.jumps && next.time == kept.time;
-            next.time == kept.time
-        });
+        Knot::merge(&mut knots);
         (knots.len() <= limit).then_some(())?;
     }
     let mut instants = vec![KeyTime { time: start, side: KeySide::After }];
