@@ -134,9 +134,9 @@ impl Layer {
         value
     }
 
-    /// Loads as much as a layer with one track reads.
     pub(super) fn prefetch(&self) {
-        prefetch(self, 448);
+        const BYTES_READ_WITH_ONE_TRACK: usize = 448;
+        prefetch(self, BYTES_READ_WITH_ONE_TRACK);
     }
 
     /// Lets go of what it no longer plays.

@@ -131,8 +131,10 @@ impl Body {
     }
 
     pub fn prefetch(&self) {
+        // The processor's own prefetcher follows a run that is longer.
+        const FIRST_BONES: usize = 32;
         if self.is_awake() {
-            prefetch(&*self.bones, 1536);
+            prefetch(&*self.bones, FIRST_BONES * size_of::<BoneMatrix>());
         }
     }
 
