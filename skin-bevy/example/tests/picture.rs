@@ -24,13 +24,19 @@ fn the_example_looks_as_the_cpu_skins_it() {
     studio.assert_drawn_as_on_the_cpu("example", hero, &MODEL);
 }
 
-#[test]
-fn the_ragdoll_falls_in_one_piece_and_gets_up() {
+/// The example and its hero, with the camera off once it has started.
+fn undrawn_example() -> (Studio, Entity) {
     let mut studio = Studio::new(example::game);
     studio.run(5);
     let world = studio.app.world_mut();
     let hero = world.query_filtered::<Entity, With<Character>>().single(world).unwrap();
     world.query::<&mut Camera>().single_mut(world).unwrap().is_active = false;
+    (studio, hero)
+}
+
+#[test]
+fn the_ragdoll_falls_in_one_piece_and_gets_up() {
+    let (mut studio, hero) = undrawn_example();
     let at = |studio: &Studio, joint| {
         studio.app.world().get::<CharacterPose>(hero).unwrap().joint_transform(joint).translation
     };
@@ -50,11 +56,8 @@ fn the_ragdoll_falls_in_one_piece_and_gets_up() {
 
 #[test]
 fn a_ragdoll_that_starts_past_its_limits_flings_no_limb() {
-    let mut studio = Studio::new(example::game);
-    studio.run(5);
+    let (mut studio, hero) = undrawn_example();
     let world = studio.app.world_mut();
-    let hero = world.query_filtered::<Entity, With<Character>>().single(world).unwrap();
-    world.query::<&mut Camera>().single_mut(world).unwrap().is_active = false;
     let mut pose = world.get_mut::<CharacterPose>(hero).unwrap();
     pose.rotate_in_model_space(joints::LEFT_UP_LEG, Quat::from_rotation_z(1.5).into());
     world.trigger(Fall { entity: hero, velocity: Vec3::ZERO });
