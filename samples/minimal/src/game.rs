@@ -5,7 +5,7 @@ use std::time::Instant;
 use glam::camera::rh::{proj::directx::perspective, view::look_at_mat4};
 use glam::{Mat4, Vec3, vec3};
 use skin_runtime::wgpu_31::{Characters, GpuMesh, Skinning};
-use skin_runtime::{Animator, BoneMatrix, Bounds, Mask, Playhead, Source, Transform};
+use skin_runtime::{Animator, BoneMatrix, Bounds, Mask, Playhead, Transform};
 use wgpu::util::DeviceExt;
 
 use crate::character::{BONE_COUNT, MODEL, rest_pose};
@@ -16,6 +16,8 @@ const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 pub struct Game {
     animator: Animator<'static, 1>,
     clip: usize,
+    /// What the camera frames.
+    bounds: Bounds,
     last_update: Instant,
     characters: Characters,
     /// Each with a bind group for each of its submeshes.
@@ -34,9 +36,11 @@ impl Game {
             contents: bytemuck::bytes_of(&Mat4::IDENTITY),
             usage: wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST,
         });
+        let mut images = material::Images::new();
         let meshes = MODEL.meshes().iter().map(|mesh| {
             let materials = mesh.submeshes().iter().map(|submesh| submesh.material());
-            let bind = |material| material::bind(device, queue, &layout, &camera, material);
+            let bind =
+                |material| material::bind(device, queue, &layout, &camera, &mut images, material);
             (GpuMesh::new(&skinning, mesh), materials.map(bind).collect())
         });
         let meshes = meshes.collect();
@@ -77,6 +81,7 @@ impl Game {
         let mut game = Self {
             animator: Animator::new([Mask::ALL]),
             clip: MODEL.clips().len().saturating_sub(1),
+            bounds: rest_bounds(),
             last_update: Instant::now(),
             characters: Characters::new(&skinning, MODEL.skeleton()),
             meshes,
@@ -92,6 +97,7 @@ impl Game {
         // A game would name its clips, as in `clips::RUN`.
         if let Some(clip) = MODEL.clips().get(self.clip) {
             self.animator[0].play(Playhead::new(clip).with_looping(true), 0.2);
+            self.bounds = rest_bounds().union(clip.bounds());
             self.clip = (self.clip + 1) % MODEL.clips().len();
         }
     }
@@ -108,8 +114,7 @@ impl Game {
     }
 
     pub fn draw(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, target: &wgpu::Texture) {
-        let camera =
-            view_projection(&self.animator, target.width() as f32 / target.height() as f32);
+        let camera = view_projection(self.bounds, target.width() as f32 / target.height() as f32);
         queue.write_buffer(&self.camera, 0, bytemuck::bytes_of(&camera));
 
         self.depth.take_if(|depth| depth.size() != target.size());
@@ -148,13 +153,14 @@ impl Game {
     }
 }
 
-/// A camera that frames the model, whatever its size and wherever its clip takes it.
-fn view_projection(animator: &Animator<1>, aspect: f32) -> Mat4 {
+fn rest_bounds() -> Bounds {
     let mut bones = [BoneMatrix::IDENTITY; BONE_COUNT];
     rest_pose().bone_matrices(&mut bones);
-    let playing = animator[0].current().into_iter().flat_map(Source::clips);
-    let bounds =
-        playing.map(|part| part.clip.bounds()).fold(MODEL.skeleton().bounds(&bones), Bounds::union);
+    MODEL.skeleton().bounds(&bones)
+}
+
+/// A camera that frames a box of any size.
+fn view_projection(bounds: Bounds, aspect: f32) -> Mat4 {
     let (min, max) = (Vec3::from(bounds.min), Vec3::from(bounds.max));
     let (centre, size) = (min.midpoint(max), min.distance(max));
     let eye = centre + vec3(-1.1, 0.25, 1.3) * size;

@@ -1,8 +1,13 @@
 //! Binds a material's base colour and its map, beside the camera.
 
+use std::collections::HashMap;
+
 use skin_runtime::Material;
 use skin_runtime::material::AlphaMode;
 use wgpu::util::DeviceExt;
+
+/// The images uploaded so far, by their files, since materials share them.
+pub type Images<'a> = HashMap<Option<&'a [u8]>, wgpu::TextureView>;
 
 pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
@@ -22,12 +27,13 @@ pub fn layout(device: &wgpu::Device) -> wgpu::BindGroupLayout {
     device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
 }
 
-pub fn bind(
+pub fn bind<'a>(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
     layout: &wgpu::BindGroupLayout,
     camera: &wgpu::Buffer,
-    material: &Material<'_>,
+    images: &mut Images<'a>,
+    material: &Material<'a>,
 ) -> wgpu::BindGroup {
     // Nothing is blended here, so whatever is not opaque is cut out.
     let cutoff =
@@ -40,15 +46,7 @@ pub fn bind(
     });
 
     let file = material.diffuse_map().and_then(|map| map.bytes());
-    let image = match file.and_then(|file| image::load_from_memory(file).ok()) {
-        Some(image) => image.into_rgba8(),
-        None => image::RgbaImage::from_pixel(1, 1, [255; 4].into()),
-    };
-    let (format, usage) =
-        (wgpu::TextureFormat::Rgba8UnormSrgb, wgpu::TextureUsages::TEXTURE_BINDING);
-    let map = texture(image.width(), image.height(), format, usage);
-    let map = device.create_texture_with_data(queue, &map, Default::default(), &image);
-    let map = map.create_view(&Default::default());
+    let map = images.entry(file).or_insert_with(|| upload(device, queue, file));
     let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
         address_mode_u: wgpu::AddressMode::Repeat,
         address_mode_v: wgpu::AddressMode::Repeat,
@@ -60,10 +58,23 @@ pub fn bind(
     let entries = &[
         wgpu::BindGroupEntry { binding: 0, resource: camera.as_entire_binding() },
         wgpu::BindGroupEntry { binding: 1, resource: values.as_entire_binding() },
-        wgpu::BindGroupEntry { binding: 2, resource: wgpu::BindingResource::TextureView(&map) },
+        wgpu::BindGroupEntry { binding: 2, resource: wgpu::BindingResource::TextureView(map) },
         wgpu::BindGroupEntry { binding: 3, resource: wgpu::BindingResource::Sampler(&sampler) },
     ];
     device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
+}
+
+/// With no image, a map is white.
+fn upload(device: &wgpu::Device, queue: &wgpu::Queue, file: Option<&[u8]>) -> wgpu::TextureView {
+    let image = match file.and_then(|file| image::load_from_memory(file).ok()) {
+        Some(image) => image.into_rgba8(),
+        None => image::RgbaImage::from_pixel(1, 1, [255; 4].into()),
+    };
+    let (format, usage) =
+        (wgpu::TextureFormat::Rgba8UnormSrgb, wgpu::TextureUsages::TEXTURE_BINDING);
+    let map = texture(image.width(), image.height(), format, usage);
+    let map = device.create_texture_with_data(queue, &map, Default::default(), &image);
+    map.create_view(&Default::default())
 }
 
 pub fn texture(
