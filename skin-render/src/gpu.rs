@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
 
 use bytemuck::Pod;
 use wgpu::util::DeviceExt;
@@ -20,6 +20,8 @@ pub struct Gpu {
     device: wgpu::Device,
     queue: wgpu::Queue,
     pipelines: Arc<Mutex<HashMap<PipelineKey, wgpu::RenderPipeline>>>,
+    /// The one module that all triangles are drawn with.
+    pub(crate) scene_shader: Arc<OnceLock<wgpu::ShaderModule>>,
     /// Held from a frame's uploads until it is submitted, since a character has one set of bones.
     pub(crate) drawing: Arc<Mutex<()>>,
     out_of_memory: Arc<AtomicBool>,
@@ -73,6 +75,7 @@ impl Gpu {
             device,
             queue,
             pipelines: Arc::default(),
+            scene_shader: Arc::default(),
             drawing: Arc::default(),
             out_of_memory,
         })

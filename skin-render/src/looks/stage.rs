@@ -37,8 +37,9 @@ impl Stage {
                 bind_group_layouts: &groups.map(Some)[..used],
                 ..Default::default()
             });
-            let module =
-                &gpu.shader("scene", &[table::WGSL, &scene_wgsl(), &layouts.skinning.wgsl()]);
+            let module = gpu.scene_shader.get_or_init(|| {
+                gpu.shader("scene", &[table::WGSL, &scene_wgsl(), &layouts.skinning.wgsl()])
+            });
             let shaders = Shaders { module, vertex, fragment: self.fragment };
             let front_face =
                 if faces.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw };
