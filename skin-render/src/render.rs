@@ -21,8 +21,8 @@ pub fn draw<'a>(passes: &mut Passes<'a>, frame: &'a Frame<'a>, canvas: &TextureV
     let color = &solid.color;
     ao::draw(passes, &scene, color);
     ghost::draw(passes, &scene, color);
-    let border = outline::draw(passes, &scene, &solid);
-    glow::draw(passes, &scene, color, border.as_ref());
+    let lightning = outline::draw(passes, &scene, &solid);
+    glow::draw(passes, &scene, color, lightning.as_ref());
     bones::draw(passes, &scene, color);
     uv::draw(passes, &scene, color);
     dither::draw(passes, frame, color, canvas);

@@ -42,7 +42,7 @@ pub fn draw(
     passes: &mut Passes<'_>,
     scene: &Scene<'_>,
     color: &TextureView,
-    border: Option<&Border>,
+    lightning: Option<&Border>,
 ) {
     if !is_on(scene) {
         return;
@@ -54,8 +54,8 @@ pub fn draw(
     View::from_camera(scene).draw(&mut passes.begin(&targets, None), &EMIT, glows);
 
     let (gpu, sampler, light) = (passes.gpu, passes.sampler.clone(), light.resolved);
-    if let Some(border) = border.filter(|border| border.is_lightning) {
-        border.paint(passes, &light);
+    if let Some(lightning) = lightning {
+        lightning.paint(passes, &light);
     }
     let mut filter = |name, blend, from: &TextureView, to, setting: Vec4| {
         passes.fullscreen(

@@ -24,12 +24,12 @@ const INK: Vec4 = Vec4::new(1.0, 0.62, 0.12, 1.0);
 /// How much of each pixel the border covers.
 pub struct Border {
     coverage: TextureView,
-    pub is_lightning: bool,
+    ink: Vec4,
 }
 
 impl Border {
     pub fn paint(&self, passes: &mut Passes<'_>, target: &TextureView) {
-        let ink = passes.gpu.uniform(if self.is_lightning { wibbly::INK } else { INK });
+        let ink = passes.gpu.uniform(self.ink);
         let paint = Effect::new(WGSL, "paint_border", Some(pass::OVER));
         passes.fullscreen(
             paint,
@@ -40,7 +40,11 @@ impl Border {
 }
 
 fn is_outlined(surface: Surface) -> bool {
-    surface.looks.has(Look::Outline) || surface.looks.has(Look::Wibbly)
+    surface.looks.has(Look::Outline) && !is_wibbly(surface)
+}
+
+fn is_wibbly(surface: Surface) -> bool {
+    surface.looks.has(Look::Wibbly)
 }
 
 fn with_stencil(compare: CompareFunction, pass_op: StencilOperation) -> wgpu::DepthStencilState {
@@ -49,8 +53,13 @@ fn with_stencil(compare: CompareFunction, pass_op: StencilOperation) -> wgpu::De
     wgpu::DepthStencilState { stencil, ..depth_test(DEPTH, false) }
 }
 
-/// The visible parts of the outlined objects.
-fn silhouette(passes: &mut Passes<'_>, scene: &Scene<'_>, depth: &TextureView) -> TextureView {
+/// The visible parts of the wanted surfaces.
+fn silhouette(
+    passes: &mut Passes<'_>,
+    scene: &Scene<'_>,
+    depth: &TextureView,
+    wanted: fn(Surface) -> bool,
+) -> TextureView {
     const UNTOUCHED: &[Option<wgpu::ColorTargetState>] = &[Some(wgpu::ColorTargetState {
         write_mask: wgpu::ColorWrites::empty(),
         ..pass::output(MASK, None)
@@ -71,11 +80,9 @@ fn silhouette(passes: &mut Passes<'_>, scene: &Scene<'_>, depth: &TextureView) -
     let mut pass = passes
         .begin(&[Some(mask.cleared(wgpu::Color::BLACK))], Some(pass::attach_depth(depth, false)));
     pass.set_stencil_reference(1);
-    view.draw(&mut pass, &mark("mark"), |surface| {
-        is_outlined(surface) && surface.alpha != Alpha::Mixed
-    });
+    view.draw(&mut pass, &mark("mark"), |surface| wanted(surface) && surface.alpha != Alpha::Mixed);
     view.draw(&mut pass, &mark("mostly_solid"), |surface| {
-        is_outlined(surface) && surface.alpha == Alpha::Mixed
+        wanted(surface) && surface.alpha == Alpha::Mixed
     });
     pass.set_pipeline(&fill);
     pass.draw(0..3, 0..1);
@@ -83,24 +90,36 @@ fn silhouette(passes: &mut Passes<'_>, scene: &Scene<'_>, depth: &TextureView) -
     mask.resolved
 }
 
-pub fn draw(passes: &mut Passes<'_>, scene: &Scene<'_>, solid: &Solid) -> Option<Border> {
-    if !scene.any(is_outlined) {
+/// The border of the wanted surfaces, if there are any. The next call draws over it.
+fn coverage(
+    passes: &mut Passes<'_>,
+    scene: &Scene<'_>,
+    solid: &Solid,
+    wanted: fn(Surface) -> bool,
+) -> Option<TextureView> {
+    if !scene.any(wanted) {
         return None;
     }
-    let silhouette = silhouette(passes, scene, &solid.depth);
+    let silhouette = silhouette(passes, scene, &solid.depth, wanted);
     let pixels = (passes.size.min_element() as f32 * WIDTH).max(1.5);
     let width = passes.gpu.uniform((pixels / passes.size.as_vec2()).extend(0.0).extend(0.0));
-    let mut coverage = passes.target("border", passes.size, MASK);
+    let coverage = passes.target("border", passes.size, MASK);
     passes.fullscreen(
         Effect::new(WGSL, "grow", None),
         &coverage,
         &[(0, &width), (1, &passes.sampler.clone()), (2, &silhouette)],
     );
-    let is_lightning = scene.members_with(Look::Wibbly).next().is_some();
-    if is_lightning {
-        coverage = wibbly::crackle(passes, scene.frame, &coverage);
+    Some(coverage)
+}
+
+/// Returns the wibbly border, which can glow.
+pub fn draw(passes: &mut Passes<'_>, scene: &Scene<'_>, solid: &Solid) -> Option<Border> {
+    if let Some(coverage) = coverage(passes, scene, solid, is_outlined) {
+        Border { coverage, ink: INK }.paint(passes, &solid.color);
     }
-    let border = Border { coverage, is_lightning };
-    border.paint(passes, &solid.color);
-    Some(border)
+    let even = coverage(passes, scene, solid, is_wibbly)?;
+    let lightning =
+        Border { coverage: wibbly::crackle(passes, scene.frame, &even), ink: wibbly::INK };
+    lightning.paint(passes, &solid.color);
+    Some(lightning)
 }

@@ -58,3 +58,19 @@ fn a_wibbly_border_depends_on_the_seed_and_the_time_alone() {
     assert!(first.changes(&bordered(Look::Wibbly, 8, 1.0)).len() > 300);
     assert!(first.changes(&bordered(Look::Wibbly, 7, 1.1)).len() > 300);
 }
+
+#[test]
+fn each_object_keeps_its_own_kind_of_border() {
+    let block = square(0.5, &Paint::matte([0.0, 0.0, 0.5]));
+    let pair = |left, right| {
+        let mut frame = stage(&[]);
+        frame.prop(&block, at(-0.5, 0.0, 0.0)).with(left);
+        frame.prop(&block, at(0.5, 0.0, 0.0)).with(right);
+        draw(&frame)
+    };
+    let mixed = pair(Look::Outline, Look::Wibbly);
+    let lightning = mixed.changes(&pair(Look::Outline, Look::Phong));
+    assert!(lightning.len() > 100 && lightning.iter().all(|&[x, _]| x > 0.0));
+    let outline = mixed.changes(&pair(Look::Phong, Look::Wibbly));
+    assert!(outline.len() > 100 && outline.iter().all(|&[x, _]| x < 0.0));
+}
