@@ -76,14 +76,18 @@ impl Locals {
         translation: &[[f32; LANES]; 3],
         stretch: impl Fn([f32x8<S>; 3]) -> [f32x8<S>; 3],
     ) {
-        for (r, [a, b, c]) in products.into_iter().enumerate() {
+        for r in 0..3 {
+            let [a, b, c] = products[r];
             let mut row = [a * factor, b * factor, c * factor];
             row[r] = (-products[r][r]).mul_add(factor, 1.0);
             let [a, b, c] = stretch(row);
-            let pairs = transpose([a, b, c, f32x8::load_array_ref(simd, &translation[r])]);
-            for (out, pair) in self.0[r * LANES..].as_chunks_mut::<2>().0.iter_mut().zip(pairs) {
-                pair.store_slice(out.as_flattened_mut());
-            }
+            // With debug assertions, an iterator over these keeps them in memory, at several times the cost.
+            let [a, b, c, d] = transpose([a, b, c, f32x8::load_array_ref(simd, &translation[r])]);
+            let out = &mut self.0[r * LANES..];
+            a.store_slice(out[..2].as_flattened_mut());
+            b.store_slice(out[2..4].as_flattened_mut());
+            c.store_slice(out[4..6].as_flattened_mut());
+            d.store_slice(out[6..8].as_flattened_mut());
         }
     }
 }
